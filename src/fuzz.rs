@@ -6,16 +6,19 @@ use std::convert::Infallible;
 use std::io::sink;
 use std::sync::LazyLock;
 
-use crate::codec::Codec;
-use crate::extract::{Extraction, PictureFormat};
-use crate::load::bundled;
+use crate::author::import;
+use crate::bytes::codec::Codec;
+use crate::bytes::text_file;
+use crate::compare::diff;
+use crate::compare::snapshot::{self, Snapshot};
+use crate::error::source::Sources;
+use crate::output::extract::{Extraction, PictureFormat};
+use crate::output::report::Report;
+use crate::output::stats::Stats;
 use crate::output::{Format, Style, Subject, Title};
-use crate::report::Report;
-use crate::snapshot::{self, Snapshot};
-use crate::source::Sources;
-use crate::stats::Stats;
+use crate::schema::load::bundled;
 use crate::value::Walk;
-use crate::{Document, Error, InputFile, Limits, Options, Schema, diff, import, text_file};
+use crate::{Document, Error, InputFile, Limits, Options, Schema};
 
 /// Low enough that an input which takes seconds has found work that no limit counts.
 /// The depth is still enough for plans to be used.

@@ -49,46 +49,25 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
+mod author;
+mod bytes;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod codec;
 #[cfg(feature = "cli")]
-mod diff;
+mod compare;
 #[cfg(feature = "cli")]
 mod edit;
-mod encoding;
-#[cfg(feature = "cli")]
-mod enum_names;
 mod error;
-#[cfg(feature = "cli")]
-mod extract;
-mod front;
 #[cfg(all(feature = "cli", any(fuzzing, test)))]
 #[doc(hidden)]
 pub mod fuzz;
-mod grammar;
-mod hash;
-#[cfg(feature = "cli")]
-mod import;
 mod interp;
 mod ir;
-mod load;
 #[cfg(feature = "cli")]
 mod output;
-mod picture;
-#[cfg(feature = "cli")]
-mod report;
-mod resolve;
 mod schema;
-#[cfg(feature = "cli")]
-mod snapshot;
-mod source;
-#[cfg(feature = "cli")]
-mod stats;
-mod syntax;
-mod text_file;
 mod value;
-mod yaml;
 
 #[cfg(feature = "cli")]
 pub use edit::Edited;

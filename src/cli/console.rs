@@ -6,8 +6,8 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 
 use super::failure::{Failure, Outcome, Status};
+use crate::output::report::Report;
 use crate::output::text::escaped;
-use crate::report::Report;
 
 #[derive(Copy, Clone)]
 pub(super) struct Console {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::failure::Failure;
 use super::mapping::Mapping;
-use crate::text_file;
+use crate::bytes::text_file;
 
 /// Below this size, a copy costs less than a mapping.
 const SMALLEST_MAPPED: u64 = 1 << 20;

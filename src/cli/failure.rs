@@ -3,8 +3,8 @@
 use std::io;
 
 use crate::error::Error;
-use crate::report::{self, Report};
-use crate::source::Sources;
+use crate::error::source::Sources;
+use crate::output::report::{self, Report};
 
 /// The exit status. That of several files is the greatest of theirs.
 #[derive(Copy, Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,8 +11,8 @@ use jaq_json::write::{Pp, Styles};
 use super::console::Console;
 use super::failure::{Failure, Status};
 use crate::error::Error;
+use crate::output::report::Report;
 use crate::output::{Format, Style, WriteError, buffered, json};
-use crate::report::Report;
 use crate::value::{Value, Walk};
 
 /// jaq recurses on the stack, for each call of a filter and for each level of a value.

@@ -41,7 +41,7 @@ mod shrinking {
     use std::{mem, ptr};
 
     use crate::cli::failure::Status;
-    use crate::report::Report;
+    use crate::output::report::Report;
 
     /// The addresses of each mapping, and its message: a signal handler may not allocate one.
     type Guarded = Vec<(Range<usize>, String)>;

@@ -15,11 +15,11 @@ use super::failure::{Failure, Status};
 use super::files::Listed;
 use super::schema_args::SchemaArgs;
 use crate::error::Error;
-use crate::load::{Origin, bundled};
 use crate::output::Title;
+use crate::output::report::Report;
 use crate::output::text::counted;
-use crate::report::Report;
 use crate::schema::Schema;
+use crate::schema::load::{Origin, bundled};
 use crate::value::{Document, InputFile, Options, Problems, Value};
 
 /// How many of a file's errors are shown in full, and how many of its warnings.

@@ -85,7 +85,7 @@ impl SchemaArgs {
 }
 
 fn number(text: &str) -> Result<u64, &'static str> {
-    let number = crate::text_file::integer(text).and_then(|number| number.try_into().ok());
+    let number = crate::bytes::text_file::integer(text).and_then(|number| number.try_into().ok());
     number.ok_or("expected a number of at most 64 bits, such as 64 or 0x40")
 }
 

@@ -7,8 +7,8 @@ use super::data_file::{DataFile, is_standard};
 use super::failure::Failure;
 use super::reader::Opened;
 use super::schema_args::SchemaArgs;
-use crate::report::Report;
-use crate::snapshot::{self, Header, Malformed, Snapshot};
+use crate::compare::snapshot::{self, Header, Malformed, Snapshot};
+use crate::output::report::Report;
 
 pub(super) const EXTENSION: &str = "snap";
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::compare::is_worked_out;
 use super::refusal::Refusal;
 use super::tree::{self, Tree};
+use crate::error::source::{FileId, Span};
 use crate::error::{DataError, Error};
 use crate::interp::{Child, Datum, Keep, Node, Selected, Val};
 use crate::ir::Expr;
-use crate::source::{FileId, Span};
 use crate::value::{Document, Kind, Value};
 
 /// Each value that an assignment names, with what it is to become.
@@ -157,7 +157,7 @@ fn literal(old: Value, text: &str) -> Option<Tree> {
     let uses_old =
         trimmed.strip_prefix('_').is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '.', '+', '[']));
     let is_field = old.document.root().get(trimmed).is_some();
-    let yaml = || crate::yaml::parse(trimmed, FileId::default()).ok();
+    let yaml = || crate::schema::yaml::parse(trimmed, FileId::default()).ok();
     match old.kind() {
         _ if trimmed == "null" && old.pointer().is_some() => yaml(),
         _ if uses_old || trimmed.starts_with(['"', '\'']) || trimmed.starts_with("f\"") => None,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::area::Area;
 use super::cell::{Cell, CellKey, Format};
 use super::refusal::{Refusal, Result};
-use crate::codec::Codec;
+use crate::bytes::codec::Codec;
 use crate::interp::{BufferId, Memory};
 
 /// Sheets have the ids from here on, which the interpreter's memory never reaches.

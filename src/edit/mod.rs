@@ -24,9 +24,9 @@ mod tree;
 mod write;
 
 use self::refusal::Refusal;
+use crate::error::source::{SourceFile, Sources};
 use crate::error::{DataError, Error};
 use crate::schema::Schema;
-use crate::source::{SourceFile, Sources};
 use crate::value::{Document, Options, Walk};
 
 /// A file that was written, and found to decode to what was asked.
@@ -62,7 +62,7 @@ impl Schema {
         self.candidates(options)?;
         let mut sources = Sources::default();
         let file = sources.add(SourceFile { name: name.into(), path: None, text: text.into() });
-        let tree = match crate::yaml::parse_tree(text, file, &options.limits) {
+        let tree = match crate::schema::yaml::parse_tree(text, file, &options.limits) {
             Ok(tree) => tree,
             Err(mistake) => return Err(Error::Schema(crate::SchemaError { sources, diagnostics: vec![mistake] })),
         };

@@ -1,7 +1,7 @@
 //! Why a file is not written.
 
+use crate::error::source::{Diagnostic, Sources, Span, closest};
 use crate::error::{Error, SchemaError};
-use crate::source::{Diagnostic, Sources, Span, closest};
 
 #[derive(Clone, Debug)]
 pub(super) struct Refusal {

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::area::Area;
-use crate::encoding::Encoding;
+use crate::bytes::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Site};
 use crate::ir::{Check, Extent, Field, Length, Program, ShapeId, ShapeKind, StructKind, Window};
 

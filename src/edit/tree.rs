@@ -3,13 +3,13 @@
 use std::convert::Infallible;
 
 use super::refusal::{Refusal, Result};
-use crate::encoding::Encoding;
+use crate::bytes::encoding::Encoding;
+use crate::error::source::Span;
 use crate::interp::Val;
 use crate::ir::Enum;
 use crate::output::text::{push_hex, push_scalar};
-use crate::source::Span;
+pub(super) use crate::schema::yaml::{Kind as Form, Node as Tree};
 use crate::value::{Key, Kind, Value, Walk};
-pub(super) use crate::yaml::{Kind as Form, Node as Tree};
 
 /// A tree is made no deeper than this; what lies below stands as a reference, which matches anything.
 const DEEPEST: usize = 128;

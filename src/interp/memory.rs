@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
 use super::{Limits, Node, Val};
-use crate::codec::{Codec, CodecError};
+use crate::bytes::codec::{Codec, CodecError};
 use crate::ir::{Endian, ShapeId};
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

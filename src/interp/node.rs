@@ -2,7 +2,7 @@
 
 use super::arena::{ArrayId, FaultId, FrameId, LinkId, OwnedId, StreamId};
 use super::memory::BufferId;
-use crate::encoding::Encoding;
+use crate::bytes::encoding::Encoding;
 use crate::ir::{EnumId, ShapeId};
 
 #[derive(Copy, Clone, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use regex_lite::Regex;
 
 use super::{BinaryOp, EnumId, Method, StructId, UnaryOp, UnitId};
-use crate::hash::Hash;
+use crate::bytes::hash::Hash;
 
 /// A value that is known without the data.
 #[derive(Clone, Debug, PartialEq)]

@@ -24,7 +24,7 @@ pub(crate) use shape::{
     Switch, Terminator, Trim, Unpack, VarInt, Window,
 };
 
-use crate::source::Span;
+use crate::error::source::Span;
 
 macro_rules! ids {
     ($($id:ident => $table:ident: $item:ty),*) => {$(

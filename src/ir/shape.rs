@@ -1,9 +1,9 @@
 //! Shapes: the ways to read a value.
 
 use super::{EnumId, Expr, ShapeId, StructId, UnitId};
-use crate::codec::Codec;
-use crate::encoding::Encoding;
-use crate::source::Span;
+use crate::bytes::codec::Codec;
+use crate::bytes::encoding::Encoding;
+use crate::error::source::Span;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shape {

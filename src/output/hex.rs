@@ -10,7 +10,7 @@ use super::gaps::Share;
 use super::text::{counted, escaped};
 use super::theme::{self, paint};
 use super::{Out, Style, Subject};
-use crate::encoding::hex_digits;
+use crate::bytes::encoding::hex_digits;
 use crate::value::{EntryId, Kind, Outline, Region, Run, Usage, Walk};
 
 const ROW: u64 = 16;

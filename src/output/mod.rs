@@ -3,6 +3,7 @@
 mod captions;
 mod csv;
 mod digits;
+pub(crate) mod extract;
 mod gaps;
 mod hex;
 pub(crate) mod html;
@@ -10,7 +11,9 @@ pub(crate) mod json;
 mod jsonl;
 mod none;
 mod padded;
+pub(crate) mod report;
 mod series;
+pub(crate) mod stats;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;

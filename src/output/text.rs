@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::encoding::hex_digits;
+use crate::bytes::encoding::hex_digits;
 use crate::value::Kind;
 
 /// Control characters, and the invisible ones that break or reorder a line.

@@ -19,10 +19,10 @@ pub(crate) use outline::{EntryId, Outline, Region, Run, Usage};
 pub(crate) use problems::Problems;
 pub(crate) use walk::{Key, Walk};
 
+use crate::bytes::picture::Picture;
 use crate::error::DataError;
 use crate::interp::{Child, Datum, FrameId, Keep, Node, Selected, Val, number};
 use crate::ir::{Program, StructKind, Symbol};
-use crate::picture::Picture;
 
 /// One value of a [`Document`]. A pointer stands for its target.
 #[derive(Copy, Clone)]

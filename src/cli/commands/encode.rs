@@ -8,7 +8,7 @@ use crate::cli::destination::Destination;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::reader::{Reader, no_schema};
 use crate::cli::schema_args::SchemaArgs;
-use crate::report::Report;
+use crate::output::report::Report;
 
 /// How many notes about derived and ignored values are shown.
 const MOST_NOTES: usize = 10;

@@ -12,7 +12,7 @@ use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::folder::{Folder, Stored};
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
-use crate::extract::{Extraction, PictureFormat};
+use crate::output::extract::{Extraction, PictureFormat};
 use crate::output::text::counted;
 use crate::value::Value;
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indexmap::IndexMap;
 
+use crate::bytes::hash::Hash;
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::Outcome;
-use crate::hash::Hash;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::author::import::{self, ImportError};
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
 use crate::cli::failure::{Outcome, Status};
-use crate::import::{self, ImportError};
-use crate::report::Report;
+use crate::output::report::Report;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -2,10 +2,10 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
-use crate::load::bundled::{self, Bundled};
+use crate::error::source::{FileId, closest};
 use crate::output::text::table;
-use crate::source::{FileId, closest};
-use crate::yaml;
+use crate::schema::load::bundled::{self, Bundled};
+use crate::schema::yaml;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -8,8 +8,8 @@ use crate::cli::destination::Destination;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
-use crate::diff;
-use crate::report::Report;
+use crate::compare::diff;
+use crate::output::report::Report;
 use crate::value::Options;
 
 #[derive(clap::Args)]

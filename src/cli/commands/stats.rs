@@ -12,7 +12,7 @@ use crate::cli::files::{self, Listed, Tally};
 use crate::cli::parallel::{self, Piece};
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
-use crate::stats::Stats;
+use crate::output::stats::Stats;
 use crate::value::Walk;
 
 #[derive(clap::Args)]

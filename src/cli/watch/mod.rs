@@ -16,7 +16,7 @@ use super::destination::Destination;
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::reader::Reader;
-use crate::load::{Loader, Origin};
+use crate::schema::load::{Loader, Origin};
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     if args.files.iter().chain(args.schema.paths()).any(|path| is_standard(path)) {

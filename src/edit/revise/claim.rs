@@ -6,8 +6,8 @@ use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::Seat;
 use crate::edit::write::Wanted;
+use crate::error::source::Span;
 use crate::interp::Site;
-use crate::source::Span;
 
 /// An edit to some bytes, for telling whether another to the same bytes agrees with it.
 pub(super) struct Claim {

@@ -26,9 +26,9 @@ use super::refusal::{Refusal, Result};
 use super::shapes::field_at;
 use super::solve::{Context, Ruler, Rules, Term};
 use super::tree::Tree;
+use crate::error::source::Span;
 use crate::interp::{BufferId, FrameId, Journal, Machine, Node, Reading, Site, StreamId, Val};
 use crate::ir::{Expr, Program, Root, ShapeId, ShapeKind};
-use crate::source::Span;
 use crate::value::Document;
 
 const ONLY_KEPT: &str = "hidden fields cannot be made anew; `--like ORIGINAL` keeps those that are there";
@@ -204,7 +204,7 @@ impl<'a> Writer<'a> {
                 let fields = self.run(|machine| &machine.program[machine.arena[site.frame].id].fields);
                 let strangers = keys.filter(|key| fields.iter().all(|field| field.name != *key));
                 let refusal = Refusal::new("the tree has no value for it");
-                match crate::source::closest(name, strangers) {
+                match crate::error::source::closest(name, strangers) {
                     Some(key) => refusal
                         .with_help(format!("is `{key}` a slip for `{name}`?"))
                         .at(map.entry(key).map(|entry| entry.0.span)),

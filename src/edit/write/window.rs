@@ -1,14 +1,14 @@
 //! Text, bytes, and windows with other values inside.
 
 use super::{Wanted, Writer, placed};
-use crate::codec::Codec;
+use crate::bytes::codec::Codec;
+use crate::bytes::encoding::Encoding;
 use crate::edit::area::Area;
 use crate::edit::draft::{Packing, Part};
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{can_pad, content_of};
 use crate::edit::solve::Term;
 use crate::edit::tree;
-use crate::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, Fact, Node, Reading, Site, Val};
 use crate::ir::{Expr, Extent, ShapeId, Unpack, Window};
 

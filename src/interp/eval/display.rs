@@ -1,7 +1,7 @@
 //! Values as text: in f-strings, beside values in the tree, and in messages.
 
 use super::{Datum, Evaluated};
-use crate::encoding::hex_digits;
+use crate::bytes::encoding::hex_digits;
 use crate::interp::arena::Site;
 use crate::interp::{Machine, Node, Val, number};
 use crate::ir::{FormatSpec, Piece};

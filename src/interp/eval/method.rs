@@ -1,8 +1,8 @@
 //! Methods: which part runs each, and those on places, streams and numbers.
 
 use super::{Datum, Evaluated};
-use crate::encoding::Encoding;
-use crate::hash::Hash;
+use crate::bytes::encoding::Encoding;
+use crate::bytes::hash::Hash;
 use crate::interp::arena::{Site, Stream};
 use crate::interp::{Machine, Node, Val};
 use crate::ir::{Expr, Method, in_range};

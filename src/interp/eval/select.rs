@@ -1,10 +1,10 @@
 //! Picking a part of a value: `a.b` and `a[i]`.
 
 use super::{Datum, Evaluated};
+use crate::error::source::closest;
 use crate::interp::arena::{ArrayId, FaultId, FrameId, Site};
 use crate::interp::{Keep, Machine, Node, Val};
 use crate::ir::{Const, Expr, Method, Symbol};
-use crate::source::closest;
 
 /// What an expression names.
 pub(crate) enum Selected {

@@ -16,7 +16,7 @@ pub(crate) use items::Items;
 
 use self::term::Term;
 use super::Val;
-use crate::encoding::Encoding;
+use crate::bytes::encoding::Encoding;
 use crate::ir::{BitField, Endian, EnumId, Expr, Int, StructId, Terminator, Trim, VarInt};
 
 pub(crate) struct Plan {

@@ -3,7 +3,7 @@
 use super::record::Frame;
 use super::word::Word;
 use super::{Array, Discard, Extent, Length, Meaning, Number, Op, OpKind, Plan, Record, Sink, Spot, Step, Window};
-use crate::encoding::Encoding;
+use crate::bytes::encoding::Encoding;
 use crate::interp::arena::{Cursor, Stream};
 use crate::interp::{Val, number};
 use crate::ir::{Endian, Program};

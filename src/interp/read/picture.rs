@@ -1,9 +1,9 @@
 //! `image` fields: a picture's description, gathered from its struct's params.
 
+use crate::bytes::picture::{Order, Picture, PictureError};
 use crate::interp::arena::{FaultId, FrameId, Site};
 use crate::interp::{Datum, Keep, Machine, Node, Val};
 use crate::ir::PICTURE_PARAMS;
-use crate::picture::{Order, Picture, PictureError};
 
 impl Machine<'_, '_> {
     /// The picture's node; null where it has no bytes, and an error where they do not fit it.

@@ -1,6 +1,6 @@
 //! Windows: bytes that are marked off, trimmed and perhaps unpacked, and text and bytes in them.
 
-use crate::codec::{Codec, CodecError};
+use crate::bytes::codec::{Codec, CodecError};
 use crate::interp::arena::{Cursor, FaultId, Site, Stream};
 use crate::interp::fault::Cause;
 use crate::interp::memory::Packed;

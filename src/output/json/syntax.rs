@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::encoding::hex_digits;
+use crate::bytes::encoding::hex_digits;
 use crate::output::new_line;
 use crate::output::text::non_finite;
 use crate::value::Kind;

@@ -14,8 +14,8 @@ use crate::cli::files::{self, Listed};
 use crate::cli::reader::Reader;
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::{Arguments, watch};
+use crate::error::source::closest;
 use crate::output::Format;
-use crate::source::closest;
 
 #[derive(clap::Args)]
 #[group(id = "decode")]

@@ -11,7 +11,7 @@ use crate::cli::data_file::DataFile;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::parallel::{self, Piece};
 use crate::cli::{files, snapshot_file};
-use crate::diff::{self, Change, Op, Tally};
+use crate::compare::diff::{self, Change, Op, Tally};
 use crate::output::text::{counted, escaped};
 use crate::output::theme::{TITLE, paint};
 use crate::output::{Out, buffered, json};

@@ -13,7 +13,7 @@ use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::schema_args::SchemaArgs;
-use crate::diff::{self, Change, Pattern, Tally};
+use crate::compare::diff::{self, Change, Pattern, Tally};
 use crate::output::buffered;
 use crate::output::text::escaped;
 use crate::output::theme::{TITLE, paint};

@@ -3,7 +3,7 @@
 use super::sides::Decoded;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
-use crate::diff::{Change, Op, Side, Tally};
+use crate::compare::diff::{Change, Op, Side, Tally};
 use crate::output::html::{self, Difference, Spot};
 use crate::output::{Subject, WriteError};
 

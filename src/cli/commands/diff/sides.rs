@@ -9,9 +9,9 @@ use crate::cli::failure::{Failure, Status};
 use crate::cli::reader::{Opened, Reader, no_schema};
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::snapshot_file;
-use crate::diff::{self, Change, Node};
-use crate::report::Report;
-use crate::snapshot::{Header, Snapshot, is_snapshot};
+use crate::compare::diff::{self, Change, Node};
+use crate::compare::snapshot::{Header, Snapshot, is_snapshot};
+use crate::output::report::Report;
 use crate::value::Document;
 
 /// The options for the new side, where it has a schema of its own.

@@ -11,7 +11,7 @@ use crate::cli::failure::Failure;
 use crate::cli::files;
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::snapshot_file::{self, EXTENSION, has_extension, locate, settled, settled_folder};
-use crate::snapshot::{Header, is_snapshot};
+use crate::compare::snapshot::{Header, is_snapshot};
 
 pub(super) struct Job {
     pub(super) source: PathBuf,

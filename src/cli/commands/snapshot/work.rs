@@ -13,10 +13,10 @@ use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::files::Listed;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::snapshot_file::{self, header_for};
-use crate::diff::{self, Tally};
+use crate::compare::diff::{self, Tally};
+use crate::compare::snapshot::{Snapshot, is_snapshot};
 use crate::output::text::escaped;
 use crate::output::theme::{TITLE, paint};
-use crate::snapshot::{Snapshot, is_snapshot};
 use crate::value::Document;
 
 #[derive(Copy, Clone, PartialEq)]

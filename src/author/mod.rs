@@ -1,0 +1,3 @@
+//! Help with writing a schema.
+
+pub(crate) mod import;

@@ -1,0 +1,161 @@
+//! A schema that is loaded, checked and ready to decode with.
+
+#[cfg(feature = "cli")]
+mod enum_names;
+pub(crate) mod front;
+pub(crate) mod grammar;
+pub(crate) mod load;
+pub(crate) mod resolve;
+pub(crate) mod syntax;
+pub(crate) mod yaml;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::error::source::{Diagnostic, SourceFile, Sources};
+use crate::error::{Error, SchemaError};
+use crate::ir::{self, Dependencies, Program, ShapeId};
+use crate::schema::load::{LoadError, Loader, Origin, bundled};
+use crate::schema::resolve::Resolved;
+use crate::schema::syntax::Module;
+use crate::value::{Document, Options};
+
+/// The description of a format: a native schema, a Kaitai `.ksy` or a Torch config.
+pub struct Schema {
+    pub(crate) resolved: Resolved,
+    sources: Sources,
+    dependencies: OnceLock<Dependencies>,
+}
+
+impl Schema {
+    /// Loads a schema file, or else the bundled schema of that name.
+    pub fn open(name: impl AsRef<Path>) -> Result<Schema, Error> {
+        Schema::open_with(name, &[])
+    }
+
+    /// Like [`Schema::open`], with further folders to look for imports in.
+    pub fn open_with(name: impl AsRef<Path>, include: &[PathBuf]) -> Result<Schema, Error> {
+        Schema::load(Origin::Named(name.as_ref()), include)
+    }
+
+    /// Loads a schema from its text. It may import bundled schemas.
+    pub fn parse(text: &str) -> Result<Schema, Error> {
+        Schema::load(Origin::Text { name: "schema", text }, &[])
+    }
+
+    pub(crate) fn load(origin: Origin, include: &[PathBuf]) -> Result<Schema, Error> {
+        let loaded = Loader { include: include.to_vec() }.load(origin)?;
+        let (sources, mut diagnostics) = (loaded.sources, loaded.diagnostics);
+        if !loaded.modules.is_empty() {
+            match resolve::resolve(loaded.modules) {
+                Ok(resolved) if diagnostics.is_empty() => {
+                    return Ok(Schema { resolved, sources, dependencies: OnceLock::new() });
+                }
+                Ok(_) => {}
+                Err(more) => diagnostics.extend(more),
+            }
+        }
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        diagnostics.dedup_by_key(|diagnostic| (diagnostic.span, diagnostic.message.clone()));
+        Err(Error::Schema(SchemaError { sources, diagnostics }))
+    }
+
+    /// The format's name.
+    pub fn name(&self) -> &str {
+        &self.main().name.text
+    }
+
+    /// The format's description.
+    pub fn doc(&self) -> Option<&str> {
+        self.main().doc.as_deref()
+    }
+
+    /// Things that the user should hear once, which are not mistakes.
+    pub(crate) fn notices(&self) -> &[String] {
+        &self.main().notices
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.resolved.program
+    }
+
+    pub(crate) fn dependencies(&self) -> &Dependencies {
+        self.dependencies.get_or_init(|| Dependencies::of(self.program()))
+    }
+
+    fn main(&self) -> &Module {
+        &self.resolved.modules()[0]
+    }
+
+    /// Starts on `bytes`. Values are read when they are asked for, and one that does not fit is
+    /// a [`Kind::Error`](crate::Kind::Error) in its place.
+    pub fn decode<'d>(&'d self, bytes: &'d [u8]) -> Result<Document<'d>, Error> {
+        self.decode_with(bytes, &Options::default())
+    }
+
+    /// Like [`Schema::decode`], with a choice of layout, root type, further inputs or limits.
+    pub fn decode_with<'d>(&'d self, bytes: &'d [u8], options: &Options<'d>) -> Result<Document<'d>, Error> {
+        Document::new(self, bytes, options)
+    }
+
+    /// Parses `text` in the schema's own dialect, and has `compile` resolve it.
+    pub(crate) fn compile(
+        &self,
+        text: &str,
+        compile: impl FnOnce(&Resolved, &syntax::Expr) -> Result<ir::Expr, Vec<Diagnostic>>,
+    ) -> Result<ir::Expr, Error> {
+        let mut sources = self.sources.clone();
+        let file = sources.add(SourceFile { name: "expression".into(), path: None, text: text.into() });
+        let parsed = grammar::expr(text, file, self.main().dialect).map_err(|diagnostic| vec![diagnostic]);
+        parsed
+            .and_then(|expr| compile(&self.resolved, &expr))
+            .map_err(|diagnostics| Error::Schema(SchemaError { sources, diagnostics }))
+    }
+
+    /// The layouts that `options` leave to choose from, each with its root.
+    pub(crate) fn candidates(&self, options: &Options) -> Result<Vec<(u32, ShapeId)>, Error> {
+        let layouts = &self.program()[Program::MAIN].layouts;
+        let mut candidates = Vec::new();
+        for (index, layout) in (0..).zip(layouts) {
+            if options.layout.as_ref().is_some_and(|name| *name != layout.name) {
+                continue;
+            }
+            let Some(name) = &options.root_type else {
+                candidates.push((index, layout.root));
+                continue;
+            };
+            let exact = layout.types.iter().find(|(known, _)| known == name);
+            let nested = || layout.types.iter().find(|(known, _)| known.ends_with(&format!("::{name}")));
+            let known = layout.types.iter().map(|(known, _)| known.as_str());
+            let (_, root) = exact.or_else(nested).ok_or_else(|| Error::unknown("type", name, self.name(), known))?;
+            candidates.push((index, *root));
+        }
+        match &options.layout {
+            Some(name) if candidates.is_empty() => {
+                Err(Error::unknown("layout", name, self.name(), layouts.iter().map(|layout| layout.name.as_str())))
+            }
+            _ => Ok(candidates),
+        }
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Error {
+        let message = error.to_string();
+        match error {
+            LoadError::Io { path, error } => Error::Io { path, error },
+            LoadError::NotText { .. } => Error::usage(message, None),
+            LoadError::Unknown { suggestion: Some(best), .. } => {
+                Error::usage(message, format!("did you mean `{best}`?"))
+            }
+            LoadError::Unknown { .. } => {
+                let names: Vec<&str> = bundled::all().iter().map(|schema| schema.name).collect();
+                Error::usage(message, format!("the bundled schemas are {}", names.join(", ")))
+            }
+        }
+    }
+}

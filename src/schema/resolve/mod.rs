@@ -1,0 +1,173 @@
+//! Turns modules as written into a program: finds names, checks types and works out sizes.
+//!
+//! A struct gets its id when it is first named, and each field its shape when its type is first
+//! needed, so declarations may refer to each other in any order. Sizes come last.
+
+mod bit_fields;
+mod cycles;
+mod declarations;
+mod demand;
+mod expr;
+mod generics;
+mod inline;
+mod parents;
+mod placement;
+mod query;
+mod scope;
+mod shape;
+mod size_of;
+mod structs;
+mod ty;
+mod units;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::declarations::{DeclId, Declarations};
+use self::structs::{Instance, Key};
+use self::ty::Ty;
+use crate::error::source::{Diagnostic, Span};
+use crate::ir::{self, Program, StructId};
+use crate::schema::syntax::{self, Module};
+
+const MOST_SHAPES: usize = 200_000;
+/// A long text or a long constant counts as many terms.
+const MOST_TERMS: usize = 2_000_000;
+const MOST_ERRORS: usize = 100;
+
+/// A program, with what is needed to compile queries against it.
+pub(crate) struct Resolved {
+    pub(crate) program: Program,
+    modules: Vec<Module>,
+    /// The type of each shape's values.
+    types: Vec<Ty>,
+}
+
+/// Resolves a schema and all that it imports; the schema itself comes first.
+pub(crate) fn resolve(modules: Vec<Module>) -> Result<Resolved, Vec<Diagnostic>> {
+    let mut resolver = Resolver::new(&modules);
+    resolver.resolve_units();
+    resolver.check_inline_names();
+    resolver.place_all();
+    resolver.check_cycles();
+    resolver.verdict()?;
+    resolver.mark_needed_instances();
+    let Resolver { program, types, .. } = resolver;
+    Ok(Resolved { program, modules, types })
+}
+
+impl Resolved {
+    pub(crate) fn modules(&self) -> &[Module] {
+        &self.modules
+    }
+}
+
+struct Resolver<'m> {
+    modules: &'m [Module],
+    declarations: Declarations<'m>,
+    program: Program,
+    /// The type of each shape's values.
+    types: Vec<Ty>,
+    /// Where the structs come from; a picture has no entry, nor has any struct in a query.
+    instances: FxHashMap<StructId, Instance<'m>>,
+    instance_ids: FxHashMap<Key, StructId>,
+    picture: Option<StructId>,
+    used_units: IndexSet<usize>,
+    used_declarations: FxHashSet<DeclId>,
+    lazy_typedefs: FxHashMap<DeclId, bool>,
+    parents: parents::Parents<'m>,
+    sizes: placement::Sizes,
+    /// How many expressions so far have asked where a stream stands.
+    position_uses: usize,
+    /// One of them asked it of a stream other than its struct's own.
+    foreign_position: bool,
+    /// How many terms of expressions have been resolved.
+    terms: usize,
+    /// A limit has been passed, so no further type is expanded.
+    exhausted: bool,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'m> Resolver<'m> {
+    fn new(modules: &'m [Module]) -> Self {
+        let mut errors = Vec::new();
+        let declarations = Declarations::gather(modules, &mut errors);
+        let units = modules.iter().map(|module| ir::Unit {
+            name: module.name.text.clone(),
+            layouts: Vec::new(),
+            inputs: Vec::new(),
+        });
+        Resolver {
+            modules,
+            program: Program { enums: declarations.enum_tables(), units: units.collect(), ..Program::default() },
+            declarations,
+            types: Vec::new(),
+            instances: FxHashMap::default(),
+            instance_ids: FxHashMap::default(),
+            picture: None,
+            used_units: IndexSet::new(),
+            used_declarations: FxHashSet::default(),
+            lazy_typedefs: FxHashMap::default(),
+            parents: parents::Parents::default(),
+            sizes: placement::Sizes::default(),
+            position_uses: 0,
+            foreign_position: false,
+            terms: 0,
+            exhausted: false,
+            errors,
+        }
+    }
+
+    /// Keeps one mistake for each place, however many layouts or generic arguments share it.
+    fn report(&mut self, error: Diagnostic) {
+        if self.exhausted || self.errors.iter().any(|known| known.span == error.span) {
+            return;
+        }
+        self.exhausted = self.errors.len() + 1 == MOST_ERRORS;
+        self.errors.push(match self.exhausted {
+            true => error.with_help(format!("checking stops here, after {MOST_ERRORS} mistakes")),
+            false => error,
+        });
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::new(span, message));
+    }
+
+    /// Gives `help` for a mistake in `expr`, if that is one word and nothing better has been said.
+    fn advise_on_word(&mut self, expr: &syntax::Expr, help: &str) {
+        if matches!(expr.kind, syntax::ExprKind::Name(_))
+            && let Some(error) = self.errors.iter_mut().find(|error| error.span == expr.span)
+        {
+            error.help.get_or_insert_with(|| help.to_owned());
+        }
+    }
+
+    /// Reports that a limit has been passed. What follows from that is not reported.
+    fn give_up(&mut self, error: Diagnostic) {
+        self.report(error);
+        self.exhausted = true;
+    }
+
+    /// The mistakes in the order of the text.
+    fn verdict(&mut self) -> Result<(), Vec<Diagnostic>> {
+        let mut errors = std::mem::take(&mut self.errors);
+        errors.sort_by_key(|error| error.span);
+
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+}
+
+/// Runs a step of a recursion whose depth the schema decides.
+fn deeper<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, step)
+}
+
+/// `1 argument`, `2 arguments`.
+fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}

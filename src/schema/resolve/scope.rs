@@ -1,0 +1,119 @@
+//! What a type or an expression can see from where it is written.
+
+use std::rc::Rc;
+
+use super::declarations::{DeclId, Home};
+use super::generics::Binding;
+use super::ty::Ty;
+use crate::bytes::encoding::Encoding;
+use crate::ir::{Order, StructId};
+use crate::schema::syntax::Dialect;
+
+/// What a struct takes over from the field that holds it.
+#[derive(Copy, Clone, PartialEq)]
+pub(super) struct Setting {
+    /// The schema whose root is being read, and which of its layouts.
+    pub(super) unit: usize,
+    pub(super) layout: usize,
+    /// None in a Kaitai type that has no default.
+    pub(super) order: Option<Order>,
+    /// Set by a field; else the module's own is used.
+    pub(super) encoding: Option<Encoding>,
+}
+
+#[derive(Clone)]
+pub(super) struct Scope<'m> {
+    pub(super) home: Home,
+    pub(super) dialect: Dialect,
+    pub(super) setting: Setting,
+    /// The struct whose fields bare names mean.
+    pub(super) owner: Option<StructId>,
+    /// How many `_parent`s away that struct is: more than none in a generic struct's argument.
+    pub(super) hops: u32,
+    /// The first slot that has not been read yet, if reading cannot wait for it.
+    pub(super) unread: Option<u32>,
+    /// The slot of the field that is being resolved.
+    pub(super) field: Option<u32>,
+    /// In a check of that field, the place in `locals` of its value.
+    pub(super) checked: Option<usize>,
+    pub(super) generics: Rc<[Binding<'m>]>,
+    /// The typedefs that are being expanded in place.
+    pub(super) typedefs: Vec<DeclId>,
+    /// This is the type that an enum is stored as.
+    pub(super) in_enum: bool,
+    /// The innermost comes last, here and in `each`.
+    pub(super) locals: Vec<Local<'m>>,
+    pub(super) each: Vec<(&'m str, Ty)>,
+    /// How many of `each` belong to a struct further out, in which a generic's argument was written.
+    pub(super) outer_each: usize,
+    pub(super) in_array: bool,
+    /// Names that, if nothing else has them, stand for their own text.
+    pub(super) words: &'static [&'static str],
+    /// The root is the first local, and nothing needs a cast.
+    pub(super) is_query: bool,
+}
+
+/// `_`, or a lambda's variable.
+#[derive(Clone)]
+pub(super) struct Local<'m> {
+    pub(super) name: &'m str,
+    pub(super) ty: Ty,
+    /// Its fields can be named with nothing before them.
+    pub(super) open: bool,
+}
+
+impl<'m> Scope<'m> {
+    pub(super) fn new(home: Home, dialect: Dialect, setting: Setting) -> Self {
+        Scope {
+            home,
+            dialect,
+            setting,
+            owner: None,
+            hops: 0,
+            unread: None,
+            field: None,
+            checked: None,
+            generics: Rc::new([]),
+            typedefs: Vec::new(),
+            in_enum: false,
+            locals: Vec::new(),
+            each: Vec::new(),
+            outer_each: 0,
+            in_array: false,
+            words: &[],
+            is_query: false,
+        }
+    }
+
+    pub(super) fn is_kaitai(&self) -> bool {
+        self.dialect == Dialect::Kaitai
+    }
+
+    /// Whether to refuse all that Kaitai's compiler refuses.
+    pub(super) fn is_strict(&self) -> bool {
+        self.is_kaitai() && !self.is_query
+    }
+
+    pub(super) fn binding(&self, name: &'m str, ty: Ty) -> Self {
+        self.with_local(Local { name, ty, open: false })
+    }
+
+    pub(super) fn with_local(&self, local: Local<'m>) -> Self {
+        let mut scope = self.clone();
+        scope.locals.push(local);
+        scope
+    }
+
+    /// For what is evaluated only once the whole struct has been read.
+    pub(super) fn afterwards(&self) -> Self {
+        Scope { unread: None, ..self.clone() }
+    }
+
+    pub(super) fn with_order(&self, order: Order) -> Self {
+        Scope { setting: Setting { order: Some(order), ..self.setting }, ..self.clone() }
+    }
+
+    pub(super) fn generic(&self, name: &str) -> Option<&Binding<'m>> {
+        self.generics.iter().find(|binding| binding.name == name)
+    }
+}

@@ -1,0 +1,43 @@
+//! `show`, which is set on each shape that a field's value may end up with.
+
+use crate::ir::{self, ShapeId, ShapeKind};
+use crate::schema::resolve::scope::Scope;
+use crate::schema::resolve::ty::Ty;
+use crate::schema::resolve::{Resolver, deeper};
+use crate::schema::syntax::Show;
+
+impl<'m> Resolver<'m> {
+    pub(super) fn pass_show_down(&mut self, show: &'m Show, id: ShapeId, scope: &Scope<'m>) {
+        let parts: Vec<_> = match &self.program[id].kind {
+            ShapeKind::Array(array) => vec![array.item],
+            ShapeKind::Pointer(pointer) => vec![pointer.target],
+            ShapeKind::Switch(switch) => switch.cases.iter().map(|&(_, case)| case).chain(switch.default).collect(),
+            _ => self.wrapped(id).into_iter().collect(),
+        };
+        let is_run = |&part: &ShapeId| matches!(self.program[part].kind, ShapeKind::Bytes | ShapeKind::Text(_));
+        if parts.is_empty() || (matches!(self.program[id].kind, ShapeKind::Window(_)) && parts.iter().all(is_run)) {
+            self.shape_mut(id).show = Some(match show {
+                Show::Hex => ir::Show::Hex,
+                Show::Binary => ir::Show::Binary,
+                Show::FourCc => ir::Show::FourCc,
+                Show::Expr(shown) => {
+                    let value = self.expr(shown, &scope.afterwards().binding("_", self.shown_type(id)));
+                    self.advise_on_word(shown, "`show` takes `hex`, `bin`, `fourcc`, or an expression of `_`");
+                    ir::Show::Expr(value.expr)
+                }
+            });
+        }
+        for part in parts {
+            deeper(|| self.pass_show_down(show, part, scope));
+        }
+    }
+
+    /// What `_` is in a `show`. Through a typedef with params, too, it is an array's item.
+    fn shown_type(&self, id: ShapeId) -> Ty {
+        let mut ty = self.type_of(id);
+        while let (ShapeKind::Struct { .. }, Ty::Array(item) | Ty::Map(item)) = (&self.program[id].kind, &ty) {
+            ty = Ty::clone(item);
+        }
+        ty
+    }
+}

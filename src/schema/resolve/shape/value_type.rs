@@ -1,0 +1,96 @@
+//! Types that say only what kind of value something is: those of params, inputs and casts.
+
+use crate::schema::resolve::declarations::{DeclId, Item, Wanted};
+use crate::schema::resolve::scope::Scope;
+use crate::schema::resolve::ty::Ty;
+use crate::schema::resolve::{Resolver, deeper};
+use crate::schema::syntax::kaitai::BuiltIn;
+use crate::schema::syntax::{Body, Dialect, Name, Type, TypeKind};
+
+/// Through more typedefs than this, the type is taken as unknown.
+const DEEPEST_TYPEDEF: usize = 16;
+
+impl<'m> Resolver<'m> {
+    pub(in crate::schema::resolve) fn value_type(&mut self, ty: &'m Type, scope: &Scope<'m>) -> Ty {
+        if let Some(binding) = scope.as_generic(ty) {
+            return scope
+                .argument_of(binding)
+                .map_or(Ty::Any, |(ty, written)| deeper(|| self.value_type(ty, &written)));
+        }
+        match &ty.kind {
+            TypeKind::Named { path, .. } => self.named_value_type(ty, path, scope),
+            TypeKind::Enum { path, .. } => self.find_enum(path, scope).map_or(Ty::Any, Ty::Enum),
+            TypeKind::Array { item, name, .. } => match self.built_in_name(item, scope) {
+                Some("char") => Ty::Text,
+                Some("bytes") => Ty::Bytes,
+                Some("bits") => Ty::Int,
+                _ if name.is_some() => Ty::map(self.value_type(item, scope)),
+                _ => Ty::array(self.value_type(item, scope)),
+            },
+            TypeKind::Pointer(pointer) if self.built_in_name(&pointer.target, scope) == Some("void") => Ty::Int,
+            TypeKind::Pointer(pointer) => self.value_type(&pointer.target, scope),
+            TypeKind::BitField { of: inner, .. } | TypeKind::Show { inner, .. } | TypeKind::Checked { inner, .. } => {
+                self.value_type(inner, scope)
+            }
+            _ => Ty::Any,
+        }
+    }
+
+    fn named_value_type(&mut self, ty: &'m Type, path: &'m [Name], scope: &Scope<'m>) -> Ty {
+        let word = if let [name] = path { name.text.as_str() } else { "" };
+        if let Some(built_in) = BuiltIn::named(word).filter(|_| scope.is_kaitai()) {
+            return built_in.into();
+        }
+        match self.declarations.find(path, Wanted::Type, scope.home) {
+            Some(Item::Type(decl)) => self.declared_value_type(decl, ty, scope),
+            Some(Item::Enum(id)) => Ty::Enum(id),
+            Some(Item::Module(module)) => match self.declarations.root(module) {
+                Some(root) if self.modules[module].dialect == Dialect::Kaitai => {
+                    self.declared_value_type(root, ty, scope)
+                }
+                _ => Ty::Any,
+            },
+            None if word == "any" || self.is_opaque(path, scope) => Ty::Any,
+            None => match self.built_in(word, ty.span, scope) {
+                Some(shape) => self.type_of(shape),
+                None => {
+                    self.report_unknown(path, Wanted::Type, scope);
+                    Ty::Any
+                }
+            },
+        }
+    }
+
+    fn declared_value_type(&mut self, decl: DeclId, ty: &'m Type, scope: &Scope<'m>) -> Ty {
+        let syntax = self.declarations.syntax(decl);
+        let TypeKind::Named { generics, .. } = &ty.kind else { return Ty::Any };
+        let Some(generics) = self.bind_generics(syntax, generics, ty.span, scope) else { return Ty::Any };
+        match &syntax.body {
+            Body::Struct(_) => self.instance(decl, generics, ty.span, scope).map_or(Ty::Any, Ty::Struct),
+            Body::Alias(_) if scope.typedefs.len() >= DEEPEST_TYPEDEF || scope.typedefs.contains(&decl) => Ty::Any,
+            Body::Alias(body) => {
+                let typedefs = [&scope.typedefs[..], &[decl]].concat();
+                let home = self.declarations.inside(decl);
+                self.value_type(
+                    body,
+                    &Scope { home, dialect: Dialect::Native, generics: generics.into(), typedefs, ..scope.clone() },
+                )
+            }
+        }
+    }
+}
+
+impl From<BuiltIn> for Ty {
+    fn from(built_in: BuiltIn) -> Ty {
+        match built_in {
+            BuiltIn::Bool | BuiltIn::Bit => Ty::Bool,
+            BuiltIn::Int { .. } => Ty::Int,
+            BuiltIn::Float { .. } => Ty::Float,
+            BuiltIn::Text => Ty::Text,
+            BuiltIn::Bytes => Ty::Bytes,
+            BuiltIn::Struct => Ty::SomeStruct,
+            BuiltIn::Stream => Ty::Stream,
+            BuiltIn::Any => Ty::Any,
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A schema as written: what every front end produces and the resolver reads.
+//!
+//! Names are still text here, and nothing is checked beyond its form.
+
+mod expr;
+pub(crate) mod kaitai;
+mod types;
+
+pub(crate) use expr::{Argument, Expr, ExprKind, Piece};
+pub(crate) use types::{Case, Check, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
+
+use crate::error::source::Span;
+use crate::ir::{Const, Endian};
+
+/// A word and where it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+/// Whose rules a module's names, types and expressions follow.
+#[derive(Copy, Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Native,
+    Kaitai,
+}
+
+/// One schema file.
+#[derive(Clone, Debug)]
+pub(crate) struct Module {
+    pub(crate) name: Name,
+    pub(crate) dialect: Dialect,
+    pub(crate) doc: Option<String>,
+    pub(crate) imports: Vec<Import>,
+    /// At least one, the preferred first.
+    pub(crate) layouts: Vec<Layout>,
+    /// The root type; the first of `types` if none is named.
+    pub(crate) root: Option<Name>,
+    /// A Kaitai module has one type here, named as the module, which holds all others.
+    pub(crate) types: Vec<TypeDecl>,
+    pub(crate) enums: Vec<EnumDecl>,
+    pub(crate) constants: Vec<(Name, Const)>,
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) summary: Option<Expr>,
+    /// What structs that do not say otherwise are laid out by.
+    pub(crate) defaults: Packing,
+    /// The encoding of text that does not name one.
+    pub(crate) encoding: Option<Name>,
+    /// Things that the user should hear once, which are not mistakes.
+    pub(crate) notices: Vec<String>,
+    /// A type that is found nowhere is no mistake until it is read.
+    pub(crate) opaque_types: bool,
+}
+
+impl Module {
+    /// One that declares nothing.
+    pub(crate) fn new(name: Name, dialect: Dialect) -> Module {
+        Module {
+            name,
+            dialect,
+            doc: None,
+            imports: Vec::new(),
+            layouts: vec![Layout::default()],
+            root: None,
+            types: Vec::new(),
+            enums: Vec::new(),
+            constants: Vec::new(),
+            inputs: Vec::new(),
+            summary: None,
+            defaults: Packing::default(),
+            encoding: None,
+            notices: Vec::new(),
+            opaque_types: false,
+        }
+    }
+}
+
+/// Another schema that this one uses.
+#[derive(Clone, Debug)]
+pub(crate) struct Import {
+    /// As written: `vfx`, `../common/vlq`, `/image/png`, `png.ksy`.
+    pub(crate) path: Name,
+    /// A Kaitai type that is declared nowhere is looked for as a file; it is no mistake of
+    /// the import if there is none.
+    pub(crate) optional: bool,
+    /// Its place in the list of loaded modules. The loader fills this in.
+    pub(crate) module: Option<usize>,
+}
+
+/// One platform's byte order, pointer width and constants.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    /// Empty where the schema has no `layouts`.
+    pub(crate) name: String,
+    pub(crate) endian: Endian,
+    pub(crate) pointer: u8,
+    pub(crate) constants: Vec<(Name, Const)>,
+}
+
+impl Default for Layout {
+    fn default() -> Layout {
+        Layout { name: String::new(), endian: Endian::Little, pointer: 4, constants: Vec::new() }
+    }
+}
+
+/// A further file that the schema may be given.
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub(crate) name: Name,
+    pub(crate) ty: Type,
+    pub(crate) many: bool,
+}
+
+/// How to tell that a file is of this format.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Detect {
+    /// File-name patterns with `*` and `?`.
+    pub(crate) names: Vec<String>,
+    /// Bytes at an offset; any one is enough.
+    pub(crate) magic: Vec<(u64, Vec<u8>)>,
+}
+
+/// How a struct places its fields. What is unset comes from the module.
+#[derive(Copy, Clone, Debug, Default)]
+pub(crate) struct Packing {
+    /// `align: natural` or `align: packed`.
+    pub(crate) natural: Option<bool>,
+    /// `align: N`.
+    pub(crate) least: Option<u64>,
+    /// `pack: N`.
+    pub(crate) greatest: Option<u64>,
+    /// `bits: msb` is big, `bits: lsb` little.
+    pub(crate) bits: Option<Endian>,
+}
+
+/// A named type.
+#[derive(Clone, Debug)]
+pub(crate) struct TypeDecl {
+    pub(crate) name: Name,
+    pub(crate) doc: Option<String>,
+    pub(crate) generics: Vec<Name>,
+    pub(crate) params: Vec<Param>,
+    /// A typedef's `let`: hidden fields that come before its value.
+    pub(crate) helpers: Vec<Field>,
+    pub(crate) body: Body,
+    /// Types and enums in this one's scope.
+    pub(crate) types: Vec<TypeDecl>,
+    pub(crate) enums: Vec<EnumDecl>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    Struct(Struct),
+    /// A field's description with a name; it adds no level to the tree.
+    Alias(Type),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Struct {
+    pub(crate) fields: Vec<Field>,
+    pub(crate) packing: Packing,
+    pub(crate) endian: Option<ByteOrder>,
+    /// The stride.
+    pub(crate) size: Option<Expr>,
+    /// What to show beside a value of this type: Kaitai's `to-string`.
+    pub(crate) show: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ByteOrder {
+    Fixed(Endian),
+    /// Gives the text `big` or `little` (or `be`, `le`), or an enum member of that name.
+    /// Anything else is a data error. Kaitai's switch becomes a chain of conditionals.
+    Computed(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub(crate) name: Name,
+    /// Only its kind of value counts: `u8` is any integer, `T[]` any array of `T`.
+    pub(crate) ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub(crate) name: Name,
+    pub(crate) ty: Type,
+    pub(crate) doc: Option<String>,
+    /// Also set for nameless fields. Padding is hidden by the resolver.
+    pub(crate) hidden: bool,
+    pub(crate) inline: bool,
+    /// A Kaitai instance: read only when asked for, and its failure is a warning.
+    pub(crate) instance: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EnumDecl {
+    pub(crate) name: Name,
+    /// What is stored. Kaitai's enums have none.
+    pub(crate) ty: Option<Type>,
+    /// The values are masks.
+    pub(crate) flags: bool,
+    pub(crate) members: Vec<(Name, i128)>,
+}

@@ -1,0 +1,204 @@
+//! Types as written. A field's keys become wrappers around its type, nested in the order in
+//! which its dialect applies them.
+
+use super::{Argument, ByteOrder, Expr, Name};
+use crate::error::source::Span;
+use crate::ir::{Endian, Terminator, Trim};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Type {
+    pub(crate) kind: TypeKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TypeKind {
+    /// A declared type, an enum, an imported schema or a generic's parameter. In a native
+    /// module, failing those, a built-in name: `u32be`, `char`, `bytes`, `pad`, `bits`, `void`…
+    /// In a Kaitai cast, `sizeof` or param, also `u4`, `b3`, `f8`, `str`, `bool`, `bytes`,
+    /// `struct`, `io` and `any`.
+    Named {
+        path: Vec<Name>,
+        generics: Vec<Type>,
+        args: Vec<Argument>,
+        /// Kaitai's `parent:`; `false` means none.
+        parent: Option<Expr>,
+    },
+    /// A number of `size` bytes. With no order, that of the enclosing types is used; where
+    /// they have none and `size` is above 1, that is a mistake.
+    Int {
+        size: u8,
+        signed: bool,
+        endian: Option<Endian>,
+    },
+    Float {
+        size: u8,
+        endian: Option<Endian>,
+    },
+    /// Kaitai's `bN`. One bit is a boolean unless it is directly inside `Enum`.
+    Bits {
+        count: u32,
+        order: Endian,
+    },
+    /// All that is left of the data; usually inside a `Window`.
+    Bytes,
+    Text {
+        encoding: Name,
+    },
+    /// Kaitai's `enum:`, around an integer, a switch of integers, a `Value` or a param's type.
+    Enum {
+        path: Vec<Name>,
+        of: Box<Type>,
+    },
+    /// `u16:12`.
+    BitField {
+        of: Box<Type>,
+        width: u8,
+    },
+    /// `f32[3][4]` is an array of 3 whose items are arrays of 4.
+    Array {
+        item: Box<Type>,
+        length: Length,
+        key: Option<Expr>,
+        name: Option<Expr>,
+    },
+    Pointer(Box<Pointer>),
+    /// With no match and no default: an error if `exhaustive`, else an absent value.
+    Switch {
+        on: Expr,
+        cases: Vec<Case>,
+        default: Option<Box<Type>>,
+        exhaustive: bool,
+    },
+    Window(Box<Window>),
+    /// `at` and `in`, or Kaitai's `pos` and `io`: read without moving on. With no offset, from
+    /// the start of the data.
+    At {
+        offset: Option<Expr>,
+        data: Option<Expr>,
+        inner: Box<Type>,
+    },
+    /// `offset`.
+    Offset {
+        offset: Expr,
+        inner: Box<Type>,
+    },
+    /// A field's `align`.
+    Aligned {
+        align: u64,
+        inner: Box<Type>,
+    },
+    If {
+        condition: Expr,
+        inner: Box<Type>,
+    },
+    Value(Expr),
+    /// `magic` and `contents`.
+    Magic(Vec<u8>),
+    Checked {
+        check: Check,
+        inner: Box<Type>,
+    },
+    Endian {
+        order: ByteOrder,
+        inner: Box<Type>,
+    },
+    /// The encoding of the `char` and `cstring` inside.
+    Encoding {
+        encoding: Name,
+        inner: Box<Type>,
+    },
+    Show {
+        show: Show,
+        inner: Box<Type>,
+    },
+    /// `image`: keys from [`crate::ir::PICTURE_PARAMS`] with their values.
+    Picture(Vec<(Name, Expr)>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Length {
+    /// `T[n]`, and `T[u16]`, where the expression is the name of an integer type.
+    Count(Expr),
+    ToEnd,
+    /// `_` is the item just read.
+    Until(Expr),
+    /// `for: p in ARRAY` or `for: i in 0..n`.
+    Each {
+        variable: Name,
+        source: Expr,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pointer {
+    pub(crate) target: Type,
+    pub(crate) base: Option<Expr>,
+    pub(crate) index: Option<Expr>,
+    /// A number or a list of them.
+    pub(crate) none: Option<Expr>,
+    pub(crate) width: Option<Type>,
+    pub(crate) to: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    /// A value or a range. In a native module, a bare `Name` is first a member of the enum
+    /// that is switched on, then a constant, and for a switch on text or bytes that very text.
+    pub(crate) pattern: Expr,
+    pub(crate) ty: Type,
+}
+
+/// Bytes that are marked off, trimmed, perhaps unpacked, and then the data for `inner`.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub(crate) extent: Extent,
+    pub(crate) trim: Trim,
+    pub(crate) unpack: Option<Unpack>,
+    pub(crate) inner: Type,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Extent {
+    Size(Expr),
+    Rest,
+    Until(Terminator),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Unpack {
+    /// `zlib`, `xor(key)`. In a Kaitai module, a name that is no codec is a custom process:
+    /// the schema is valid, and reading that field is an error.
+    Codec {
+        name: Name,
+        args: Vec<Expr>,
+    },
+    Switch {
+        on: Expr,
+        cases: Vec<(Expr, Unpack)>,
+        default: Option<Box<Unpack>>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Check {
+    /// A native `valid`: a condition if it mentions `_`, else a range, a list of allowed
+    /// values, or the one allowed value. Bare names may be members of the field's enum.
+    Valid(Expr),
+    OneOf(Vec<Expr>),
+    Between {
+        min: Option<Expr>,
+        max: Option<Expr>,
+    },
+    Condition(Expr),
+    InEnum,
+    Checksum(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Show {
+    Hex,
+    Binary,
+    FourCc,
+    Expr(Expr),
+}
