@@ -4,15 +4,39 @@ use std::sync::Arc;
 
 use super::compare::is_worked_out;
 use super::refusal::Refusal;
-use super::tree::{self, Tree};
-use crate::error::source::{FileId, Span};
+use super::tree::{self, Tree, TreeBuf};
 use crate::error::{DataError, Error};
 use crate::interp::{Child, Datum, Keep, Node, Selected, Val};
 use crate::ir::Expr;
 use crate::value::{Document, Kind, Value};
 
-/// Each value that an assignment names, with what it is to become.
-pub(super) fn resolve<'d>(document: &'d Document<'d>, assignment: &str) -> Result<Vec<(Value<'d>, Tree)>, Error> {
+/// The values that an assignment names, and what each is to become.
+pub(super) struct Resolved<'d> {
+    targets: Vec<Value<'d>>,
+    /// The assignment's text as YAML, if it is that.
+    yaml: Option<TreeBuf<'d>>,
+    /// A list with an item for each target.
+    values: TreeBuf<'d>,
+    takes_yaml: Vec<bool>,
+}
+
+impl<'d> Resolved<'d> {
+    pub(super) fn pairs(&self) -> Vec<(Value<'d>, Tree<'_>)> {
+        let trees = self.values.root().parts().zip(&self.takes_yaml);
+        let trees = trees.map(|(tree, &is_yaml)| self.yaml.as_ref().filter(|_| is_yaml).map_or(tree, TreeBuf::root));
+        self.targets.iter().copied().zip(trees).collect()
+    }
+}
+
+/// How an assignment's text is taken.
+enum Reading {
+    Text,
+    Trimmed,
+    Yaml,
+    Expression,
+}
+
+pub(super) fn resolve<'d>(document: &'d Document<'d>, assignment: &'d str) -> Result<Resolved<'d>, Error> {
     let missing = || {
         Error::usage(
             format!("`{assignment}` has no `=`"),
@@ -21,12 +45,21 @@ pub(super) fn resolve<'d>(document: &'d Document<'d>, assignment: &str) -> Resul
     };
     let equals = outside_quotes(assignment).find(|&(_, c, depth)| c == '=' && depth == 0).ok_or_else(missing)?.0;
     let (path, text) = (assignment[..equals].trim(), &assignment[equals + 1..]);
-    if let Some(pairs) = one_flag(document, path, text)? {
-        return Ok(pairs);
+    match one_flag(document, path, text) {
+        Some((holder, change)) => resolve_parts(document, holder, &change, None),
+        None => resolve_parts(document, path, text, TreeBuf::from_yaml(text.trim()).ok()),
     }
-    let mut expression = None;
-    let mut pairs = Vec::new();
-    for target in targets(document, path)? {
+}
+
+fn resolve_parts<'d>(
+    document: &'d Document<'d>,
+    path: &str,
+    text: &str,
+    yaml: Option<TreeBuf<'d>>,
+) -> Result<Resolved<'d>, Error> {
+    let (targets, mut values) = (targets(document, path)?, TreeBuf::default());
+    let (mut expression, mut items, mut takes_yaml) = (None, Vec::new(), Vec::new());
+    for &target in &targets {
         let refuse = |refusal: Refusal| refusal.about(&target.path()).into_error(None);
         if is_worked_out(target) {
             return Err(refuse(
@@ -35,32 +68,37 @@ pub(super) fn resolve<'d>(document: &'d Document<'d>, assignment: &str) -> Resul
             ));
         }
         let old = target.found().unwrap_or(target);
-        let tree = match literal(old, text) {
-            Some(tree) => tree,
-            None => {
+        let reading = reading(old, text, yaml.is_some());
+        takes_yaml.push(matches!(reading, Reading::Yaml));
+        items.push(match reading {
+            Reading::Text => values.add_text(text),
+            Reading::Trimmed | Reading::Yaml => values.add_text(text.trim()),
+            Reading::Expression => {
                 let expr = match &expression {
                     Some(expr) => expr,
                     None => expression.insert(compile(document, text)?),
                 };
                 let value = document.evaluate(expr, Some(old));
-                tree::of(value.map_err(|error| refuse(Refusal::new(format!("`{text}` fails: {}", error.message))))?)
+                let failed = |error: DataError| refuse(Refusal::new(format!("`{text}` fails: {}", error.message)));
+                values.add_value(value.map_err(failed)?)
             }
-        };
-        pairs.push((target, tree));
+        });
     }
-    Ok(pairs)
+    let list = values.add_list(items);
+    values.set_root(list);
+    Ok(Resolved { targets, yaml, values, takes_yaml })
 }
 
-/// `flags.compressed=false`, as an assignment to all the flags. None if the path names no flag.
-fn one_flag<'d>(document: &'d Document<'d>, path: &str, text: &str) -> Result<Option<Vec<(Value<'d>, Tree)>>, Error> {
-    let Some((holder, name)) = path.rsplit_once('.') else { return Ok(None) };
-    let Ok(is_on) = tree::truth(&tree::scalar(text.trim(), Span::default())) else { return Ok(None) };
+/// `flags.compressed=false`, as a path to all the flags and an expression. None if the path names no flag.
+fn one_flag<'d, 'p>(document: &'d Document<'d>, path: &'p str, text: &str) -> Option<(&'p str, String)> {
+    let (holder, name) = path.rsplit_once('.')?;
+    let is_on = tree::truth(TreeBuf::build(|buf| buf.add_text(text.trim())).root()).ok()?;
     let mask = targets(document, holder).ok().and_then(|holders| match holders[0].child.node.val {
         Val::Enum { id, .. } => Some(&document.schema.program()[id]).filter(|names| names.flags)?.value_of(name),
         _ => None,
     });
     let change = if is_on { "|" } else { "& ~" };
-    mask.map(|mask| resolve(document, &format!("{holder}=_ {change} {mask}"))).transpose()
+    Some((holder, format!("_ {change} {}", mask?)))
 }
 
 /// The characters of an expression that are not in a text, with their places and how many brackets they are in.
@@ -149,28 +187,27 @@ fn select<'d>(from: Value<'d>, expr: &Arc<Expr>) -> Result<Value<'d>, Error> {
     child.map(|child| Value { document, child }).ok_or_else(lost)
 }
 
-/// The tree that a text spells as it stands, unless it has to be an expression.
-fn literal(old: Value, text: &str) -> Option<Tree> {
+/// A text is taken as it stands, unless it has to be an expression.
+fn reading(old: Value, text: &str, is_yaml: bool) -> Reading {
     let trimmed = text.trim();
-    let plain = |text: &str| tree::scalar(text, Span::default());
+    let plain = TreeBuf::build(|buf| buf.add_text(trimmed));
     let is_word = |word: &str| !word.is_empty() && word != "_" && word.chars().all(|c| c.is_alphanumeric() || c == '_');
     let uses_old =
         trimmed.strip_prefix('_').is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '.', '+', '[']));
-    let is_field = old.document.root().get(trimmed).is_some();
-    let yaml = || crate::schema::yaml::parse(trimmed, FileId::default()).ok();
-    match old.kind() {
-        _ if trimmed == "null" && old.pointer().is_some() => yaml(),
-        _ if uses_old || trimmed.starts_with(['"', '\'']) || trimmed.starts_with("f\"") => None,
-        Kind::Text(_) => Some(plain(text)),
-        Kind::Bytes(_) => Some(plain(trimmed))
-            .filter(|tree| trimmed.is_empty() || is_word(trimmed) || tree::content(tree, None).is_ok()),
-        _ if trimmed.starts_with(['{', '[']) => yaml(),
-        Kind::Null => Some(yaml().unwrap_or_else(|| plain(text))),
+    let is_field = || old.document.root().get(trimmed).is_some();
+    let is_plain = match old.kind() {
+        _ if trimmed == "null" && old.pointer().is_some() => return Reading::Yaml,
+        _ if uses_old || trimmed.starts_with(['"', '\'']) || trimmed.starts_with("f\"") => false,
+        Kind::Text(_) => return Reading::Text,
+        Kind::Bytes(_) => trimmed.is_empty() || is_word(trimmed) || tree::content(plain.root(), None).is_ok(),
+        _ if trimmed.starts_with(['{', '[']) => return if is_yaml { Reading::Yaml } else { Reading::Expression },
+        Kind::Null => return if is_yaml { Reading::Yaml } else { Reading::Text },
         Kind::Enum { .. } | Kind::Flags { .. } => {
-            let Val::Enum { id, .. } = old.child.node.val else { return None };
-            let is_known = tree::integer(&plain(trimmed), Some(&old.document.schema.program()[id])).is_ok();
-            (is_known || (!is_field && trimmed.split('|').all(|name| is_word(name.trim())))).then(|| plain(trimmed))
+            let Val::Enum { id, .. } = old.child.node.val else { return Reading::Expression };
+            let is_known = tree::integer(plain.root(), Some(&old.document.schema.program()[id])).is_ok();
+            is_known || (!is_field() && trimmed.split('|').all(|name| is_word(name.trim())))
         }
-        _ => Some(plain(trimmed)).filter(|tree| tree::float(tree, 8).is_ok() || (is_word(trimmed) && !is_field)),
-    }
+        _ => tree::float(plain.root(), 8).is_ok() || (is_word(trimmed) && !is_field()),
+    };
+    if is_plain { Reading::Trimmed } else { Reading::Expression }
 }

@@ -9,13 +9,13 @@ use super::explain;
 use super::refusal::{Refusal, Result};
 use super::revise::source_of;
 use super::shapes::{field_at, is_computed, shape_at};
-use super::tree::{self, Form, Tree};
+use super::tree::{self, Tree, TreeId};
 use crate::interp::{BufferId, Val};
 use crate::ir::ShapeId;
 use crate::value::{Key, Kind, Value, Walk};
 
 /// The parts of a tree that no longer say what the file holds, by their addresses.
-pub(super) type Parts = FxHashMap<*const Tree, Overtaken>;
+pub(super) type Parts = FxHashMap<TreeId, Overtaken>;
 
 #[derive(Copy, Clone, PartialEq, Eq)]
 pub(super) enum Overtaken {
@@ -25,16 +25,16 @@ pub(super) enum Overtaken {
 }
 
 /// Whether a tree says nothing new of a value. What it leaves out does not count.
-pub(super) fn is_same(value: Value, tree: &Tree) -> bool {
+pub(super) fn is_same(value: Value, tree: Tree) -> bool {
     Comparison { counts_computed: true, ..Comparison::default() }.value(&mut Walk::new(value), value, tree).is_ok()
 }
 
 /// A part of a tree, beside the value of some shape at some place.
-type Pair = (*const Tree, ShapeId, BufferId, u64);
+type Pair = (TreeId, ShapeId, BufferId, u64);
 
-fn pair_of(value: Value, tree: &Tree) -> Pair {
+fn pair_of(value: Value, tree: Tree) -> Pair {
     let node = &value.child.node;
-    (tree, node.shape, node.buffer, node.start)
+    (tree.id(), node.shape, node.buffer, node.start)
 }
 
 /// The long ways to differences that have been found. An edit at the end of a linked list would
@@ -46,7 +46,7 @@ impl Differences {
     const SHORTEST_KEPT: usize = 32;
 
     /// Like [`is_same`].
-    pub(super) fn is_same(&self, value: Value, tree: &Tree) -> bool {
+    pub(super) fn is_same(&self, value: Value, tree: Tree) -> bool {
         if self.0.borrow().contains(&pair_of(value, tree)) {
             return false;
         }
@@ -60,12 +60,12 @@ impl Differences {
 }
 
 /// Like [`is_same`], but for computed fields.
-pub(super) fn is_equivalent(value: Value, tree: &Tree) -> bool {
+pub(super) fn is_equivalent(value: Value, tree: Tree) -> bool {
     Comparison::default().value(&mut Walk::new(value), value, tree).is_ok()
 }
 
 /// Checks a result against what was asked, and gives a line for each derived number that differs.
-pub(super) fn verify(value: Value, tree: &Tree, stale: &Parts, derived: &FxHashSet<CellKey>) -> Result<Vec<String>> {
+pub(super) fn verify(value: Value, tree: Tree, stale: &Parts, derived: &FxHashSet<CellKey>) -> Result<Vec<String>> {
     let mut comparison = Comparison { leeway: Some((stale, derived)), ..Comparison::default() };
     match comparison.value(&mut Walk::new(value), value, tree) {
         Ok(()) => Ok(comparison.adjusted),
@@ -87,21 +87,14 @@ pub(super) fn is_worked_out(value: Value) -> bool {
 pub(super) fn beside<'d, 't, E>(
     walk: &mut Walk<'d>,
     value: Value<'d>,
-    tree: &'t Tree,
-    mut visit: impl FnMut(&mut Walk<'d>, Value<'d>, Option<&'t Tree>) -> Result<(), E>,
+    tree: Tree<'t>,
+    mut visit: impl FnMut(&mut Walk<'d>, Value<'d>, Option<Tree<'t>>) -> Result<(), E>,
 ) -> Result<usize, E> {
     let mut met = 0;
     walk.children(value, |walk, key, child| {
-        let part = match (key, &tree.kind) {
-            (Key::Index(index), Form::List(items)) => items.get(index as usize),
-            (Key::Name(name), Form::Map(entries)) => entries
-                .iter()
-                .skip(met)
-                .take(1)
-                .chain(entries)
-                .find(|(key, _)| key.as_str() == Some(name))
-                .map(|entry| &entry.1),
-            _ => None,
+        let part = match key {
+            Key::Index(index) => tree.part(index as usize).filter(|_| tree.is_list()),
+            Key::Name(name) => tree.part(met).filter(|part| part.name() == Some(name)).or_else(|| tree.get(name)),
         };
         met += usize::from(part.is_some());
         visit(walk, child, part)
@@ -123,28 +116,28 @@ struct Comparison<'c> {
 }
 
 impl Comparison<'_> {
-    fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: &Tree) -> Result<(), Difference> {
+    fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) -> Result<(), Difference> {
         if (!self.counts_computed && is_worked_out(value)) || self.overtaken(tree) == Some(Overtaken::ByEdit) {
             return Ok(());
         }
         let was_error = tree.get("$error").is_some();
         let Some(tree) = tree::found(tree) else { return Ok(()) };
         let value = value.found().filter(|_| was_error).unwrap_or(value);
-        match (value.kind(), &tree.kind) {
-            (Kind::Ref(_), Form::Map(_) | Form::List(_)) => Ok(()),
-            (Kind::Struct | Kind::Map | Kind::Array, _) if tree.get("$ref").is_some() => Ok(()),
-            (Kind::Array, Form::List(items)) if value.len() == items.len() as u64 => self.children(walk, value, tree),
-            (Kind::Struct | Kind::Map, Form::Map(_)) => self.children(walk, value, tree),
-            (kind, _) if is_same_scalar(value, &kind, tree) => Ok(()),
-            (kind, _) => self.differ(value, &kind, tree),
+        match value.kind() {
+            Kind::Ref(_) if !tree.is_scalar() => Ok(()),
+            Kind::Struct | Kind::Map | Kind::Array if tree.reference().is_some() => Ok(()),
+            Kind::Array if tree.is_list() && value.len() == tree.len() as u64 => self.children(walk, value, tree),
+            Kind::Struct | Kind::Map if tree.is_map() => self.children(walk, value, tree),
+            kind if is_same_scalar(value, &kind, tree) => Ok(()),
+            kind => self.differ(value, &kind, tree),
         }
     }
 
-    fn overtaken(&self, tree: &Tree) -> Option<Overtaken> {
-        self.leeway?.0.get(&std::ptr::from_ref(tree)).copied()
+    fn overtaken(&self, tree: Tree) -> Option<Overtaken> {
+        self.leeway?.0.get(&tree.id()).copied()
     }
 
-    fn children<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: &Tree) -> Result<(), Difference> {
+    fn children<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) -> Result<(), Difference> {
         let mut reached = 0;
         let met = beside(walk, value, tree, |walk, child, part| {
             reached = child.child.site.field as usize;
@@ -162,7 +155,7 @@ impl Comparison<'_> {
             }
         });
         match met {
-            Ok(met) if tree.as_map().is_none_or(|entries| entries.len() <= met) => Ok(()),
+            Ok(met) if !tree.is_map() || tree.len() <= met => Ok(()),
             Ok(_) => self.leftovers(value, tree, None),
             // A field that is not read shifts those behind it, and so is the cause of their difference.
             Err(difference) => self.leftovers(value, tree, Some(reached)).and(Err(difference)),
@@ -170,14 +163,13 @@ impl Comparison<'_> {
     }
 
     /// Refuses an entry of the tree that the value lacks; with `before`, only a field that comes before that one.
-    fn leftovers(&self, value: Value, tree: &Tree, before: Option<usize>) -> Result<(), Difference> {
+    fn leftovers(&self, value: Value, tree: Tree, before: Option<usize>) -> Result<(), Difference> {
         let Some((stale, _)) = self.leeway else { return Err(None) };
-        let entries = tree.as_map().unwrap_or_default().iter();
-        let asked = entries.filter(|(_, part)| !stale.contains_key(&std::ptr::from_ref(part)));
+        let asked = tree.parts().filter(|part| tree.is_map() && !stale.contains_key(&part.id()));
         explain::leftover(value, asked, before).map_or(Ok(()), |refusal| Err(Some(refusal)))
     }
 
-    fn differ(&mut self, value: Value, kind: &Kind, tree: &Tree) -> Result<(), Difference> {
+    fn differ(&mut self, value: Value, kind: &Kind, tree: Tree) -> Result<(), Difference> {
         let Some((_, derived)) = self.leeway else { return Err(None) };
         let cell = value.document.run(|machine| Cell::of(machine, &value.child.node, &value.child.site));
         let is_derived = self.overtaken(tree).is_some() || cell.is_some_and(|cell| derived.contains(&cell.key()));
@@ -195,7 +187,7 @@ fn is_needed(value: Value) -> bool {
         && value.document.run(|machine| field_at(machine, &value.child.site)).is_none_or(|field| !field.optional)
 }
 
-fn is_same_scalar(value: Value, kind: &Kind, tree: &Tree) -> bool {
+fn is_same_scalar(value: Value, kind: &Kind, tree: Tree) -> bool {
     let val = value.child.node.val;
     let names = if let Val::Enum { id, .. } = val { Some(&value.document.schema.program()[id]) } else { None };
     match kind {
@@ -208,7 +200,7 @@ fn is_same_scalar(value: Value, kind: &Kind, tree: &Tree) -> bool {
             let asked = tree::float(tree, size).ok().and_then(tree::float_bits);
             asked.is_some_and(|(_, asked, asks_nan)| asked == bits || (is_nan && asks_nan))
         }),
-        Kind::Text(text) => !tree.is_null() && tree.as_str() == Some(text),
+        Kind::Text(text) => !tree.is_null() && tree.spelling().as_ref() == Some(text),
         Kind::Bytes(bytes) => tree::content(tree, None).is_ok_and(|asked| asked == **bytes),
         _ => false,
     }

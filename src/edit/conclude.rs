@@ -18,7 +18,7 @@ pub(super) fn conclude(
     source: &Document,
     options: &Options,
     solved: Solved,
-    tree: &Tree,
+    tree: Tree,
     stale: &Parts,
 ) -> Result<Edited> {
     let (schema, options) = (source.schema, pinned(source, options));

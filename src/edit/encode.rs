@@ -29,7 +29,7 @@ fn first_success<T>(mut attempt: impl FnMut(Trust) -> (Result<T>, bool)) -> Resu
 }
 
 /// With no layout given, it takes the first in which the tree can be written as it is.
-pub(super) fn afresh(schema: &Schema, tree: &Tree, options: &Options) -> Result<Edited> {
+pub(super) fn afresh(schema: &Schema, tree: Tree, options: &Options) -> Result<Edited> {
     let in_layout = |layout: u32| {
         let name = &schema.program()[Program::MAIN].layouts[layout as usize].name;
         let options = Options { layout: Some(name.clone()), ..options.clone() };
@@ -59,7 +59,7 @@ enum Conversion {
     Needed,
 }
 
-fn write_all<'a>(writer: &mut Writer<'a>, tree: &'a Tree, options: &Options) -> Result<(Edited, Conversion)> {
+fn write_all<'a>(writer: &mut Writer<'a>, tree: Tree<'a>, options: &Options) -> Result<(Edited, Conversion)> {
     let sheet = writer.root(tree, options.offset)?;
     writer.complete(false)?;
     let mut rules = Rules::default();
@@ -74,7 +74,7 @@ fn write_all<'a>(writer: &mut Writer<'a>, tree: &'a Tree, options: &Options) -> 
     Ok((edited, if was_converted { Conversion::Needed } else { Conversion::None }))
 }
 
-pub(super) fn like(schema: &Schema, tree: &Tree, original: &[u8], options: &Options) -> Result<Edited> {
+pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Options) -> Result<Edited> {
     if original.is_empty() {
         return afresh(schema, tree, options);
     }
@@ -102,7 +102,7 @@ fn check_layout(schema: &Schema, original: &[u8], options: &Options) -> Result<(
     }
 }
 
-fn revise_all<'a>(reviser: &mut Reviser<'a>, tree: &'a Tree, options: &Options) -> Result<Edited> {
+fn revise_all<'a>(reviser: &mut Reviser<'a>, tree: Tree<'a>, options: &Options) -> Result<Edited> {
     let document = reviser.writer.document;
     reviser.value(document.root(), &document.root().child.site, tree)?;
     let solved = reviser.finish(options.offset, false)?;

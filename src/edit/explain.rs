@@ -18,12 +18,12 @@ fn spelt(kind: &Kind) -> String {
 }
 
 /// The note on a count, a size or an offset that was worked out again.
-pub(super) fn adjustment(value: Value, kind: &Kind, tree: &Tree) -> String {
-    format!("{} is now {}, not {}", value.path(), spelt(kind), tree.as_str().unwrap_or_default())
+pub(super) fn adjustment(value: Value, kind: &Kind, tree: Tree) -> String {
+    format!("{} is now {}, not {}", value.path(), spelt(kind), tree.spelling().unwrap_or_default())
 }
 
-pub(super) fn mismatch(value: Value, kind: &Kind, tree: &Tree) -> Refusal {
-    let asked = tree.as_list().map_or_else(|| tree.describe(), |items| counted(items.len() as u64, "item"));
+pub(super) fn mismatch(value: Value, kind: &Kind, tree: Tree) -> Refusal {
+    let asked = if tree.is_list() { counted(tree.len() as u64, "item") } else { tree.describe() };
     let message = match (kind, spelt(kind)) {
         (Kind::Error(error), _) => format!("the result would not read back: {}", error.message),
         (Kind::Array | Kind::Map, _) => format!("it would read back as {}, not {asked}", counted(value.len(), "item")),
@@ -32,7 +32,7 @@ pub(super) fn mismatch(value: Value, kind: &Kind, tree: &Tree) -> Refusal {
         (_, found) => format!("it would read back as {found}, not {asked}"),
     };
     let refusal = length_advice(value).into_iter().fold(Refusal::new(message), Refusal::with_help);
-    refusal.about(&value.path()).at(tree.span)
+    refusal.about(&value.path()).at(tree.span())
 }
 
 /// What decides the length of an array that has no count.
@@ -46,17 +46,17 @@ fn length_advice(value: Value) -> Option<&'static str> {
 }
 
 /// A map's entry that the tree does not have by that name.
-pub(super) fn unnamed(entry: Value, map: &Tree) -> Refusal {
+pub(super) fn unnamed(entry: Value, map: Tree) -> Refusal {
     Refusal::new("it would read back under a name that the tree does not have")
         .with_help("the schema works out each entry's name, so keep the name and the fields that give it alike")
         .about(&entry.path())
-        .at(map.span)
+        .at(map.span())
 }
 
 /// The first of a tree's entries that the value lacks. With `before`, only its first so many fields count.
 pub(super) fn leftover<'t>(
     value: Value,
-    mut entries: impl Iterator<Item = &'t (Tree, Tree)>,
+    mut entries: impl Iterator<Item = Tree<'t>>,
     before: Option<usize>,
 ) -> Option<Refusal> {
     let (program, shown) = (value.document.schema.program(), value.entries());
@@ -64,8 +64,8 @@ pub(super) fn leftover<'t>(
         Val::Struct(frame) => &program[value.document.run(|machine| machine.arena[frame].id)].fields[..],
         _ => &[],
     };
-    entries.find_map(|(key, part)| {
-        let name = key.as_str().unwrap_or_default();
+    entries.find_map(|part| {
+        let name = part.name().unwrap_or_default();
         let refusal = match fields.iter().take(before.unwrap_or(usize::MAX)).find(|field| field.name == name) {
             None if before.is_some() => return None,
             _ if shown.iter().any(|(known, _)| known == name) => return None,
@@ -77,6 +77,6 @@ pub(super) fn leftover<'t>(
             None => Refusal::new(format!("`{}` has no field `{name}`", value.type_name()))
                 .suggesting(name, shown.iter().map(|(known, _)| known.as_str())),
         };
-        Some(refusal.about(&value.path()).at(key.span))
+        Some(refusal.about(&value.path()).at(part.key_span()))
     })
 }

@@ -27,7 +27,7 @@ use self::refusal::Refusal;
 use crate::error::source::{SourceFile, Sources};
 use crate::error::{DataError, Error};
 use crate::schema::Schema;
-use crate::value::{Document, Options, Walk};
+use crate::value::{Document, Options, TreeBuf, Walk};
 
 /// A file that was written, and found to decode to what was asked.
 #[derive(Clone, Debug)]
@@ -60,21 +60,25 @@ impl Schema {
         options: &Options,
     ) -> Result<Edited, Error> {
         self.candidates(options)?;
-        let mut sources = Sources::default();
-        let file = sources.add(SourceFile { name: name.into(), path: None, text: text.into() });
-        let tree = match crate::schema::yaml::parse_tree(text, file, &options.limits) {
-            Ok(tree) => tree,
-            Err(mistake) => return Err(Error::Schema(crate::SchemaError { sources, diagnostics: vec![mistake] })),
+        let sources = || {
+            let mut sources = Sources::default();
+            sources.add(SourceFile { name: name.into(), path: None, text: text.into() });
+            sources
         };
+        let tree = TreeBuf::parse(text, &options.limits)
+            .map_err(|mistake| Error::Schema(crate::SchemaError { sources: sources(), diagnostics: vec![mistake] }))?;
+        self.encode_refusing(&tree, like, options).map_err(|refusal| refusal.into_error(Some(&sources())))
+    }
+
+    fn encode_refusing(&self, tree: &TreeBuf, like: Option<&[u8]>, options: &Options) -> Result<Edited, Refusal> {
         // The values are gone through several times, and a tree may have many more than its original.
         let mut options = options.clone();
-        let size = (text.len() + like.map_or(0, <[u8]>::len)) as u64;
+        let size = (tree.size() + like.map_or(0, <[u8]>::len)) as u64;
         options.limits.values = options.limits.values.or(Some(50_000_000 + 256 * size));
-        let encoded = match like {
-            Some(original) => encode::like(self, &tree.0, original, &options),
-            None => encode::afresh(self, &tree.0, &options),
-        };
-        encoded.map_err(|refusal: Refusal| refusal.into_error(Some(&sources)))
+        match like {
+            Some(original) => encode::like(self, tree.root(), original, &options),
+            None => encode::afresh(self, tree.root(), &options),
+        }
     }
 }
 

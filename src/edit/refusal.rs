@@ -38,6 +38,10 @@ impl Refusal {
         Refusal { span: self.span.or(span.into()), ..self }
     }
 
+    pub(super) fn moved_to(self, span: Span) -> Refusal {
+        Refusal { span: Some(span), ..self }
+    }
+
     /// How far into the tree it is; one that has no place is about the whole.
     pub(super) fn progress(&self) -> u32 {
         self.span.map_or(u32::MAX, |span| span.start)

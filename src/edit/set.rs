@@ -9,7 +9,7 @@ use super::draft::Part;
 use super::refusal::{Refusal, Result};
 use super::revise::Reviser;
 use super::shapes::{layers, outwards};
-use super::tree::{self, Tree};
+use super::tree::{Tree, TreeBuf};
 use super::write::Trust;
 use super::{Edited, errors, pinned};
 use crate::error::Error;
@@ -25,7 +25,7 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
     let mut bytes = original.to_vec();
     for assignment in assignments {
         let document = schema.decode_with(&bytes, &options)?;
-        let result = assign(&document, &resolve(&document, assignment)?, &options);
+        let result = assign(&document, &resolve(&document, assignment)?.pairs(), &options);
         drop(document);
         bytes = result.map_err(|refusal| refusal.into_error(None))?;
     }
@@ -38,32 +38,32 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
     Ok(Edited { bytes, notes })
 }
 
-fn assign<'a>(document: &'a Document<'a>, pairs: &'a [(Value<'a>, Tree)], options: &Options) -> Result<Vec<u8>> {
+fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], options: &Options) -> Result<Vec<u8>> {
     let whole = std::cell::OnceCell::new();
     let mut reviser = Reviser::new(document, Trust { offsets: false, sizes: false });
-    for (target, tree) in pairs {
+    for &(target, tree) in pairs {
         let is_checksum = |layer: &&ShapeKind| matches!(layer, ShapeKind::Checked { check: Check::Checksum(_), .. });
         if document.run(|machine| layers(machine, &target.child.site)).iter().any(is_checksum)
             && target.found().is_none()
         {
             return Err(Refusal::new("it is a checksum, and is recomputed from the other fields").about(&target.path()));
         }
-        reviser.value(*target, &target.child.site, tree)?;
+        reviser.value(target, &target.child.site, tree)?;
     }
     let has_resized = reviser.writer.draft.splices.iter().any(|splice| !matches!(splice.parts[..], [Part::Packed(_)]));
     let solved = reviser.finish(options.offset, true)?;
     let bytes = if has_resized || solved.bytes.len() != document.memory.bytes(BufferId::MAIN).len() {
         // Bytes have moved, so all other values must be checked too.
-        let whole = whole.get_or_init(|| tree::of(document.root()));
+        let whole = whole.get_or_init(|| TreeBuf::build(|buf| buf.add_value(document.root()))).root();
         reviser.expect_unchanged(document.root(), whole);
         conclude(document, options, solved, whole, &reviser.stale(!has_resized))?.bytes
     } else {
         seal(document.schema, options, solved.bytes)?
     };
     let result = document.schema.decode_with(&bytes, options)?;
-    for (target, tree) in pairs {
+    for &(target, tree) in pairs {
         let lost = || Refusal::new("it would not be there in the result").about(&target.path());
-        let value = counterpart(*target, &result).ok_or_else(lost)?;
+        let value = counterpart(target, &result).ok_or_else(lost)?;
         // A struct or an array may have counts and sizes inside it that follow from the rest.
         let is_number = result.run(|machine| Cell::of(machine, &value.child.node, &value.child.site)).is_some();
         verify(value, tree, &Parts::default(), &Default::default()).or_else(|refusal| {

@@ -7,6 +7,7 @@ mod document;
 mod in_order;
 mod outline;
 mod problems;
+mod tree;
 mod walk;
 
 use std::borrow::Cow;
@@ -17,6 +18,7 @@ pub(crate) use compare::{Columns, Coverage, Identity, Place, Records};
 pub use document::{Document, InputFile, Options};
 pub(crate) use outline::{EntryId, Outline, Region, Run, Usage};
 pub(crate) use problems::Problems;
+pub(crate) use tree::{Content, Entry, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use walk::{Key, Walk};
 
 use crate::bytes::picture::Picture;

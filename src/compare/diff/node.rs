@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::compare::snapshot::{Snapshot, Stored};
-use crate::value::{Identity, Kind, Place, Value};
+use crate::compare::snapshot::Snapshot;
+use crate::value::{Identity, Kind, Place, Tree, Value};
 
 #[derive(Copy, Clone)]
 pub(crate) enum Node<'a> {
     Decoded(Value<'a>),
-    Stored(Stored<'a>),
+    Stored(Tree<'a>),
 }
 
 impl<'a> From<Value<'a>> for Node<'a> {

@@ -160,7 +160,7 @@ impl<'t> Parser<'t> {
     fn fill(&mut self, content: Content) {
         match self.open.last().and_then(|&group| self.snapshot.groups[group].entries.last_mut()) {
             Some(entry) => entry.content = content,
-            None => self.snapshot.root = content,
+            None => self.snapshot.set_root(content),
         }
         self.waiting = false;
     }

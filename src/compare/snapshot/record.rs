@@ -12,7 +12,8 @@ impl Snapshot {
     pub(crate) fn of(value: Value) -> Result<Snapshot, DataError> {
         let mut recorder = Recorder::default();
         let root = recorder.content(value, 0);
-        recorder.limit.map_or(Ok(Snapshot { root, ..recorder.snapshot }), Err)
+        recorder.snapshot.set_root(root);
+        recorder.limit.map_or(Ok(recorder.snapshot), Err)
     }
 }
 

@@ -26,13 +26,14 @@ impl Snapshot {
             }
             Content::F64(number) if number.is_nan() => _ = write!(line, "NaN(0x{:016x})", number.to_bits()),
             Content::F32(number) => _ = push_float(line, number),
-            Content::F64(number) => {
+            Content::F64(number) | Content::Decimal(_, number) => {
                 if !push_float(line, number).parse::<f32>().is_ok_and(|narrow| f64::from(narrow) == number) {
                     line.push_str("f64");
                 }
             }
             Content::Symbol(name) if !RESERVED.contains(&self.text(name)) => push_name(line, self.text(name)),
             Content::Text(text) | Content::Symbol(text) => push_quoted(line, self.text(text)),
+            Content::Verbatim(start, end) => push_quoted(line, self.verbatim(start, end)),
             Content::Bytes(bytes) => push_bytes(line, &self.bytes[bytes]),
             Content::Flags(flags) => {
                 let (names, rest) = &self.flags[flags];

@@ -26,7 +26,7 @@ impl Snapshot {
     /// Adds the lines that follow the header.
     pub(crate) fn write(&self, text: &mut String) {
         let mut writer = Writer { snapshot: self, homes: self.homes(), open: Vec::new(), text };
-        match self.root {
+        match self.root().content() {
             Content::Group(root) if !self.groups[root].entries.is_empty() => writer.group(root, false),
             Content::Bytes(bytes) if self.bytes[bytes].len() > BYTES_PER_LINE => writer.rows(&self.bytes[bytes]),
             scalar => {

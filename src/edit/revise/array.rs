@@ -23,7 +23,7 @@ enum Item {
 }
 
 impl<'a> Reviser<'a> {
-    pub(super) fn array(&mut self, old: Value<'a>, id: ArrayId, site: &Site, tree: &'a Tree) -> Result<Node> {
+    pub(super) fn array(&mut self, old: Value<'a>, id: ArrayId, site: &Site, tree: Tree<'a>) -> Result<Node> {
         let Some(shape) = self.writer.run(|machine| machine.array_shape(id)) else { return Ok(old.child.stored) };
         let mut inside = self.writer.run(|machine| machine.arena[id].site);
         if inside.frame == old.child.site.frame {
@@ -47,20 +47,20 @@ impl<'a> Reviser<'a> {
             items.first().is_some_and(|item| self.writer.run(|machine| ends_inside_a_byte(machine, item.child.stored)));
         let is_bound =
             matches!(shape.length, Length::Each(_)) || shares_bytes || self.writer.program[shape.item].size == Some(0);
-        let pairs = match (is_bound, tree.as_map()) {
+        let pairs = match (is_bound, tree.is_map()) {
             (true, _) if items.len() != trees.len() => return self.rewrite(old, site, Wanted::Given(tree)),
-            (_, Some(entries)) => {
+            (_, true) => {
                 let names: FxHashMap<String, usize> =
                     old.entries().into_iter().map(|(name, _)| name).zip(0..).collect();
-                let by_name = entries.iter().map(|(key, _)| names.get(key.as_str()?).copied());
+                let by_name = tree.parts().map(|part| names.get(part.name()?).copied());
                 if is_bound {
                     by_name.zip(0..).map(|(found, index)| found.or(Some(index))).collect()
                 } else {
                     by_name.collect()
                 }
             }
-            (true, None) => (0..items.len()).map(Some).collect(),
-            (false, None) => pair(&items, &trees, &self.differences),
+            (true, false) => (0..items.len()).map(Some).collect(),
+            (false, false) => pair(&items, &trees, &self.differences),
         };
         let revised = self.writer.run(|machine| machine.new_array(old.child.node.shape, None, &inside));
         let mut order = Vec::new();
@@ -91,7 +91,7 @@ impl<'a> Reviser<'a> {
         old: Value<'a>,
         (id, shape): (ArrayId, &'a ir::Array),
         order: &[Item],
-        tree: &'a Tree,
+        tree: Tree<'a>,
     ) -> Result<()> {
         let site = self.writer.run(|machine| machine.arena[id].site);
         let areas: Option<Vec<Area>> = self

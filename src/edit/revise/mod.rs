@@ -31,9 +31,9 @@ pub(super) struct Reviser<'a> {
     /// By the area and the lowest bit that they are about.
     claims: FxHashMap<(Area, u32), Vec<Claim>>,
     /// The values that the tree has as they were.
-    unchanged: Vec<(Value<'a>, &'a Tree)>,
+    unchanged: Vec<(Value<'a>, Tree<'a>)>,
     /// The arrays that the tree has with the same items, though it may have edited those.
-    unmoved: Vec<(Value<'a>, &'a Tree)>,
+    unmoved: Vec<(Value<'a>, Tree<'a>)>,
     /// Where items have changed places, and their label.
     reordered: Vec<(Area, &'a str)>,
     /// How many of the draft's patches came before those that the rules called for.
@@ -82,13 +82,13 @@ impl<'a> Reviser<'a> {
         stale::find(self, whole_blocks)
     }
 
-    pub(super) fn expect_unchanged(&mut self, value: Value<'a>, tree: &'a Tree) {
+    pub(super) fn expect_unchanged(&mut self, value: Value<'a>, tree: Tree<'a>) {
         self.unchanged.push((value, tree));
     }
 
     /// Drafts what makes `old` read as `tree`, and gives the node that expressions are to see in
     /// its place. `site` is the old value's, with the structs around it as they are to be.
-    pub(super) fn value(&mut self, old: Value<'a>, site: &Site, tree: &'a Tree) -> Result<Node> {
+    pub(super) fn value(&mut self, old: Value<'a>, site: &Site, tree: Tree<'a>) -> Result<Node> {
         if self.differences.is_same(old, tree) {
             self.expect_unchanged(old, tree);
             return Ok(old.child.stored);
@@ -108,13 +108,13 @@ impl<'a> Reviser<'a> {
         node
     }
 
-    fn changed(&mut self, old: Value<'a>, site: &Site, tree: &'a Tree) -> Result<Node> {
+    fn changed(&mut self, old: Value<'a>, site: &Site, tree: Tree<'a>) -> Result<Node> {
         let node = old.child.node;
         let takes_none =
             self.writer.program.shapes.get(node.shape.0 as usize).is_some_and(|shape| shape.size == Some(0));
         let is_nulled = tree.is_null() && old.pointer().is_some();
         match node.val {
-            _ if is_nulled || tree.get("$ref").is_some() => self.rewrite(old, site, Wanted::Given(tree)),
+            _ if is_nulled || tree.reference().is_some() => self.rewrite(old, site, Wanted::Given(tree)),
             Val::Struct(frame) if takes_none || node.start < node.end => self.record(old, frame, site, tree),
             Val::Array(array) if takes_none || node.start < node.end || !old.is_empty() => {
                 self.array(old, array, site, tree)
@@ -130,10 +130,10 @@ impl<'a> Reviser<'a> {
         }
     }
 
-    fn record(&mut self, old: Value<'a>, frame: FrameId, site: &Site, tree: &'a Tree) -> Result<Node> {
+    fn record(&mut self, old: Value<'a>, frame: FrameId, site: &Site, tree: Tree<'a>) -> Result<Node> {
         let program = self.writer.program;
         let def = self.writer.run(|machine| &program[machine.arena[frame].id]);
-        if tree.as_map().is_none() {
+        if !tree.is_map() {
             return Err(self.refuse(old, tree, tree::expected(&format!("the fields of `{}`", def.name), tree)));
         }
         let implied_length = |writer: &Writer, index: u32| {
@@ -188,7 +188,7 @@ impl<'a> Reviser<'a> {
         Ok(Node { val: Val::Struct(copy), ..old.child.node })
     }
 
-    fn refuse(&self, old: Value, tree: &Tree, refusal: Refusal) -> Refusal {
-        refusal.about(&old.path()).at(tree.span)
+    fn refuse(&self, old: Value, tree: Tree, refusal: Refusal) -> Refusal {
+        refusal.about(&old.path()).at(tree.span())
     }
 }

@@ -9,7 +9,7 @@ const MOST_COMPARISONS: usize = 200_000;
 const COMPARISONS_PER_ITEM: usize = 8;
 
 /// For each of `trees`, the place of its old item, or none if it is new.
-pub(super) fn pair(old: &[Value], trees: &[&Tree], differences: &Differences) -> Vec<Option<usize>> {
+pub(super) fn pair(old: &[Value], trees: &[Tree], differences: &Differences) -> Vec<Option<usize>> {
     let budget = MOST_COMPARISONS + COMPARISONS_PER_ITEM * old.len();
     let mut pairing =
         Pairing { old, trees, differences, pairs: vec![None; trees.len()], taken: vec![false; old.len()], budget };
@@ -21,7 +21,7 @@ pub(super) fn pair(old: &[Value], trees: &[&Tree], differences: &Differences) ->
         _ = (1..=shorter - head).all(|back| pairing.take_if_same(trees.len() - back, old.len() - back));
     }
     // Numbers have no identity, and edits to them are not moves.
-    if old.len() != trees.len() || trees.iter().any(|tree| tree.as_str().is_none()) {
+    if old.len() != trees.len() || trees.iter().any(|tree| !tree.is_scalar()) {
         pairing.find_moved();
     }
     pairing.find_edited();
@@ -30,7 +30,7 @@ pub(super) fn pair(old: &[Value], trees: &[&Tree], differences: &Differences) ->
 
 struct Pairing<'p, 'd> {
     old: &'p [Value<'d>],
-    trees: &'p [&'p Tree],
+    trees: &'p [Tree<'p>],
     differences: &'p Differences,
     pairs: Vec<Option<usize>>,
     taken: Vec<bool>,

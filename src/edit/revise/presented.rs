@@ -7,7 +7,7 @@ use crate::edit::cell::Cell;
 use crate::edit::compare::is_same;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::is_computed;
-use crate::edit::tree::{self, Tree};
+use crate::edit::tree::{Tree, TreeBuf};
 use crate::interp::{Child, FrameId, Keep, Node, Val};
 use crate::ir::{Role, ShapeKind, StructKind};
 use crate::value::{Kind, Value};
@@ -32,12 +32,12 @@ pub(in crate::edit) fn source_of(value: Value) -> Option<Value> {
 }
 
 impl<'a> Reviser<'a> {
-    pub(super) fn presented(&mut self, old: Value<'a>, source: Value<'a>, tree: &'a Tree) -> Result<Node> {
+    pub(super) fn presented(&mut self, old: Value<'a>, source: Value<'a>, tree: Tree<'a>) -> Result<Node> {
         let cell = self.writer.run(|machine| Cell::of(machine, &source.child.node, &source.child.site));
         let fits = |number: &i128| cell.is_some_and(|cell| cell.range().contains(number));
         let gives_tree = |&number: &i128| old.document.scoped(|| is_same(shown_for(old, source, number), tree));
         let shown = |number| old.document.scoped(|| as_float(shown_for(old, source, number)));
-        let scaled = tree.as_float().or(tree.as_int().map(|number| number as f64)).zip(cell);
+        let scaled = tree.as_f64().zip(cell);
         let scaled = scaled.and_then(|(wanted, cell)| bisect(cell.range(), wanted, shown));
         let found = tree.as_int().into_iter().chain(scaled).chain(0..MOST_TRIED).filter(fits).find(gives_tree);
         let number = found.ok_or_else(|| {
@@ -48,7 +48,7 @@ impl<'a> Reviser<'a> {
             };
             self.refuse(old, tree, refusal.with_help(help))
         })?;
-        self.number(source, &tree::scalar(&number.to_string(), tree.span))?;
+        self.number(source, TreeBuf::integer_at(number, tree).root())?;
         Ok(shown_for(old, source, number).child.node)
     }
 }

@@ -13,7 +13,7 @@ use crate::ir::{Extent, ShapeKind, Window};
 use crate::value::Value;
 
 impl<'a> Reviser<'a> {
-    pub(super) fn number(&mut self, old: Value<'a>, tree: &Tree) -> Result<Node> {
+    pub(super) fn number(&mut self, old: Value<'a>, tree: Tree) -> Result<Node> {
         let (node, site, program) = (old.child.node, old.child.site, self.writer.program);
         let cell = self.writer.run(|machine| Cell::of(machine, &node, &site));
         let cell =
@@ -23,12 +23,12 @@ impl<'a> Reviser<'a> {
         let (val, bits) = checked.map_err(|refusal| self.refuse(old, tree, refusal))?;
         let claim =
             Claim { bytes: cell.bytes(&vec![0; cell.area.len() as usize], bits), owner: cell.area, site, splice: None };
-        self.claim((cell.area, cell.key().2), claim, Some(tree.span))?;
+        self.claim((cell.area, cell.key().2), claim, Some(tree.span()))?;
         self.writer.draft.store(&cell, bits).map_err(|refusal| self.refuse(old, tree, refusal))?;
         Ok(Node { val, ..node })
     }
 
-    pub(super) fn content(&mut self, old: Value<'a>, site: &Site, tree: &'a Tree) -> Result<Node> {
+    pub(super) fn content(&mut self, old: Value<'a>, site: &Site, tree: Tree<'a>) -> Result<Node> {
         let (node, program) = (old.child.node, self.writer.program);
         let (area, shape) = (Area::of(&node), &program[node.shape]);
         if area.is_empty() {
@@ -50,7 +50,7 @@ impl<'a> Reviser<'a> {
         };
         let bytes = bytes.map_err(|refusal| self.refuse(old, tree, refusal))?;
         let claim = Claim { bytes: bytes.clone(), owner: area, site: *site, splice: None };
-        if self.claim((area, 0), claim, Some(tree.span))?.is_none() {
+        if self.claim((area, 0), claim, Some(tree.span()))?.is_none() {
             self.replace(area, before, &bytes).map_err(|refusal| self.refuse(old, tree, refusal))?;
         }
         Ok(self.writer.owned(node.shape, site, area, &content, encoding))

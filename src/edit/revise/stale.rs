@@ -74,19 +74,19 @@ pub(super) fn find(reviser: &Reviser, whole_blocks: bool) -> Parts {
     if !draft.is_untouched() {
         reviser.unchanged.iter().for_each(|&(value, tree)| finder.visit(&mut Walk::new(value), value, tree));
         let overtaken = reviser.unmoved.iter().filter(|(array, _)| finder.is_overtaken(*array));
-        let overtaken: Vec<_> = overtaken.map(|&(_, tree)| (std::ptr::from_ref(tree), Overtaken::ByEdit)).collect();
+        let overtaken: Vec<_> = overtaken.map(|&(_, tree)| (tree.id(), Overtaken::ByEdit)).collect();
         finder.stale.extend(overtaken);
     }
     finder.stale
 }
 
 impl Finder<'_, '_> {
-    fn visit<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: &Tree) {
+    fn visit<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) {
         if self.is_overtaken(value.found().or_else(|| source_of(value)).unwrap_or(value)) {
-            self.stale.insert(tree, Overtaken::ByEdit);
+            self.stale.insert(tree.id(), Overtaken::ByEdit);
         } else if value.child.node.val.number().is_some() && self.patched.overlaps(Area::of(&value.child.node)) {
-            self.stale.insert(tree, Overtaken::ByRule);
-        } else if tree.as_str().is_none() && tree.get("$ref").is_none() {
+            self.stale.insert(tree.id(), Overtaken::ByRule);
+        } else if !tree.is_scalar() && tree.reference().is_none() {
             let Ok(_) = beside::<Infallible>(walk, value, tree, |walk, child, part| {
                 part.into_iter().for_each(|part| self.visit(walk, child, part));
                 Ok(())

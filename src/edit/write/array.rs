@@ -40,7 +40,7 @@ impl<'a> Writer<'a> {
             _ => false,
         };
         let given = fields.iter().filter(is_beside).find_map(|field| map.get(&field.name))?;
-        given.as_list().map(<[_]>::len).or(given.as_map().map(<[_]>::len))
+        (!given.is_scalar()).then(|| given.len())
     }
 
     pub(super) fn array(&mut self, id: ShapeId, array: &Array, site: &Site, wanted: Wanted<'a>) -> Result<Node> {

@@ -158,7 +158,7 @@ impl<'a> Writer<'a> {
 
     fn target(&mut self, pointer: &'a Pointer, slot: Reading, wanted: Wanted<'a>) -> Result<Node> {
         let (site, Wanted::Given(tree)) = (&slot.site, wanted) else { return Ok(slot.node) };
-        if let Some(path) = tree.get("$ref").and_then(|path| path.as_str()) {
+        if let Some(path) = tree.reference() {
             let lost = || Refusal::new(format!("it refers to `{path}`, which is not a struct that it lies in"));
             let (frame, area) = self.ancestor(site, path).ok_or_else(|| self.refuse(site, wanted, lost()))?;
             let node = super::placed(Val::Struct(frame), pointer.target, site, area);

@@ -25,7 +25,7 @@ use super::draft::Draft;
 use super::refusal::{Refusal, Result};
 use super::shapes::field_at;
 use super::solve::{Context, Ruler, Rules, Term};
-use super::tree::Tree;
+use super::tree::{Tree, TreeId};
 use crate::error::source::Span;
 use crate::interp::{BufferId, FrameId, Journal, Machine, Node, Reading, Site, StreamId, Val};
 use crate::ir::{Expr, Program, Root, ShapeId, ShapeKind};
@@ -36,11 +36,11 @@ const ONLY_KEPT: &str = "hidden fields cannot be made anew; `--like ORIGINAL` ke
 /// What the tree has for a value.
 #[derive(Copy, Clone)]
 pub(super) enum Wanted<'a> {
-    Given(&'a Tree),
+    Given(Tree<'a>),
     /// Nothing, in this map.
-    Missing(&'a Tree),
+    Missing(Tree<'a>),
     /// Nothing, since the schema hides it in this value.
-    Hidden(&'a Tree),
+    Hidden(Tree<'a>),
     /// Nothing, since it has no name. It is written as zeros.
     Blank(Span),
 }
@@ -48,7 +48,7 @@ pub(super) enum Wanted<'a> {
 impl Wanted<'_> {
     pub(super) fn span(self) -> Span {
         match self {
-            Wanted::Given(tree) | Wanted::Missing(tree) | Wanted::Hidden(tree) => tree.span,
+            Wanted::Given(tree) | Wanted::Missing(tree) | Wanted::Hidden(tree) => tree.span(),
             Wanted::Blank(span) => span,
         }
     }
@@ -90,7 +90,7 @@ pub(super) struct Writer<'a> {
     pub(super) reshaped: Vec<(Area, &'a str)>,
     depth: u64,
     /// The innermost part of the tree that is being written, and the depth at which that began.
-    entered: (*const Tree, u64),
+    entered: (TreeId, u64),
 }
 
 impl<'a> Writer<'a> {
@@ -115,12 +115,12 @@ impl<'a> Writer<'a> {
             idle_counts: Vec::new(),
             reshaped: Vec::new(),
             depth: 0,
-            entered: (std::ptr::null(), 0),
+            entered: (TreeId::default(), 0),
         }
     }
 
     /// Writes a whole file whose root starts at `offset`, and gives its sheet.
-    pub(super) fn root(&mut self, tree: &'a Tree, offset: u64) -> Result<BufferId> {
+    pub(super) fn root(&mut self, tree: Tree<'a>, offset: u64) -> Result<BufferId> {
         let (sheet, outer, shape) = (self.draft.new_sheet(), self.document.root().child.site, self.document.root_shape);
         self.enclose(Area::new(sheet, 0, 0), |this, stream| {
             let site = Site { stream, ..outer };
@@ -200,14 +200,14 @@ impl<'a> Writer<'a> {
         let refusal = match wanted {
             Wanted::Missing(map) => {
                 let name = self.run(|machine| field_at(machine, site)).map_or("", |field| &field.name);
-                let keys = map.as_map().unwrap_or_default().iter().filter_map(|(key, _)| key.as_str());
+                let keys = map.parts().filter_map(Tree::name);
                 let fields = self.run(|machine| &machine.program[machine.arena[site.frame].id].fields);
                 let strangers = keys.filter(|key| fields.iter().all(|field| field.name != *key));
                 let refusal = Refusal::new("the tree has no value for it");
                 match crate::error::source::closest(name, strangers) {
                     Some(key) => refusal
                         .with_help(format!("is `{key}` a slip for `{name}`?"))
-                        .at(map.entry(key).map(|entry| entry.0.span)),
+                        .at(map.get(key).map(Tree::key_span)),
                     None => refusal,
                 }
             }

@@ -3,12 +3,12 @@
 use super::{Wanted, Writer, placed};
 use crate::edit::cell::{Cell, varint};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::tree::{self, Tree};
+use crate::edit::tree::{self, Content, Tree, TreeBuf};
 use crate::interp::{Node, Site, Val};
 use crate::ir::{Program, ShapeId, ShapeKind, in_range};
 
 /// The value that a tree spells for a numeric shape, and the integer whose bits store it.
-pub(in crate::edit) fn parse_number(program: &Program, shape: ShapeId, tree: &Tree) -> Result<(Val, i128)> {
+pub(in crate::edit) fn parse_number(program: &Program, shape: ShapeId, tree: Tree) -> Result<(Val, i128)> {
     let (val, bits) = match program[shape].kind {
         ShapeKind::Float { size, .. } => {
             let val = tree::float(tree, size.into())?;
@@ -25,8 +25,8 @@ pub(in crate::edit) fn parse_number(program: &Program, shape: ShapeId, tree: &Tr
 
 impl<'a> Writer<'a> {
     pub(super) fn number(&mut self, id: ShapeId, site: &Site, wanted: Wanted<'a>) -> Result<Node> {
-        let zero = tree::scalar("0", wanted.span());
-        let given = if let Wanted::Given(tree) = wanted { tree } else { &zero };
+        let zero = TreeBuf::build(|_| Content::Natural(0));
+        let given = if let Wanted::Given(tree) = wanted { tree } else { zero.root() };
         let (val, bits) =
             parse_number(self.program, id, given).map_err(|refusal| self.refuse(site, wanted, refusal))?;
         let (node, cell) =

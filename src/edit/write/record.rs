@@ -30,7 +30,7 @@ impl<'a> Writer<'a> {
         let def = &self.program[*id];
         match wanted {
             _ if def.kind == StructKind::Alias => {}
-            Wanted::Given(tree) if tree.as_map().is_none() || tree.get("$ref").is_some() => {
+            Wanted::Given(tree) if !tree.is_map() || tree.reference().is_some() => {
                 return Err(self.refuse(site, wanted, tree::expected(&format!("the fields of `{}`", def.name), tree)));
             }
             Wanted::Missing(_) => return Err(self.lack(site, wanted)),
@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
                 Wanted::Given(tree) if field.optional && tree::found(tree).is_none_or(Tree::is_null) => {
                     Node::bare(Val::Absent)
                 }
-                Wanted::Given(tree) if tree.get("$ref").is_some() => Node::bare(Val::Absent),
+                Wanted::Given(tree) if tree.reference().is_some() => Node::bare(Val::Absent),
                 _ => {
                     self.jobs.push(Job::Field { shape: field.shape, site, wanted });
                     self.preview(field.shape, &site, wanted)

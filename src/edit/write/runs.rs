@@ -18,7 +18,7 @@ pub(super) struct Run<'a> {
     pub(super) slot: Reading,
     /// The target on a sheet of its own, which is used only if the table lacks it.
     pub(super) target: Reading,
-    pub(super) tree: &'a Tree,
+    pub(super) tree: Tree<'a>,
 }
 
 impl<'a> Writer<'a> {
@@ -43,9 +43,9 @@ impl<'a> Writer<'a> {
             return Err(self.refuse(&site, wanted, Refusal::new("its `index` is not an array")));
         };
         let table = Value { document: self.document, child: Child { stored: node, node, site, jumped: false } };
-        let items = match (&self.program[run.pointer.target].kind, run.tree.as_list()) {
-            (ShapeKind::Array(_), Some(items)) => items,
-            _ => std::slice::from_ref(run.tree),
+        let items = match self.program[run.pointer.target].kind {
+            ShapeKind::Array(_) if run.tree.is_list() => run.tree.parts().collect(),
+            _ => vec![run.tree],
         };
         let nulls = self.null_values(run.pointer, &site);
         let mut starts = (0..).filter(|&first| !nulls.contains(&i128::from(first)));
@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
             return Ok(Term::Constant(starts.next().unwrap_or(0u64).into()));
         }
         let is_at = |&first: &u64| {
-            (first..).zip(items).all(|(index, tree)| table.item(index).is_some_and(|item| is_equivalent(item, tree)))
+            (first..).zip(&items).all(|(index, &tree)| table.item(index).is_some_and(|item| is_equivalent(item, tree)))
         };
         let found = starts.take_while(|first| first + items.len() as u64 <= table.len()).find(is_at);
         let shape = self.run(|machine| machine.array_shape(id));

@@ -24,7 +24,7 @@ impl<'a> Writer<'a> {
         }
         let outer = self.entered;
         match wanted {
-            Wanted::Given(given) if !std::ptr::eq(given, outer.0) => self.entered = (given, self.depth),
+            Wanted::Given(given) if given.id() != outer.0 => self.entered = (given.id(), self.depth),
             _ if self.depth - outer.1 < DEEPEST => {}
             _ => {
                 let message = format!("hidden values nest deeper than the fixed limit of {DEEPEST} levels");

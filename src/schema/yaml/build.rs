@@ -11,10 +11,10 @@ use super::{Kind, Node, explain};
 use crate::error::source::{Diagnostic, FileId, Span};
 
 pub(crate) const MAX_BYTES: usize = 64 << 20;
-pub(super) const MAX_DEPTH: usize = 128;
+pub(crate) const MAX_DEPTH: usize = 128;
 /// How many keys and values a schema may have, and a tree of values in YAML.
 const MAX_NODES: usize = 1_000_000;
-pub(super) const MAX_TREE_NODES: usize = 8_000_000;
+const MAX_TREE_NODES: usize = 8_000_000;
 /// The memory that the copies made for anchors and aliases may take.
 const MAX_COPIED_BYTES: usize = 16 << 20;
 /// How many spaces a loosely written text may lack.
@@ -22,7 +22,7 @@ const MAX_MISSING_SPACES: usize = 1 << 20;
 
 /// Parses one YAML document. An empty text is a null.
 pub(crate) fn parse(text: &str, file: FileId) -> Result<Node, Diagnostic> {
-    parse_up_to(text, file, MAX_NODES)
+    build(text, &[], file, MAX_NODES)
 }
 
 /// Like [`parse`], but the spaces that older parsers do not demand may be missing.
@@ -37,8 +37,9 @@ pub(crate) fn parse_loosely(text: &str, file: FileId) -> Result<Node, Diagnostic
     })
 }
 
-pub(super) fn parse_up_to(text: &str, file: FileId, most_nodes: usize) -> Result<Node, Diagnostic> {
-    build(text, &[], file, most_nodes)
+/// Like [`parse`], for a tree of values, which may be larger than a schema.
+pub(crate) fn parse_values(text: &str, file: FileId) -> Result<Node, Diagnostic> {
+    build(text, &[], file, MAX_TREE_NODES)
 }
 
 fn build(text: &str, gaps: &[Gap], file: FileId, most_nodes: usize) -> Result<Node, Diagnostic> {
@@ -251,7 +252,7 @@ impl Builder<'_> {
 }
 
 /// The keys among a map's children, unless one occurs twice.
-pub(super) fn check_keys(children: &[Node]) -> Result<FxHashSet<String>, Diagnostic> {
+fn check_keys(children: &[Node]) -> Result<FxHashSet<String>, Diagnostic> {
     let mut seen = FxHashSet::default();
     for key in children.iter().step_by(2).filter(|key| !is_merge(key)) {
         if let Some(text) = key.as_str().filter(|&text| !seen.insert(text.to_owned())) {

@@ -2,16 +2,12 @@
 
 mod build;
 mod explain;
-#[cfg(feature = "cli")]
-mod json;
 mod loose;
 mod places;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use build::{MAX_BYTES, parse, parse_loosely};
-#[cfg(feature = "cli")]
-pub(crate) use json::parse_tree;
+pub(crate) use build::{MAX_BYTES, MAX_DEPTH, parse, parse_loosely, parse_values};
 pub(crate) use places::places;
 
 use crate::bytes::text_file::integer;
