@@ -30,6 +30,7 @@ enum Sort {
     Structs(StructId),
     Computed(ArrayId),
     Each(ShapeId),
+    Typedef(ShapeId),
 }
 
 #[derive(Clone)]
@@ -131,7 +132,13 @@ impl Machine<'_, '_> {
                         (_, ShapeKind::Struct { id, args, .. }) if args.is_empty() => {
                             (Sort::Structs(*id), record.length)
                         }
-                        _ => return None,
+                        // A typedef can lead back to itself with no struct on the way: `List: List*[2]`.
+                        _ => {
+                            let frame = Some(record.site.frame).filter(|&frame| frame != FrameId::NONE)?;
+                            let typedef = &self.arena[frame];
+                            let in_same_struct = || self.fingerprint(frame) ^ u64::from(typedef.parent.0);
+                            (Sort::Typedef(record.shape), (typedef.typedef != Node::NO_SHAPE).then(in_same_struct)?)
+                        }
                     },
                 }
             }

@@ -153,3 +153,30 @@ fn git_shows_changed_fields() {
     assert!(git(&["diff"]).contains("cannot be compared"));
     assert!(git(&["diff", "--no-ext-diff"]).contains(": error \""));
 }
+
+#[test]
+fn a_cycle_with_no_struct_in_it_is_cut() {
+    for list in ["{ type: 'List*[2]' }", "{ for: 'n in [0, 1]', name: 'f\"n{n}\"', type: 'List*' }"] {
+        let schema = format!("format: t\ntypes:\n  Root: {{ fields: {{ _: u32, list: List }} }}\n  List: {list}");
+        let words = |last: u8| [0, 0, 0, 0, 4, 0, 0, 0, last, 0, 0, 0];
+        let folder = Folder::with(&[("t.yaml", schema.as_bytes()), ("a", &words(0)), ("b", &words(4))]);
+        assert!(folder.expect(0, "-s t.yaml a --format json").contains("$ref"));
+        folder.expect(0, "snapshot -s t.yaml a");
+        assert!(folder.text("a.snap").contains("-> ^"));
+        folder.expect(0, "snapshot --check a.snap");
+        assert!(folder.expect(1, "diff -s t.yaml a b").contains("null → "));
+        folder.expect(1, "diff a.snap b");
+    }
+}
+
+#[test]
+fn an_object_that_imports_itself_is_cut() {
+    let original = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/data/garage-pc.bndl")).unwrap();
+    let mut swapped = original.clone();
+    (swapped[0x898], swapped[0x8E0]) = (2, 1);
+    let folder = Folder::with(&[("a.bndl", &original), ("b.bndl", &swapped)]);
+    folder.expect(0, "snapshot b.bndl");
+    assert!(folder.text("b.bndl.snap").contains("Rival: -> ^1"));
+    folder.expect(0, "snapshot --check b.bndl.snap");
+    assert!(folder.expect(1, "diff a.bndl b.bndl").contains("Kestrel GT"));
+}

@@ -85,7 +85,8 @@ impl<'a> Copier<'_, 'a> {
             return push_json(&mut self.json, &kind);
         }
         let mut identities = [None; 2];
-        identities[self.side] = node.identity();
+        let is_lasting;
+        (identities[self.side], is_lasting) = node.cycle_key();
         let earlier = identities[self.side].and_then(|identity| {
             let level = self.ancestry.levels[self.side].get(&identity);
             level.map(|&level| self.ancestry.path(level)).or_else(|| self.written.get(&identity).cloned())
@@ -94,7 +95,7 @@ impl<'a> Copier<'_, 'a> {
             return push_json(&mut self.json, &Kind::Ref(path));
         }
         self.ancestry.enter(step, identities);
-        if let Some(identity) = identities[self.side].filter(|_| self.json.len() > LONGEST_WITH_REPEATS) {
+        if let Some(identity) = identities[self.side].filter(|_| is_lasting && self.json.len() > LONGEST_WITH_REPEATS) {
             self.written.insert(identity, self.ancestry.path(self.ancestry.depth()));
         }
         with_stack(self.ancestry.depth() as u64, || self.parts(node, matches!(kind, Kind::Array)));

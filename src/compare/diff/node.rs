@@ -103,6 +103,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// What tells it when it is met again inside itself, and whether that also tells it anywhere else.
+    pub(super) fn cycle_key(&self) -> (Option<Identity>, bool) {
+        self.identity().map_or_else(|| (self.value().and_then(|value| value.cycle_key()), false), |id| (Some(id), true))
+    }
+
     pub(super) fn place(&self) -> Option<Place> {
         self.value()?.place()
     }

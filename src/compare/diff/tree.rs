@@ -83,7 +83,8 @@ impl<'a> Comparer<'_, 'a> {
     }
 
     fn pair(&mut self, step: Step<'a>, old: Node<'a>, new: Node<'a>, parts: fn(&mut Self, Node<'a>, Node<'a>)) {
-        let identities = [old.identity(), new.identity()];
+        let keys = [old.cycle_key(), new.cycle_key()];
+        let (identities, is_lasting) = (keys.map(|key| key.0), keys.iter().all(|key| key.1));
         let key = identities[0].zip(identities[1]);
         let pair = key.and_then(|key| self.known.get(&key).copied()).unwrap_or_else(|| {
             self.last_pair += 1;
@@ -94,7 +95,9 @@ impl<'a> Comparer<'_, 'a> {
             with_stack(self.ancestry.depth() as u64, || parts(self, old, new));
             self.ancestry.leave(identities);
             (self.holder, self.in_shared_array) = outer;
-            if self.routes.len() == edges {
+            if let Some(key) = key.filter(|_| !is_lasting) {
+                self.known.remove(&key);
+            } else if self.routes.len() == edges {
                 self.known.extend(key.map(|key| (key, None)));
             }
             (self.routes.len() > edges).then_some(pair)

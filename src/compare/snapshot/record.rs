@@ -21,6 +21,8 @@ impl Snapshot {
 struct Recorder {
     snapshot: Snapshot,
     groups: FxHashMap<Identity, usize>,
+    /// The maps and arrays that are being recorded inside the innermost struct.
+    open: FxHashMap<Identity, usize>,
     limit: Option<DataError>,
 }
 
@@ -57,7 +59,13 @@ impl Recorder {
 
     fn group(&mut self, value: Value, is_array: bool, depth: u64) -> usize {
         let next = self.snapshot.groups.len();
-        let group = value.identity().map_or(next, |identity| *self.groups.entry(identity).or_insert(next));
+        let identity = value.identity();
+        let cycle_key = identity.is_none().then(|| value.cycle_key()).flatten();
+        let group = match (identity, cycle_key) {
+            (Some(identity), _) => *self.groups.entry(identity).or_insert(next),
+            (_, Some(key)) => *self.open.entry(key).or_insert(next),
+            _ => next,
+        };
         if group != next {
             return group;
         }
@@ -65,6 +73,8 @@ impl Recorder {
         if self.limit.is_some() {
             return group;
         }
+        // A cycle through a struct ends at that struct.
+        let outer = identity.map(|_| std::mem::take(&mut self.open));
         let mut entries = Vec::new();
         let mut add = |name: Option<&str>, part: Value| {
             let name = name.map(|name| self.snapshot.intern(name));
@@ -81,6 +91,11 @@ impl Recorder {
             }
         } else {
             value.named_parts(&mut |name, part| add(Some(&name), part));
+        }
+        if let Some(outer) = outer {
+            self.open = outer;
+        } else if let Some(key) = cycle_key {
+            self.open.remove(&key);
         }
         entries.shrink_to_fit();
         self.snapshot.groups[group].entries = entries;

@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 
 use super::Place;
 use crate::interp::{ArrayId, Child, FrameId, Keep, Machine, Places, Site, Val};
-use crate::ir::{Endian, Grade, ShapeId, StructKind};
+use crate::ir::{Endian, Grade, ShapeId, ShapeKind, StructKind};
 use crate::value::{Key, Kind, Value, Walk};
 
 /// An `inline` field may lead back to its own struct. This deep, it is listed as a field.
@@ -133,6 +133,19 @@ impl<'d> Value<'d> {
                 is_plain: grade == Grade::Plain,
                 reading: (item, array.site.endian),
             })
+        })
+    }
+
+    /// What tells a map or an array that has no [`Value::identity`] when it is met again inside itself. It holds only
+    /// among a value's ancestors.
+    pub(crate) fn cycle_key(&self) -> Option<Identity> {
+        let Val::Array(array) = self.child.node.val else { return None };
+        self.document.run(|machine| {
+            let item = machine.array_shape(array).map(|shape| &machine.program[shape.item].kind);
+            let holds_records =
+                matches!(item, Some(&ShapeKind::Struct { id, .. }) if machine.program[id].kind == StructKind::Record);
+            let identity = machine.identity(&self.child.node).filter(|_| !holds_records)?;
+            Some(Identity(FixedState::default().hash_one(identity)))
         })
     }
 

@@ -92,6 +92,7 @@ impl<'d> Tracer<'d> {
             match node.val {
                 Val::Struct(_) if far && value.identity().is_some_and(|id| !self.seen.insert((id, sight))) => return,
                 Val::Struct(frame) => self.fields(frame, sight, far),
+                Val::Array(_) if far && value.cycle_key().is_some_and(|id| !self.seen.insert((id, sight))) => return,
                 Val::Array(_) => self.items(value, sight, far),
                 Val::Fault(_) => value.found().into_iter().for_each(|found| self.leaf(&found.child.node, sight)),
                 _ => self.leaf(&node, sight),
