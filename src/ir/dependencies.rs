@@ -53,6 +53,12 @@ impl Dependencies {
             looks_outward.push(outward);
             used.push(slots);
         }
+        for function in &program.functions {
+            function.body.any(&mut |expr| {
+                members.extend(if let Expr::Member { name, .. } = expr { Some(name.hash) } else { None });
+                false
+            });
+        }
         for (def, used) in program.structs.iter().zip(&mut used) {
             for (_, &slot) in def.slots.iter().filter(|(name, _)| members.contains(name)) {
                 used[slot as usize] = true;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use super::{BinaryOp, EnumId, Method, StructId, UnaryOp, UnitId};
+use super::{BinaryOp, EnumId, FunctionId, Method, StructId, UnaryOp, UnitId};
 use crate::bytes::hash::Hash;
 
 /// A value that is known without the data.
@@ -93,6 +93,10 @@ pub(crate) enum Expr {
     Match(Box<Expr>, Arc<Regex>),
     /// The hash of the arguments' bytes, one after another.
     Hash(Hash, Box<[Expr]>),
+    /// One of the schema's `functions`, with an argument for each param.
+    Call(FunctionId, Box<[Expr]>),
+    /// `chain(first, next)`: `next` gives the item that follows `Local(0)`, or null.
+    Chain(Box<Expr>, Box<Expr>),
     /// `Kind(n)`.
     ToEnum(EnumId, Box<Expr>),
     Unary(UnaryOp, Box<Expr>),
@@ -139,11 +143,15 @@ impl Expr {
         test(self)
             || match self {
                 Expr::Member { of: a, .. } | Expr::Match(a, _) | Expr::ToEnum(_, a) | Expr::Unary(_, a) => a.any(test),
-                Expr::Index(a, b) | Expr::Binary(_, a, b) | Expr::Range(a, b) => a.any(test) || b.any(test),
+                Expr::Index(a, b) | Expr::Binary(_, a, b) | Expr::Range(a, b) | Expr::Chain(a, b) => {
+                    a.any(test) || b.any(test)
+                }
                 Expr::Conditional(a, b, c) | Expr::Lookup { array: a, key: b, wanted: c } => {
                     a.any(test) || b.any(test) || c.any(test)
                 }
-                Expr::Method(_, args) | Expr::Hash(_, args) | Expr::List(args) => args.iter().any(|arg| arg.any(test)),
+                Expr::Method(_, args) | Expr::Hash(_, args) | Expr::Call(_, args) | Expr::List(args) => {
+                    args.iter().any(|arg| arg.any(test))
+                }
                 Expr::Format(pieces) => {
                     pieces.iter().any(|piece| matches!(piece, Piece::Value(value, _) if value.any(test)))
                 }

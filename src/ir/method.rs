@@ -18,6 +18,8 @@ pub(crate) enum Method {
     // Streams, which also have `Size`.
     Position,
     Eof,
+    /// `peek(n)`: up to so many bytes at the cursor, or all that are left. It moves nothing.
+    Peek,
     // Conversions.
     /// Of a float, a boolean, an enum, or text with an optional radix.
     ToInt,
@@ -29,6 +31,8 @@ pub(crate) enum Method {
     /// An enum value's name, or null.
     Name,
     Abs,
+    /// Written as a function, whose first argument is the receiver.
+    Math(Math),
     // Text, bytes and arrays.
     /// `size` and `length`.
     Size,
@@ -38,6 +42,8 @@ pub(crate) enum Method {
     Contains,
     StartsWith,
     EndsWith,
+    /// Every place of a run of text or bytes, or of an item.
+    IndexesOf,
     // Text.
     /// `fail(text)`: an error with that message.
     Fail,
@@ -69,4 +75,27 @@ pub(crate) enum Method {
     All,
     Count,
     SortBy,
+    /// `fold(start, step)`: in `step`, the result so far is `Local(1)` and the item `Local(0)`.
+    Fold,
+}
+
+#[derive(Copy, Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Math {
+    Pow,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+    Log2,
+}
+
+impl Math {
+    pub(crate) const NAMED: [(&str, Math); 6] = [
+        ("pow", Math::Pow),
+        ("sqrt", Math::Sqrt),
+        ("floor", Math::Floor),
+        ("ceil", Math::Ceil),
+        ("round", Math::Round),
+        ("log2", Math::Log2),
+    ];
 }

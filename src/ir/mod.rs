@@ -18,7 +18,7 @@ pub(crate) use arithmetic::{BinaryOp, UnaryOp, in_range};
 pub(crate) use dependencies::{Dependencies, Grade};
 pub(crate) use enums::Enum;
 pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};
-pub(crate) use method::Method;
+pub(crate) use method::{Math, Method};
 pub(crate) use shape::{
     Array, BitField, Check, Endian, Extent, Int, Length, Order, Parent, Pattern, Pointer, Root, Shape, ShapeKind, Show,
     Switch, Terminator, Trim, Unpack, VarInt, Window,
@@ -41,7 +41,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ShapeId => shapes: Shape, StructId => structs: Struct, EnumId => enums: Enum, UnitId => units: Unit);
+ids!(ShapeId => shapes: Shape, StructId => structs: Struct, EnumId => enums: Enum, UnitId => units: Unit, FunctionId => functions: Function);
 
 /// A schema with all that it imports.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +52,7 @@ pub(crate) struct Program {
     pub(crate) enums: Vec<Enum>,
     /// One for each module, in the same order: the schema itself comes first.
     pub(crate) units: Vec<Unit>,
+    pub(crate) functions: Vec<Function>,
 }
 
 impl Program {
@@ -123,6 +124,18 @@ pub(crate) struct Layout {
     /// Every declared type that takes no arguments, by name (`a::b` when nested), for
     /// `--type` and `check --sizes`. Filled for the main unit only.
     pub(crate) types: Vec<(String, ShapeId)>,
+}
+
+/// An entry of `functions`, once for each layout in which it is called.
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub(crate) name: String,
+    /// The module that declares it.
+    pub(crate) module: usize,
+    /// The schema whose `_root` it sees, and which of that schema's layouts.
+    pub(crate) layout: (usize, usize),
+    /// Its last param is `Local(0)`. It uses no other locals and no fields, only `_root` and inputs.
+    pub(crate) body: Expr,
 }
 
 #[derive(Clone, Debug)]

@@ -45,7 +45,13 @@ impl Machine<'_, '_> {
             ToText => self.text_of(receiver, args, site),
             _ => match (method, self.plain_counted(receiver, site)?) {
                 (Position | Eof | Size, Datum::Stream(stream)) => Ok(about_stream(method, &self.arena[stream])),
-                (Position | Eof, other) => Err(self.mismatch(site, "a stream", &other)),
+                (Peek, Datum::Stream(stream)) => self.look_ahead(stream, args.first(), site),
+                (Math(math), receiver) => self.eval_math(math, &receiver, args.first(), site),
+                (IndexesOf, receiver) => self.indexes_of(&receiver, args.first(), site),
+                (Split, receiver) if self.bytes_in(&receiver).is_some() => {
+                    self.split_bytes(&receiver, args.first(), site)
+                }
+                (Position | Eof | Peek, other) => Err(self.mismatch(site, "a stream", &other)),
                 (ToInt, receiver) => self.int_of(receiver, args, site),
                 (ToFloat, receiver) => self.float_of(receiver, site),
                 (ToBytes, receiver) => {

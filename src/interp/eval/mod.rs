@@ -5,8 +5,11 @@ mod datum;
 mod display;
 mod items;
 mod lookup;
+mod loops;
+mod math;
 mod method;
 mod operator;
+mod search;
 mod select;
 mod sequence;
 mod text;
@@ -72,6 +75,8 @@ impl Machine<'_, '_> {
             Expr::Lookup { array, key, wanted } => self.eval_lookup(array, key, wanted, site),
             Expr::Match(text, pattern) => self.eval_match(text, pattern, site),
             Expr::Hash(hash, args) => self.eval_hash(*hash, args, site),
+            Expr::Call(id, args) => self.eval_call(*id, args, site),
+            Expr::Chain(first, next) => self.eval_chain(first, next, site),
             Expr::ToEnum(id, of) => match self.eval_plain(of, site)? {
                 Datum::Null => Ok(Datum::Null),
                 Datum::Text(name) => {
@@ -100,6 +105,7 @@ impl Machine<'_, '_> {
     /// Allows for one more item of a list that takes `size` bytes so far. Items that share their
     /// parts count in full, so no list is larger to go through than it was to make.
     fn gather(&mut self, item: Datum, size: &mut usize, site: &Site) -> Evaluated {
+        self.check_nesting(&item, site)?;
         let own = item.footprint();
         *size += own;
         self.has_room(*size, site)?;

@@ -45,6 +45,7 @@ impl Machine<'_, '_> {
             Method::All => Ok(Datum::Bool(self.position(&of, lambda, false, site)?.is_none())),
             Method::Count if lambda.is_none() => self.whole_length(&of, site).map(Datum::count),
             Method::Count => self.count_passing(&of, lambda, site),
+            Method::Fold => self.fold(&of, args, site),
             Method::SortBy => self.sorted(&of, lambda, site),
             _ => Err(self.mismatch(site, "a value that has this method", &of)),
         }

@@ -62,7 +62,8 @@ impl Snippet<'_> {
             }
             Rule::lambda => {
                 self.native_only(&pair, "`=>`", "only a native schema can map or filter an array")?;
-                ExprKind::Lambda(self.name(&next(&mut parts)), Box::new(self.build_expr(next(&mut parts))?))
+                let body = next(&mut parts.clone().rev());
+                ExprKind::Lambda(self.names(parts), Box::new(self.build_expr(body)?))
             }
             _ => self.reference(pair)?,
         };

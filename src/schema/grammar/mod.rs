@@ -80,6 +80,15 @@ impl<'t> Snippet<'t> {
         })
     }
 
+    /// The params and the body of `(a, b) => body`.
+    pub(crate) fn function(self) -> Parsed<(Vec<Name>, Expr)> {
+        self.parse(Rule::function, |mut pairs| {
+            let parts = next(&mut pairs).into_inner();
+            let body = self.build_expr(next(&mut parts.clone().rev()))?;
+            depth::check(depth::of_expr(&body), body.span).map(|()| (self.names(parts), body))
+        })
+    }
+
     /// The name and the generic parameters of `Slice<T>`.
     pub(crate) fn type_heading(self) -> Parsed<(Name, Vec<Name>)> {
         self.parse(Rule::type_heading, |mut pairs| Ok((self.name(&next(&mut pairs)), self.names(pairs))))

@@ -23,7 +23,7 @@ fn show(expr: &Expr) -> String {
         ExprKind::Binary(op, left, right) => format!("({} {} {})", show(left), op.symbol(), show(right)),
         ExprKind::Conditional(test, yes, no) => format!("({} ? {} : {})", show(test), show(yes), show(no)),
         ExprKind::Range { from, to, inclusive } => format!("({} to {} {inclusive})", show(from), show(to)),
-        ExprKind::Lambda(name, body) => format!("{} => {}", name.text, show(body)),
+        ExprKind::Lambda(names, body) => format!("{} => {}", names[0].text, show(body)),
         ExprKind::Cast(of, ty) => format!("({} as {})", show(of), show_type(ty)),
         ExprKind::SizeOf { ty, bits } => format!("size({}, {bits})", show_type(ty)),
         ExprKind::Format(pieces) => pieces.iter().map(show_piece).collect(),

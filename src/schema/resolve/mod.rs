@@ -72,6 +72,8 @@ struct Resolver<'m> {
     instances: FxHashMap<StructId, Instance<'m>>,
     instance_ids: FxHashMap<Key, StructId>,
     picture: Option<StructId>,
+    /// What each function gives, once its body is resolved.
+    function_types: FxHashMap<ir::FunctionId, Ty>,
     used_units: IndexSet<usize>,
     used_declarations: FxHashSet<DeclId>,
     lazy_typedefs: FxHashMap<DeclId, bool>,
@@ -105,6 +107,7 @@ impl<'m> Resolver<'m> {
             instances: FxHashMap::default(),
             instance_ids: FxHashMap::default(),
             picture: None,
+            function_types: FxHashMap::default(),
             used_units: IndexSet::new(),
             used_declarations: FxHashSet::default(),
             lazy_typedefs: FxHashMap::default(),

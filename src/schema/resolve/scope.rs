@@ -51,6 +51,8 @@ pub(super) struct Scope<'m> {
     pub(super) words: &'static [&'static str],
     /// The root is the first local, and nothing needs a cast.
     pub(super) is_query: bool,
+    /// This is the body of one of the schema's `functions`.
+    pub(super) in_function: bool,
 }
 
 /// `_`, or a lambda's variable.
@@ -82,6 +84,7 @@ impl<'m> Scope<'m> {
             in_array: false,
             words: &[],
             is_query: false,
+            in_function: false,
         }
     }
 

@@ -19,6 +19,7 @@ impl<'m> Resolver<'m> {
         let own: Vec<_> = own.filter(|&id| self.declarations.inside(id).module == 0).collect();
         for layout in 0..main.layouts.len() {
             let scope = self.top_scope(0, layout);
+            self.resolve_functions(&scope);
             let mut types = vec![None; own.len()];
             // Structs come first, since a typedef is best checked in a field that uses it.
             for in_place in [false, true] {

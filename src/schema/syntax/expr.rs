@@ -41,8 +41,8 @@ pub(crate) enum ExprKind {
         to: Box<Expr>,
         inclusive: bool,
     },
-    /// `r => r.id`, as a method's argument.
-    Lambda(Name, Box<Expr>),
+    /// `r => r.id` or `(sum, x) => sum + x`, as an argument or an entry of `functions`.
+    Lambda(Vec<Name>, Box<Expr>),
     /// `a.as<T>`.
     Cast(Box<Expr>, Box<Type>),
     /// `sizeof<T>` and `bitsizeof<T>`.

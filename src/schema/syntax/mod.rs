@@ -41,6 +41,7 @@ pub(crate) struct Module {
     pub(crate) types: Vec<TypeDecl>,
     pub(crate) enums: Vec<EnumDecl>,
     pub(crate) constants: Vec<(Name, Const)>,
+    pub(crate) functions: Vec<Function>,
     pub(crate) inputs: Vec<Input>,
     pub(crate) summary: Option<Expr>,
     /// What structs that do not say otherwise are laid out by.
@@ -66,6 +67,7 @@ impl Module {
             types: Vec::new(),
             enums: Vec::new(),
             constants: Vec::new(),
+            functions: Vec::new(),
             inputs: Vec::new(),
             summary: None,
             defaults: Packing::default(),
@@ -102,6 +104,14 @@ impl Default for Layout {
     fn default() -> Layout {
         Layout { name: String::new(), endian: Endian::Little, pointer: 4, constants: Vec::new() }
     }
+}
+
+/// An entry of `functions`.
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub(crate) name: Name,
+    pub(crate) params: Vec<Name>,
+    pub(crate) body: Expr,
 }
 
 /// A further file that the schema may be given.

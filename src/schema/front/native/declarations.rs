@@ -1,10 +1,10 @@
-//! The entries of `types`, `enums` and `flags`.
+//! The entries of `types`, `functions`, `enums` and `flags`.
 
 use super::{declared_name, doc, entries, field, values};
 use crate::error::source::Diagnostic;
 use crate::ir::Endian;
 use crate::schema::front::Context;
-use crate::schema::syntax::{Body, EnumDecl, Field, Name, Packing, Param, Struct, Type, TypeDecl, TypeKind};
+use crate::schema::syntax::{Body, EnumDecl, Field, Function, Name, Packing, Param, Struct, Type, TypeDecl, TypeKind};
 use crate::schema::yaml::Node;
 
 const STRUCT_KEYS: [&str; 9] = ["fields", "doc", "params", "endian", "bits", "size", "align", "pack", "show"];
@@ -67,6 +67,21 @@ pub(super) fn packing(node: &Node, cx: &mut Context) -> Packing {
         }
     }
     packing
+}
+
+pub(super) fn functions(node: Option<&Node>, cx: &mut Context) -> Vec<Function> {
+    entries(node, cx).filter_map(|(key, node)| function(key, node, cx)).collect()
+}
+
+fn function(key: &Node, node: &Node, cx: &mut Context) -> Option<Function> {
+    let name = declared_name(key, cx)?;
+    if !node.as_str().is_some_and(|text| text.contains("=>")) {
+        let error = Diagnostic::new(node.span, format!("the function `{}` needs its params and `=>`", name.text));
+        cx.report(error.with_help("write it in quotes, as in '(w, h) => w * h'"));
+        return None;
+    }
+    let (params, body) = cx.parse(node, "a function", |snippet| snippet.function())?;
+    Some(Function { name, params, body })
 }
 
 pub(super) fn enums(node: Option<&Node>, flags: bool, cx: &mut Context) -> Vec<EnumDecl> {

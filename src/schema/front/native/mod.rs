@@ -16,7 +16,7 @@ use crate::error::source::Diagnostic;
 use crate::schema::syntax::{Dialect, Import, Input, Layout, Module, Name};
 use crate::schema::yaml::Node;
 
-const KEYS: [&str; 18] = [
+const KEYS: &[&str] = &[
     "format",
     "doc",
     "endian",
@@ -31,6 +31,7 @@ const KEYS: [&str; 18] = [
     "enums",
     "flags",
     "constants",
+    "functions",
     "imports",
     "inputs",
     "detect",
@@ -40,7 +41,7 @@ const KEYS: [&str; 18] = [
 /// Reads as much of a schema as can be read; its mistakes are left in `cx`.
 pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
     cx.map(root)?;
-    cx.check_keys(root, &KEYS);
+    cx.check_keys(root, KEYS);
     let name = cx.required(root, "format").and_then(|name| cx.name(name));
     let mut enums = declarations::enums(root.get("enums"), false, cx);
     enums.extend(declarations::enums(root.get("flags"), true, cx));
@@ -58,6 +59,7 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
         types: declarations::types(root.get("types"), cx),
         enums,
         constants: values::constants(entries(root.get("constants"), cx), cx),
+        functions: declarations::functions(root.get("functions"), cx),
         inputs: entries(root.get("inputs"), cx).filter_map(|(key, value)| input(key, value, cx)).collect(),
         summary: root.get("summary").and_then(|node| cx.expr(node)),
         defaults: declarations::packing(root, cx),
@@ -69,8 +71,9 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
     if let Some(node) = root.get("detect") {
         detect(node, cx);
     }
-    // A schema of enums or constants alone is there to be imported.
-    if module.types.is_empty() && module.enums.is_empty() && module.constants.is_empty() {
+    // A schema of enums, constants or functions alone is there to be imported.
+    if module.types.is_empty() && module.enums.is_empty() && module.constants.is_empty() && module.functions.is_empty()
+    {
         if cx.required(root, "types").is_some_and(|types| types.as_map().is_some()) {
             cx.error(module.name.span, "this schema declares no type");
         }

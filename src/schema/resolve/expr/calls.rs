@@ -7,8 +7,8 @@ use regex_lite::Regex;
 use super::methods::{self, Gives, Param, Signature};
 use super::{Typed, fold, mentions};
 use crate::bytes::hash::Hash;
-use crate::error::source::Diagnostic;
-use crate::ir::{BinaryOp, Const, EnumId, Expr, Method};
+use crate::error::source::{Diagnostic, Span};
+use crate::ir::{BinaryOp, Const, EnumId, Expr, Math, Method};
 use crate::schema::resolve::declarations::{Item, Wanted};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
@@ -23,6 +23,9 @@ impl<'m> Resolver<'m> {
         args: &'m [syntax::Expr],
         scope: &Scope<'m>,
     ) -> Typed {
+        if let Some(call) = self.declared_call(receiver, name, args, scope) {
+            return call;
+        }
         if let Some(id) = self.called_enum(receiver, name, scope) {
             let [number] = args else { return self.wrong_count(name, 1, args.len()) };
             return Typed::new(self.converted(number, &Ty::Int, "an enum's value", scope), Ty::Int).into_enum(id);
@@ -48,6 +51,12 @@ impl<'m> Resolver<'m> {
         if !method.takes(args.len()) {
             return self.wrong_count(name, method.params.len(), args.len());
         }
+        if let (Method::Fold, [start, step]) = (method.method, args) {
+            return self.fold(of, start, step, scope);
+        }
+        if let Some(span) = args.iter().find_map(has_several_variables) {
+            return self.refuse(Diagnostic::new(span, format!("`{text}` takes a function of one item")));
+        }
         if let (Method::Find, [test]) = (method.method, args)
             && let Some((key, wanted)) = self.lookup(test, &of.ty.item(), scope)
         {
@@ -64,7 +73,7 @@ impl<'m> Resolver<'m> {
         self.apply(method, of, args, scope)
     }
 
-    fn wrong_count(&mut self, name: &Name, wanted: usize, found: usize) -> Typed {
+    pub(super) fn wrong_count(&mut self, name: &Name, wanted: usize, found: usize) -> Typed {
         self.refuse(Diagnostic::new(
             name.span,
             format!("`{}` takes {}, found {found}", name.text, counted(wanted, "argument")),
@@ -93,13 +102,23 @@ impl<'m> Resolver<'m> {
             // It gives no value, so like null it goes with any type.
             return Typed::new(Expr::Method(Method::Fail, [message].into()), Ty::Null);
         }
+        if text == "chain" {
+            return self.chain(name, args, scope);
+        }
+        if let Some(&(_, math)) = Math::NAMED.iter().find(|(known, _)| *known == text) {
+            return self.math(math, name, args, scope);
+        }
         let hash = Hash::named(text);
         if hash.is_none() && !matches!(text, "min" | "max") {
             let error = Diagnostic::new(name.span, format!("unknown function or enum `{text}`"));
             let enums = self.program.enums.iter().map(|table| table.name.as_str());
+            let declared = self.modules[scope.home.module].functions.iter().map(|known| known.name.text.as_str());
+            let enums = enums.chain(declared).chain(Math::NAMED.iter().map(|(name, _)| -> &str { name }));
             return self.refuse(match methods::find(text, &Ty::Any, scope) {
                 Some(_) => error.with_help(format!("it is a method: write `value.{text}`")),
-                None => error.suggesting(text, enums.chain(Hash::names().map(|name| -> &str { name }))),
+                None => {
+                    error.suggesting(text, enums.chain(Hash::names().map(|name| -> &str { name })).chain(["chain"]))
+                }
             });
         }
         if args.is_empty() {
@@ -187,7 +206,8 @@ impl<'m> Resolver<'m> {
             (Gives::Float, _) => Ty::Float,
             (Gives::Bool, _) => Ty::Bool,
             (Gives::Text, _) => Ty::Text,
-            (Gives::Texts, _) => Ty::array(Ty::Text),
+            (Gives::Ints, _) => Ty::array(Ty::Int),
+            (Gives::Parts, ty) => Ty::array(ty.clone()),
             (Gives::Bytes, _) => Ty::Bytes,
             (Gives::Stream, _) => Ty::Stream,
             (Gives::Parent, &Ty::Struct(id)) => self.parent_type(id),
@@ -212,11 +232,16 @@ impl<'m> Resolver<'m> {
 }
 
 /// The variable and the body of `r => r.id`, or of `_.id`.
-fn lambda(arg: &syntax::Expr) -> (&str, &syntax::Expr) {
+pub(super) fn lambda(arg: &syntax::Expr) -> (&str, &syntax::Expr) {
     match &arg.kind {
-        ExprKind::Lambda(variable, body) => (&variable.text, body),
+        ExprKind::Lambda(variables, body) if variables.len() == 1 => (&variables[0].text, body),
         _ => ("_", arg),
     }
+}
+
+/// The place of a lambda that does not have exactly one variable.
+pub(super) fn has_several_variables(arg: &syntax::Expr) -> Option<Span> {
+    matches!(&arg.kind, ExprKind::Lambda(variables, _) if variables.len() != 1).then_some(arg.span)
 }
 
 /// Whether `expr` is made of `variable`, its members and literals alone.

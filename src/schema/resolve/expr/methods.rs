@@ -36,7 +36,9 @@ pub(super) enum Gives {
     Float,
     Bool,
     Text,
-    Texts,
+    Ints,
+    /// An array of values of the receiver's own type.
+    Parts,
     Bytes,
     Stream,
     Parent,
@@ -121,6 +123,7 @@ const METHODS: &[Signature] = &[
     kaitai("_io", Method::Io, Ty::is_struct, &[], Gives::Stream),
     kaitai("pos", Method::Position, stream, &[], Gives::Int),
     kaitai("eof", Method::Eof, stream, &[], Gives::Bool),
+    native("peek", Method::Peek, stream, &[Param::Int], Gives::Bytes).optionally(),
     kaitai("to_i", Method::ToInt, text, &[Param::Int], Gives::Int).optionally(),
     kaitai("to_i", Method::ToInt, |ty| scalar(ty) && *ty != Ty::Int, &[], Gives::Int),
     native("to_i", Method::ToInt, scalar, &[], Gives::Int),
@@ -143,10 +146,11 @@ const METHODS: &[Signature] = &[
     native("contains", Method::Contains, run, &[Param::Part], Gives::Bool),
     native("starts_with", Method::StartsWith, run, &[Param::Part], Gives::Bool),
     native("ends_with", Method::EndsWith, run, &[Param::Part], Gives::Bool),
+    native("indexes_of", Method::IndexesOf, run, &[Param::Part], Gives::Ints),
     native("lower", Method::Lower, text, &[], Gives::Text),
     native("upper", Method::Upper, text, &[], Gives::Text),
     native("trim", Method::Trim, text, &[], Gives::Text),
-    native("split", Method::Split, text, &[Param::Text], Gives::Texts),
+    native("split", Method::Split, |ty| text(ty) || *ty == Ty::Bytes, &[Param::Part], Gives::Parts),
     native("replace", Method::Replace, text, &[Param::Text, Param::Text], Gives::Text),
     kaitai("first", Method::First, Ty::is_sequence, &[], Gives::Item),
     kaitai("last", Method::Last, Ty::is_sequence, &[], Gives::Item),
@@ -165,6 +169,7 @@ const METHODS: &[Signature] = &[
     native("all", Method::All, Ty::is_sequence, &[Param::Test], Gives::Bool),
     native("count", Method::Count, Ty::is_sequence, &[Param::Test], Gives::Int),
     native("sort_by", Method::SortBy, Ty::is_sequence, &[Param::Function], Gives::Items),
+    native("fold", Method::Fold, Ty::is_sequence, &[Param::Part, Param::Function], Gives::Item),
 ];
 
 pub(super) fn find(name: &str, receiver: &Ty, scope: &Scope) -> Option<Signature> {

@@ -5,6 +5,9 @@ mod casts;
 mod expect;
 mod fields;
 mod fold;
+mod functions;
+mod loops;
+mod math;
 mod members;
 mod methods;
 mod names;
@@ -163,12 +166,15 @@ pub(super) fn mentions(expr: &syntax::Expr, name: &str) -> bool {
     let has = |expr: &syntax::Expr| deeper(|| mentions(expr, name));
     match &expr.kind {
         ExprKind::Name(own) => own == name,
-        ExprKind::Lambda(variable, body) => variable.text != name && has(body),
+        ExprKind::Lambda(variables, body) => variables.iter().all(|variable| variable.text != name) && has(body),
         ExprKind::Call { receiver, name: method, args } => {
             let rebinds = |arg: &syntax::Expr| {
                 name == "_" && methods::takes_lambda(&method.text) && !matches!(arg.kind, ExprKind::Lambda(..))
             };
-            receiver.as_deref().is_some_and(has) || args.iter().any(|arg| !rebinds(arg) && has(arg))
+            // The step of `chain(first, _.next)` has a `_` of its own, too.
+            let is_chain = receiver.is_none() && method.text == "chain" && name == "_";
+            let outer = args.iter().take(if is_chain { 1 } else { args.len() });
+            receiver.as_deref().is_some_and(has) || outer.filter(|arg| !rebinds(arg)).any(has)
         }
         ExprKind::Format(pieces) => pieces.iter().any(|piece| matches!(piece, Piece::Value(value, _) if has(value))),
         ExprKind::List(items) => items.iter().any(has),

@@ -144,6 +144,10 @@ impl<'m> Resolver<'m> {
         Some(match name {
             "_root" if scope.is_query => self.this(scope),
             "_root" => Typed::new(Expr::Root, self.root_type(scope)),
+            _ if scope.in_function && !matches!(name, "_layout" | "_file") => {
+                let error = Diagnostic::new(span, format!("a function is in no struct, so it has no `{name}`"));
+                self.refuse(error.with_help("pass it as an argument"))
+            }
             "_index" if scope.is_strict() && !scope.in_array => {
                 self.refuse(Diagnostic::new(span, "`_index` needs a `repeat`"))
             }

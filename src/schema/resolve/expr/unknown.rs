@@ -26,6 +26,10 @@ impl<'m> Resolver<'m> {
             }
             _ => format!("unknown name `{name}`"),
         };
+        if self.modules[scope.home.module].functions.iter().any(|function| function.name.text == name) {
+            let error = Diagnostic::new(span, format!("`{name}` is a function, which is no value by itself"));
+            return self.refuse(error.with_help(format!("call it: `{name}(…)`")));
+        }
         let known = self.names_in_scope(hint, scope);
         let error = Diagnostic::new(span, message);
         let mut enums = self.declarations.enums.iter().zip(&self.program.enums);

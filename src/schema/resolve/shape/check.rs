@@ -109,6 +109,7 @@ impl<'m> Resolver<'m> {
             Expr::Member { ref of, .. } => {
                 matches!(**of, Expr::This | Expr::Root | Expr::Method(ir::Method::Parent, _))
             }
+            Expr::Call(..) => true,
             _ => false,
         };
         match check {
