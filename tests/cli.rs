@@ -3,6 +3,11 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "cli/slips.rs"]
+mod slips;
+#[cfg(unix)]
+#[path = "cli/writing.rs"]
+mod writing;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};

@@ -19,6 +19,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// A warning for a file that [`decode`] reads as Windows-1252, since one stray byte in UTF-8 has that effect too.
+pub(crate) fn legacy_warning(name: &str, bytes: &[u8]) -> Option<String> {
+    let start = bytes.utf8_chunks().next()?;
+    let byte =
+        start.invalid().first().filter(|_| Encoding::for_bom(bytes).is_none() && guess(bytes) == WINDOWS_1252)?;
+    let line = start.valid().replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
+    Some(format!(
+        "{name}: line {line} holds the byte {byte:#X}, which is not UTF-8, so all of it is read as Windows-1252"
+    ))
+}
+
 /// Without a BOM, UTF-16 shows by the zeros in its mostly ASCII start.
 fn guess(bytes: &[u8]) -> &'static Encoding {
     let units = || bytes.chunks_exact(2).take(64);

@@ -57,6 +57,21 @@ impl Console {
         self.write_error(&report.render(self.has_colour(&io::stderr())));
     }
 
+    pub(super) fn warn(self, message: String) {
+        self.warn_with(message, None);
+    }
+
+    pub(super) fn warn_with(self, message: String, help: Option<&str>) {
+        self.report(&Report::warning(message).with_help(help.map(str::to_owned)));
+    }
+
+    /// Warns, where `is_idle`, that an option was given and cannot do what it says.
+    pub(super) fn warn_if_idle(self, is_idle: bool, option: &str, why: &str) {
+        if is_idle {
+            self.warn(format!("`{option}` has no effect: {why}"));
+        }
+    }
+
     fn write_error(self, text: &str) {
         if !self.muted {
             _ = AutoStream::always(io::stderr().lock()).write_all(text.as_bytes());

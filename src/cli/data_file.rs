@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::console::Console;
 use super::failure::Failure;
 use super::mapping::Mapping;
 use crate::bytes::text_file;
@@ -61,8 +62,13 @@ impl DataFile {
         }
     }
 
-    pub(super) fn text(&self) -> Result<String, Failure> {
-        text_file::decode(self.bytes()).map_err(|why| Failure::usage(format!("{} is not text: {why}", self.name), None))
+    pub(super) fn text(&self, console: Console) -> Result<String, Failure> {
+        let text = text_file::decode(self.bytes());
+        let text = text.map_err(|why| Failure::usage(format!("{} is not text: {why}", self.name), None))?;
+        if let Some(warning) = text_file::legacy_warning(&self.name, self.bytes()) {
+            console.warn(warning);
+        }
+        Ok(text)
     }
 
     /// The name without its folder; none for standard input.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anstream::AutoStream;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use super::console::Console;
 use super::data_file::is_standard;
+use super::draft::Draft;
 use super::failure::Failure;
 
 /// Dropping it without [`Destination::finish`] leaves a file as it was. It does no buffering.
@@ -28,51 +28,37 @@ enum Sink {
     /// A device or a pipe, which has no content to lose.
     Stream(File),
     /// Kept in memory, and handed over at the end.
-    Held {
+    Buffer {
         text: Vec<u8>,
         receive: Receive,
     },
-    /// Written beside `path`, and renamed to it at the end.
-    Replacement {
-        draft: NamedTempFile,
-        path: PathBuf,
-    },
+    Replacement(Draft),
 }
 
 impl Destination {
     /// Opens the value of `-o`, unless that is one of the files in `read`.
-    pub(super) fn open(path: Option<&Path>, read: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Failure> {
+    pub(super) fn open(
+        path: Option<&Path>,
+        read: impl IntoIterator<Item: AsRef<Path>>,
+        console: Console,
+    ) -> Result<Self, Failure> {
         let Some(path) = path.filter(|path| !is_standard(path)) else {
             return Ok(Destination { name: "the output".into(), sink: standard_output() });
         };
+        let name = path.display().to_string();
         if let Some(target) = regular_file(path)
             && read.into_iter().any(|input| regular_file(input.as_ref()).as_ref() == Some(&target))
         {
-            let message = format!("the output would overwrite {}, which is being read", path.display());
+            let message = format!("the output would overwrite {name}, which is being read");
             return Err(Failure::usage(message, "give `-o` another name".to_owned()));
         }
-        Destination::replace(path)
-    }
-
-    /// Opens a file to be replaced, even one that is being read.
-    pub(super) fn replace(path: &Path) -> Result<Self, Failure> {
-        let name = path.display().to_string();
-        let sink = sink(path).map_err(|error| Failure::writing(&name, &error))?;
+        let sink = sink(path, console).map_err(|error| Failure::writing(&name, &error))?;
         Ok(Destination { name, sink })
     }
 
-    /// Gives a file the permissions of another, which it is to be a copy of.
-    pub(super) fn with_permissions_of(self, model: &Path) -> Self {
-        if let (Sink::Replacement { draft, .. }, Ok(model)) = (&self.sink, fs::metadata(model)) {
-            // Some file systems keep no permissions.
-            _ = draft.as_file().set_permissions(model.permissions());
-        }
-        self
-    }
-
     /// Gathers the result, without colour, and gives it to `receive` once it is whole.
-    pub(super) fn held(receive: impl FnOnce(Vec<u8>) -> Result<(), Failure> + 'static) -> Self {
-        Destination { name: "the output".into(), sink: Sink::Held { text: Vec::new(), receive: Box::new(receive) } }
+    pub(super) fn buffer(receive: impl FnOnce(Vec<u8>) -> Result<(), Failure> + 'static) -> Self {
+        Destination { name: "the output".into(), sink: Sink::Buffer { text: Vec::new(), receive: Box::new(receive) } }
     }
 
     pub(super) fn is_terminal(&self) -> bool {
@@ -82,7 +68,7 @@ impl Destination {
     pub(super) fn has_colour(&self, console: Console) -> bool {
         match self.sink {
             Sink::Standard(_) | Sink::Redirected(_) => console.output_has_colour(),
-            Sink::Held { .. } => false,
+            Sink::Buffer { .. } => false,
             _ => console.forces_colour(),
         }
     }
@@ -93,29 +79,36 @@ impl Destination {
     }
 
     /// Writes the whole result, and finishes.
-    pub(super) fn put(mut self, bytes: &[u8]) -> Result<(), Failure> {
-        self.write_all(bytes).map_err(|error| self.failure(&error))?;
-        self.finish()
+    pub(super) fn put(self, bytes: &[u8]) -> Result<(), Failure> {
+        self.put_if(bytes, || Ok(()))
     }
 
-    pub(super) fn finish(mut self) -> Result<(), Failure> {
-        self.flush().map_err(|error| self.failure(&error))?;
-        let (draft, path) = match self.sink {
-            Sink::Replacement { draft, path } => (draft, path),
-            Sink::Held { text, receive } => return receive(text),
-            _ => return Ok(()),
-        };
-        // A full disk may show only now, and must do so before the old file is gone.
-        let stored = draft.as_file().sync_all().and_then(|()| draft.persist(path).map_err(|failed| failed.error));
-        stored.map(drop).map_err(|error| Failure::writing(&self.name, &error))
+    /// Like [`Destination::put`]. `check` runs just before a file is replaced, and may stop that.
+    pub(super) fn put_if(mut self, bytes: &[u8], check: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+        self.write_all(bytes).and_then(|()| self.flush()).map_err(|error| self.failure(&error))?;
+        let failed = |error| Failure::writing(&self.name, &error);
+        match self.sink {
+            Sink::Replacement(draft) => {
+                // A full disk may show only now, and must do so before the old file is gone.
+                draft.file.sync_all().map_err(failed)?;
+                check()?;
+                draft.commit().map_err(failed)
+            }
+            Sink::Buffer { text, receive } => receive(text),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn finish(self) -> Result<(), Failure> {
+        self.put(&[])
     }
 
     fn writer(&mut self) -> &mut dyn Write {
         match &mut self.sink {
             Sink::Standard(out) => out,
             Sink::Stream(file) | Sink::Redirected(file) => file,
-            Sink::Held { text, .. } => text,
-            Sink::Replacement { draft, .. } => draft.as_file_mut(),
+            Sink::Buffer { text, .. } => text,
+            Sink::Replacement(draft) => &mut draft.file,
         }
     }
 }
@@ -135,7 +128,7 @@ fn regular_file(path: &Path) -> Option<Handle> {
     if is_standard(path) { Handle::stdin().ok() } else { path.is_file().then(|| Handle::from_path(path).ok())? }
 }
 
-fn sink(path: &Path) -> io::Result<Sink> {
+fn sink(path: &Path, console: Console) -> io::Result<Sink> {
     let old = match fs::metadata(path) {
         Ok(old) => Some(old),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -147,25 +140,26 @@ fn sink(path: &Path) -> io::Result<Sink> {
         Some(old) if !old.is_file() || is_descriptor => {
             return File::options().append(true).open(path).map(Sink::Stream);
         }
-        // Renaming would get around a protection that holds for this user.
-        Some(old) if old.permissions().readonly() && File::options().write(true).open(path).is_err() => {
-            return Err(io::Error::other("it is read-only"));
-        }
-        _ => {}
+        Some(old) => refuse_read_only(path, old)?,
+        None => {}
     }
     // A link stays a link: the file that it leads to is replaced.
     let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(behind_links(path))? };
-    let draft = draft_in(path.parent().unwrap_or(&path))?;
-    if let Some(old) = old {
-        // Some file systems keep no permissions.
-        _ = draft.as_file().set_permissions(old.permissions());
-    }
-    Ok(Sink::Replacement { draft, path })
+    let draft = Draft::new(&path)?;
+    old.inspect(|old| draft.inherit(old, console));
+    Ok(Sink::Replacement(draft))
 }
 
-/// A hidden file to be renamed once it is whole, with the permissions that any new file gets.
-pub(super) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".decode-").make_in(folder, |draft| File::create_new(draft))
+/// Renaming would get around a protection that holds for this user.
+pub(super) fn refuse_read_only(path: &Path, metadata: &fs::Metadata) -> io::Result<()> {
+    if metadata.permissions().readonly() && File::options().write(true).open(path).is_err() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    Ok(())
+}
+
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
+    regular_file(a).is_some_and(|a| Some(a) == regular_file(b))
 }
 
 /// Where a file that does not exist yet is to be made, if `path` is a link to it.

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::destination::draft_in;
+use super::console::Console;
+use super::draft::Draft;
 use super::failure::Failure;
 
 pub(super) struct Folder {
@@ -12,6 +13,7 @@ pub(super) struct Folder {
     overwrite: bool,
     /// The files that are being read, which are never replaced.
     read: Vec<PathBuf>,
+    console: Console,
 }
 
 #[derive(Copy, Clone, PartialEq, Eq)]
@@ -25,8 +27,13 @@ pub(super) enum Stored {
 
 impl Folder {
     /// The folder is made with its first file.
-    pub(super) fn new<'p>(root: PathBuf, overwrite: bool, read: impl Iterator<Item = &'p Path>) -> Folder {
-        Folder { root, overwrite, read: read.filter_map(|path| fs::canonicalize(path).ok()).collect() }
+    pub(super) fn new<'p>(
+        root: PathBuf,
+        overwrite: bool,
+        read: impl Iterator<Item = &'p Path>,
+        console: Console,
+    ) -> Folder {
+        Folder { root, overwrite, read: read.filter_map(|path| fs::canonicalize(path).ok()).collect(), console }
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -36,11 +43,11 @@ impl Folder {
     /// Writes a file whole or not at all. `relative` has only plain names.
     pub(super) fn put(&self, relative: &Path, content: &[u8]) -> Result<Stored, Failure> {
         let path = self.root.join(relative);
-        let stored = self.make_folders(relative).and_then(|folder| self.store(&folder, &path, content));
+        let stored = self.make_folders(relative).and_then(|()| self.store(&path, content));
         stored.map_err(|error| Failure::writing(&path.display().to_string(), &error))
     }
 
-    fn make_folders(&self, relative: &Path) -> io::Result<PathBuf> {
+    fn make_folders(&self, relative: &Path) -> io::Result<()> {
         let mut folder = self.root.clone();
         fs::create_dir_all(&folder)?;
         for name in relative.parent().into_iter().flatten() {
@@ -54,10 +61,10 @@ impl Folder {
                 Err(_) => fs::create_dir(&folder)?,
             }
         }
-        Ok(folder)
+        Ok(())
     }
 
-    fn store(&self, folder: &Path, path: &Path, content: &[u8]) -> io::Result<Stored> {
+    fn store(&self, path: &Path, content: &[u8]) -> io::Result<Stored> {
         let old = fs::symlink_metadata(path).ok();
         if let Some(old) = &old {
             if old.is_file() && old.len() == content.len() as u64 && fs::read(path)? == content {
@@ -68,10 +75,10 @@ impl Folder {
                 return Err(io::Error::other("it is being read"));
             }
         }
-        let mut draft = draft_in(folder)?;
-        draft.write_all(content)?;
-        // Renaming replaces a link itself, and never what it leads to.
-        if old.is_some() { draft.persist(path) } else { draft.persist_noclobber(path) }?;
+        let mut draft = Draft::new(path)?;
+        old.iter().filter(|old| old.is_file()).for_each(|old| draft.inherit(old, self.console));
+        draft.file.write_all(content)?;
+        if old.is_some() { draft.commit() } else { draft.commit_new() }?;
         Ok(Stored::Written)
     }
 }

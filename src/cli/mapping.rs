@@ -40,6 +40,7 @@ mod shrinking {
     use std::sync::{Mutex, MutexGuard, Once, PoisonError};
     use std::{mem, ptr};
 
+    use crate::cli::draft;
     use crate::cli::failure::Status;
     use crate::output::report::Report;
 
@@ -73,11 +74,13 @@ mod shrinking {
     extern "C" fn on_bus_error(signal: libc::c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
         // Returning runs the faulting read again, and so comes back here once the lock is free.
         let Ok(guarded) = GUARDED.try_lock() else { return };
-        // SAFETY: the kernel passes a valid `info`, and each call below is async-signal-safe.
+        // SAFETY: the kernel passes a valid `info`, and each libc call below is async-signal-safe. The fault
+        // is in a read of the mapping, so this thread is neither allocating nor holding the lock of the drafts.
         unsafe {
             let address = (*info).si_addr().addr();
             if let Some((_, message)) = guarded.iter().find(|(addresses, _)| addresses.contains(&address)) {
                 libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
+                draft::discard_all();
                 libc::_exit(Status::Trouble as i32);
             }
             libc::signal(signal, libc::SIG_DFL);

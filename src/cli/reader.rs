@@ -13,6 +13,7 @@ use super::console::Console;
 use super::data_file::{DataFile, is_standard};
 use super::failure::{Failure, Status};
 use super::files::Listed;
+use super::idle_options;
 use super::schema_args::SchemaArgs;
 use crate::error::Error;
 use crate::output::Title;
@@ -24,6 +25,12 @@ use crate::value::{Document, InputFile, Options, Problems, Value};
 
 /// How many of a file's errors are shown in full, and how many of its warnings.
 const MOST_SHOWN: usize = 10;
+
+/// For a file of no known format with `--offset`: the bytes from there on.
+static UNKNOWN_TAIL: LazyLock<Schema> = LazyLock::new(|| {
+    let text = "format: unknown format\ntypes: { Unknown: { fields: { data: 'bytes[]' } } }";
+    Schema::parse(text).expect("this schema is valid")
+});
 
 /// Loads each schema and each input once, however many files and threads use them.
 pub(super) struct Reader<'a> {
@@ -61,14 +68,15 @@ impl<'a> Reader<'a> {
     }
 
     fn load(&self, name: &Path) -> Result<Schema, Failure> {
-        let mut schema = open_schema(name, &self.args.include)?;
+        let mut schema = open_schema(name, &self.args.include, self.console)?;
         for (name, file) in &self.enums {
-            schema.add_enum_names(name, &file.text()?).map_err(|error| match error {
+            schema.add_enum_names(name, &file.text(self.console)?).map_err(|error| match error {
                 Error::Usage { message, help } => Failure::usage(format!("{}: {message}", file.name), help),
                 other => other.into(),
             })?;
         }
         show_notices(&schema, self.console);
+        idle_options::with_schema(self.args, &schema, self.console);
         Ok(schema)
     }
 
@@ -91,7 +99,12 @@ impl<'a> Reader<'a> {
             Schema::parse("format: unknown format\ntypes: { Unknown: { fields: {} } }").expect("this schema is valid")
         });
         let file = (self.read)(path)?;
-        Ok(Opened { schema: self.schema_for(&file)?.unwrap_or(&UNKNOWN), file, reader: self })
+        let schema = self.schema_for(&file)?.unwrap_or_else(|| {
+            let why = format!("no schema is for {}", file.name);
+            idle_options::without_schema(self.args, &["--offset", "--layout", "--type", "--input"], &why, self.console);
+            if self.args.offset.is_some() { &UNKNOWN_TAIL } else { &UNKNOWN }
+        });
+        Ok(Opened { schema, file, reader: self })
     }
 
     /// Takes a file that has been read, with a schema that is settled already, such as that of another file.
@@ -160,6 +173,8 @@ impl Opened<'_> {
 
     /// The answer to `--get`, or without that the root.
     pub(super) fn select<'d>(&self, document: &'d Document, query: Option<&str>) -> Result<Value<'d>, Failure> {
+        let is_tail = self.reader.args.offset.is_some() && std::ptr::eq(self.schema, &*UNKNOWN_TAIL);
+        let query = query.or(is_tail.then_some("data"));
         query.map_or(Ok(document.root()), |query| document.query(query).map_err(|error| self.failure(&error)))
     }
 
@@ -194,12 +209,13 @@ impl Opened<'_> {
 }
 
 /// Loads a schema file or a bundled schema, or for `-` the text on standard input.
-pub(super) fn open_schema(name: &Path, include: &[PathBuf]) -> Result<Schema, Failure> {
+pub(super) fn open_schema(name: &Path, include: &[PathBuf], console: Console) -> Result<Schema, Failure> {
+    idle_options::missing_folders(include, console);
     if !is_standard(name) {
         return Ok(Schema::open_with(name, include)?);
     }
     let piped = DataFile::copy(name)?;
-    Ok(Schema::load(Origin::Text { name: &piped.name, text: &piped.text()? }, include)?)
+    Ok(Schema::load(Origin::Text { name: &piped.name, text: &piped.text(console)? }, include)?)
 }
 
 pub(super) fn show_notices(schema: &Schema, console: Console) {

@@ -44,9 +44,10 @@ impl Schema {
     }
 
     pub(crate) fn load(origin: Origin, include: &[PathBuf]) -> Result<Schema, Error> {
-        let loaded = Loader { include: include.to_vec() }.load(origin)?;
+        let mut loaded = Loader { include: include.to_vec() }.load(origin)?;
         let (sources, mut diagnostics) = (loaded.sources, loaded.diagnostics);
-        if !loaded.modules.is_empty() {
+        if let Some(main) = loaded.modules.first_mut() {
+            main.notices.extend_from_slice(&loaded.notices);
             match resolve::resolve(loaded.modules) {
                 Ok(resolved) if diagnostics.is_empty() => {
                     return Ok(Schema { resolved, sources, dependencies: OnceLock::new() });
@@ -57,6 +58,10 @@ impl Schema {
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         diagnostics.dedup_by_key(|diagnostic| (diagnostic.span, diagnostic.message.clone()));
+        // A wrong encoding may be the cause.
+        if let Some(first) = diagnostics.first_mut().filter(|_| !loaded.notices.is_empty()) {
+            first.help = Some(Vec::from_iter(first.help.take().into_iter().chain(loaded.notices)).join("; "));
+        }
         Err(Error::Schema(SchemaError { sources, diagnostics }))
     }
 

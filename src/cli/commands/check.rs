@@ -36,7 +36,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let mut status = Status::Fine;
     for path in &args.schemas {
-        let text = open_schema(path, &args.include).and_then(|schema| {
+        let text = open_schema(path, &args.include, console).and_then(|schema| {
             show_notices(&schema, console);
             let tables = if args.sizes { tables(schema.program(), args, console)? } else { String::new() };
             Ok(format!("{}: ok\n{tables}", escaped(&path.to_string_lossy())))

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::in_place::InPlace;
 use crate::cli::reader::{Reader, no_schema};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::report::Report;
@@ -46,13 +48,22 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         }
     };
     let like = original.as_ref().map(|original| original.file.bytes());
-    let edited = schema.encode_named(&tree.name, &tree.text()?, like, &options)?;
+    let edited = schema.encode_named(&tree.name, &tree.text(console)?, like, &options)?;
 
-    let destination = Destination::open(args.output.as_deref(), reader.paths().chain([args.tree.as_path()]))?;
+    let destination = Destination::open(args.output.as_deref(), reader.paths().chain([args.tree.as_path()]), console)?;
     if destination.is_terminal() && args.output.is_none() {
         return Err(Failure::usage("the result is binary, and this is a terminal", "name a file with `-o`".to_owned()));
     }
-    destination.put(&edited.bytes)?;
+    // A tree says what every value is to be, so it cannot wait for another edit and then go on top of it.
+    let paths = args.like.as_deref().zip(args.output.as_deref());
+    match paths.and_then(|(original, output)| InPlace::lock(original, output, console)).zip(like) {
+        Some((file, old)) => file.replace(destination, old, &edited.bytes, false)?,
+        None => {
+            destination.put(&edited.bytes)?;
+            extension::check(args.output.as_deref(), Content::Bytes(&edited.bytes), console);
+        }
+    }
+    console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
     show_notes(&edited.notes, console);
     Ok(Status::Fine)
 }

@@ -8,15 +8,17 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::folder::{Folder, Stored};
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::extract::{Extraction, PictureFormat};
 use crate::output::text::counted;
-use crate::value::Value;
+use crate::value::{Kind, Value};
 
 const PROGRESS_STEPS: u64 = 1000;
+const NO_PICTURES: &str = "it is for pictures, and only bytes were written";
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -69,7 +71,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let read = reader.paths().chain([args.file.as_path()]);
 
     let output = args.output.as_deref();
-    let named_format = output.and_then(|path| clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok());
+    let named_format = extension::format(output);
     let extraction = Extraction {
         format: match args.format.or(named_format) {
             Some(Format::Dds) => PictureFormat::Dds,
@@ -79,21 +81,31 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         bytes: args.only != Some(Only::Pictures),
     };
     let file = output.filter(|path| is_standard(path) || !is_folder(path));
-    let (content, verdict) = match file.map(|path| (path, extraction.content(value))) {
-        Some((_, Some(content))) => (content.map_err(|error| opened.failure(&error.into()))?, Failure::default()),
+    let (content, is_picture, verdict) = match file.map(|path| (path, extraction.content(value))) {
+        Some((_, Some(content))) => {
+            (content.map_err(|error| opened.failure(&error.into()))?, is_picture(value), Failure::default())
+        }
         Some(_) if named_format.is_some() => sole_file(Extraction { bytes: false, ..extraction }, value, &opened)?,
         Some((path, _)) if is_standard(path) => sole_file(extraction, value, &opened)?,
         _ => {
             let root = output.map_or_else(|| default_folder(&args.file), Path::to_owned);
-            return fill(&Folder::new(root, args.force, read), extraction, value, &opened, console);
+            return fill(&Folder::new(root, args.force, read, console), args, extraction, value, &opened, console);
         }
     };
-    let out = Destination::open(output, read)?;
+    let out = Destination::open(output, read, console)?;
     if out.is_terminal() {
         return Err(Failure::usage("a terminal cannot show these bytes", "give `-o` a file's name".to_owned()));
     }
     out.put(&content)?;
+    let format = extension::name(&args.format.or(named_format).unwrap_or(Format::Png));
+    extension::check(output, if is_picture { Content::Picture(&format) } else { Content::Bytes(&content) }, console);
+    console.warn_if_idle(args.format.is_some() && !is_picture, "--format", NO_PICTURES);
     Ok(console.tell(&verdict))
+}
+
+/// Whether a value that gives a file gives a picture.
+fn is_picture(value: Value) -> bool {
+    matches!(value.kind(), Kind::Struct)
 }
 
 fn is_folder(path: &Path) -> bool {
@@ -106,27 +118,43 @@ fn default_folder(file: &Path) -> PathBuf {
     name.into()
 }
 
-/// The only file in `value`, and the verdict on the data.
-fn sole_file(extraction: Extraction, value: Value, opened: &Opened) -> Result<(Cow<'static, [u8]>, Failure), Failure> {
+/// The only file in `value`, whether it is a picture, and the verdict on the data.
+fn sole_file(
+    extraction: Extraction,
+    value: Value,
+    opened: &Opened,
+) -> Result<(Cow<'static, [u8]>, bool, Failure), Failure> {
     let mut first = None;
     let problems = extraction.each(value, |file| {
-        let Some((earlier, _)) = first.replace((file.value.path(), file.content.into_owned())) else { return Ok(()) };
+        let Some((earlier, ..)) = first.replace((file.value.path(), file.content.into_owned(), is_picture(file.value)))
+        else {
+            return Ok(());
+        };
         let message = format!("one file cannot hold both `{earlier}` and `{}`", file.value.path());
         Err(Failure::usage(message, "choose one with `--get`, or give `-o` a folder".to_owned()))
     })?;
     let verdict = opened.verdict(&problems);
     match first {
-        Some((_, content)) => Ok((content.into(), verdict)),
+        Some((_, content, is_picture)) => Ok((content.into(), is_picture, verdict)),
         None => Err(nothing_found(extraction, value, verdict)),
     }
 }
 
 /// Writes every file in `value` into the folder.
-fn fill(folder: &Folder, extraction: Extraction, value: Value, opened: &Opened, console: Console) -> Outcome {
+fn fill(
+    folder: &Folder,
+    args: &Args,
+    extraction: Extraction,
+    value: Value,
+    opened: &Opened,
+    console: Console,
+) -> Outcome {
     let style = ProgressStyle::with_template("{bar:40} {percent:>3}% {wide_msg}").expect("the template is valid");
     let bar = ProgressBar::new(PROGRESS_STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
     let (mut written, mut unchanged, mut kept) = (0, 0, Vec::new());
+    let mut has_pictures = false;
     let problems = extraction.each(value, |file| {
+        has_pictures |= is_picture(file.value);
         bar.set_position((file.progress * PROGRESS_STEPS as f64) as u64);
         bar.set_message(file.path.display().to_string());
         match folder.put(&file.path, &file.content)? {
@@ -142,6 +170,7 @@ fn fill(folder: &Folder, extraction: Extraction, value: Value, opened: &Opened, 
     if written + unchanged == 0 && kept.is_empty() {
         return Err(nothing_found(extraction, value, verdict));
     }
+    console.warn_if_idle(args.format.is_some() && !has_pictures, "--format", NO_PICTURES);
     let status = console.tell(&verdict);
     let already =
         if unchanged > 0 { format!("; {unchanged} more had the same content already") } else { String::new() };

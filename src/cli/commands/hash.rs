@@ -44,7 +44,7 @@ fn algorithm() -> impl TypedValueParser<Value = Hash> {
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let piped;
     let names: Vec<&str> = if args.names.is_empty() || args.names == ["-"] {
-        piped = DataFile::copy(Path::new("-"))?.text()?;
+        piped = DataFile::copy(Path::new("-"))?.text(console)?;
         piped.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
     } else {
         args.names.iter().map(String::as_str).collect()

@@ -6,6 +6,7 @@ use crate::author::import::{self, ImportError};
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Outcome, Status};
 use crate::output::report::Report;
 
@@ -36,7 +37,7 @@ enum Kind {
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let file = DataFile::copy(&args.file)?;
-    let text = file.text()?;
+    let text = file.text(console)?;
     let stem =
         args.output.iter().chain([&args.file]).filter(|path| !is_standard(path)).find_map(|path| path.file_stem());
     let name = args.name.clone().unwrap_or_else(|| stem.unwrap_or_default().to_string_lossy().into_owned());
@@ -45,7 +46,8 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         Kind::C => import::c(&text, &name),
     };
     let imported = imported.map_err(|error| report(error, &file.name, &text))?;
-    Destination::open(args.output.as_deref(), [&args.file])?.put(imported.schema.as_bytes())?;
+    Destination::open(args.output.as_deref(), [&args.file], console)?.put(imported.schema.as_bytes())?;
+    extension::check(args.output.as_deref(), Content::Text("yaml"), console);
     imported.notes.iter().for_each(|note| console.note(&format!("note: {note}")));
     Ok(Status::Fine)
 }

@@ -1,11 +1,13 @@
 //! `decode set`: changes values in a file, and prints the change.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::in_place::InPlace;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::compare::diff;
@@ -44,6 +46,8 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         return Err(Failure::usage(message, "say where the result goes with `-o`".to_owned()));
     }
     let reader = Reader::copying(&args.schema, console)?;
+    let target = args.output.as_ref().unwrap_or(&args.file);
+    let in_place = if args.dry_run { None } else { InPlace::lock(&args.file, target, console) };
     let opened = reader.open(&args.file)?;
     let assignments: Vec<&str> = args.assignments.iter().map(String::as_str).collect();
     let edited = opened.schema.set(opened.file.bytes(), &assignments, &opened.options());
@@ -56,12 +60,18 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         .is_some_and(|path| is_standard(path) || (path.exists() && !path.is_file()) || path.starts_with("/dev"));
     let is_aside = is_piped && !args.dry_run;
     let change = describe(&opened, &edited.bytes, !is_aside && console.output_has_colour())?;
-    match &args.output {
+    let (old, new) = (opened.file.bytes(), &edited.bytes);
+    let open = || Destination::open(Some(target), reader.paths(), console);
+    match in_place {
         _ if args.dry_run => {}
-        Some(output) => Destination::open(Some(output), reader.paths())?.put(&edited.bytes)?,
-        None if edited.bytes == opened.file.bytes() => {}
-        None => replace(&args.file, opened.file.bytes(), &edited.bytes, !args.no_backup)?,
+        Some(_) if new == old => {}
+        Some(file) => file.replace(open()?, old, new, args.output.is_none() && !args.no_backup)?,
+        None => {
+            open()?.put(new)?;
+            extension::check(Some(target), Content::Bytes(new), console);
+        }
     }
+    console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
     edited.notes.iter().for_each(|note| console.report(&Report::warning(note)));
     if edited.bytes == opened.file.bytes() {
         console.note("nothing changes");
@@ -71,17 +81,6 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         console.print(change)?;
     }
     Ok(Status::Fine)
-}
-
-/// The backup is complete before the file is replaced.
-fn replace(path: &Path, old: &[u8], new: &[u8], keeps_backup: bool) -> Result<(), Failure> {
-    let destination = Destination::replace(path)?;
-    if keeps_backup {
-        let mut backup = path.as_os_str().to_owned();
-        backup.push(".bak");
-        Destination::replace(backup.as_ref())?.with_permissions_of(path).put(old)?;
-    }
-    destination.put(new)
 }
 
 /// The difference between a file and its new bytes. Bytes that no field shows count only if they are all of it,

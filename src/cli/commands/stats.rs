@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use crate::cli::console::Console;
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, Listed, Tally};
 use crate::cli::parallel::{self, Piece};
@@ -52,7 +53,9 @@ enum Format {
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let reader = Reader::new(&args.schema, console)?;
     let files = files::list(&args.files)?;
-    let out = Destination::open(args.output.as_deref(), reader.paths().chain(files.iter().map(Listed::as_ref)))?;
+    let out =
+        Destination::open(args.output.as_deref(), reader.paths().chain(files.iter().map(Listed::as_ref)), console)?;
+    extension::check(args.output.as_deref(), Content::Text(&extension::name(&args.format)), console);
     let (mut by_schema, mut tally) = (IndexMap::<String, Stats>::new(), Tally::default());
     let work = |file: &Listed, _: &mut dyn Write| reader.open_listed(file)?.map(|file| gather(&file, args)).transpose();
     parallel::in_order(&files, work, |_, piece| {

@@ -49,7 +49,7 @@ fn round(args: &Args, shown: &Shown, console: Console) -> Outcome {
     }
     let is_first = shown.borrow().is_none();
     let (shown, abridged) = (shown.clone(), io::stdout().is_terminal() && !args.all);
-    let compare = Destination::held(move |text| {
+    let compare = Destination::buffer(move |text| {
         let new = String::from_utf8_lossy(&text);
         let Some(old) = shown.replace(Some(new.to_string())) else { return Ok(()) };
         console.print(changes::between(&old, &new, console.output_has_colour(), abridged)).map(drop)

@@ -42,6 +42,8 @@ pub(crate) struct Loaded {
     /// module only where it is optional or there is a diagnostic.
     pub(crate) modules: Vec<Module>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Warnings about the files' encodings.
+    pub(crate) notices: Vec<String>,
 }
 
 /// Why there is no text to parse.
@@ -136,7 +138,8 @@ impl Loading<'_> {
         }
         let file = match &place {
             Place::File(path) => {
-                SourceFile { name: path.display().to_string(), path: Some(path.clone()), text: read(path)?.into() }
+                let text = read(path, &mut self.loaded.notices)?.into();
+                SourceFile { name: path.display().to_string(), path: Some(path.clone()), text }
             }
             Place::Bundled(schema) => {
                 SourceFile { name: format!("{}.yaml", schema.name), path: None, text: schema.text.into() }
@@ -162,7 +165,7 @@ impl Loading<'_> {
     }
 }
 
-fn read(path: &Path) -> Result<String, LoadError> {
+fn read(path: &Path, notices: &mut Vec<String>) -> Result<String, LoadError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(yaml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -171,6 +174,7 @@ fn read(path: &Path) -> Result<String, LoadError> {
         let error = io::Error::other(format!("it is larger than the fixed limit of {} MiB", yaml::MAX_BYTES >> 20));
         return Err(LoadError::Io { path: path.to_owned(), error });
     }
+    notices.extend(text_file::legacy_warning(&path.display().to_string(), &bytes));
     text_file::decode(&bytes).map_err(|reason| LoadError::NotText { path: path.to_owned(), reason })
 }
 

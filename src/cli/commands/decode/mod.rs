@@ -9,6 +9,7 @@ use clap::{CommandFactory, ValueEnum};
 use self::printer::Printer;
 use crate::cli::console::Console;
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, Listed};
 use crate::cli::reader::Reader;
@@ -80,15 +81,30 @@ fn format_help() -> String {
 
 impl Args {
     pub(in crate::cli) fn format(&self) -> Format {
-        let extension = self.output.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
-        let by_name = extension.and_then(|name| Format::from_str(&name.replace("yml", "yaml"), true).ok());
+        let by_name = extension::format(self.output.as_deref());
         let usual = if self.jq.is_some() || self.compact { Format::Json } else { Format::Tree };
         self.format.or(self.gaps.then_some(Format::Gaps)).or(by_name).unwrap_or(usual)
+    }
+
+    fn warn_of_idle_options(&self, console: Console) {
+        let (format, name) = (self.format(), extension::name(&self.format()));
+        let is_json = matches!(format, Format::Json | Format::Jsonl);
+        console.warn_if_idle(self.compact && !is_json, "--compact", &format!("it is for JSON, and this is {name}"));
+        let why = format!("it is for the tree, and this is {name}");
+        console.warn_if_idle(self.depth.is_some() && format != Format::Tree, "--depth", &why);
+        if format == Format::None {
+            console.warn_if_idle(self.output.is_some(), "--output", "`--format none` prints nothing, so it is empty");
+        } else if !self.raw {
+            extension::check(self.output.as_deref(), Content::Text(&name), console);
+        } else if !extension::is_text(self.output.as_deref()) {
+            extension::check(self.output.as_deref(), Content::Text("from --jq"), console);
+        }
     }
 }
 
 pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
     refuse_misplaced_command(&args.files[0])?;
+    args.warn_of_idle_options(console);
     if args.watch {
         return watch::run(args, console);
     }
@@ -98,7 +114,8 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
 /// Prints all the files once.
 pub(in crate::cli) fn print(args: &Args, reader: &Reader, console: Console) -> Outcome {
     let files = files::list(&args.files)?;
-    let out = Destination::open(args.output.as_deref(), reader.paths().chain(files.iter().map(Listed::as_ref)))?;
+    let out =
+        Destination::open(args.output.as_deref(), reader.paths().chain(files.iter().map(Listed::as_ref)), console)?;
     print_to(out, &files, args, reader, console)
 }
 

@@ -28,7 +28,7 @@ enum Finding {
 pub(super) fn run(args: &Args, comparer: &Comparer, folders: [&Path; 2], console: Console) -> Outcome {
     let pairs = pair_up(folders)?;
     let read = pairs.iter().flat_map(|(_, paths)| paths.iter().flatten().map(PathBuf::as_path));
-    let mut destination = args.destination(read.chain(comparer.paths()))?;
+    let mut destination = args.destination(read.chain(comparer.paths()), console)?;
     let (format, colour) = (args.format(), destination.has_colour(console));
     let mut listing = Listing { out: buffered(&mut destination), format, colour, files: 0, tally: Tally::default() };
     let mut status = Status::Fine;

@@ -11,9 +11,12 @@ use self::sides::Comparer;
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::idle_options;
 use crate::cli::schema_args::SchemaArgs;
 use crate::compare::diff::{self, Change, Pattern, Tally};
+use crate::compare::snapshot::is_snapshot;
 use crate::output::buffered;
 use crate::output::text::escaped;
 use crate::output::theme::{TITLE, paint};
@@ -66,6 +69,11 @@ pub(super) struct NoiseArgs {
 }
 
 impl NoiseArgs {
+    pub(super) fn warn_as_idle(&self, why: &str, console: Console) {
+        console.warn_if_idle(!self.ignore.is_empty(), "--ignore", why);
+        console.warn_if_idle(self.tolerance.is_some(), "--tolerance", why);
+    }
+
     pub(super) fn options(&self) -> diff::Options {
         diff::Options { ignore: self.ignore.clone(), tolerance: self.tolerance.unwrap_or(0.0), ..Default::default() }
     }
@@ -88,14 +96,17 @@ enum Format {
 
 impl Args {
     fn format(&self) -> Format {
-        let extension = self.output.as_deref().and_then(Path::extension).and_then(|extension| extension.to_str());
-        let by_name = extension.and_then(|name| clap::ValueEnum::from_str(name, true).ok());
-        self.format.or(by_name).unwrap_or(Format::Text)
+        self.format.or(extension::format(self.output.as_deref())).unwrap_or(Format::Text)
     }
 
-    fn destination<'p>(&'p self, read: impl Iterator<Item = &'p Path>) -> Result<Destination, Failure> {
+    fn destination<'p>(
+        &'p self,
+        read: impl Iterator<Item = &'p Path>,
+        console: Console,
+    ) -> Result<Destination, Failure> {
         let named = self.schema.paths().chain(&self.schema_b).map(PathBuf::as_path);
-        Destination::open(self.output.as_deref(), named.chain(read))
+        extension::check(self.output.as_deref(), Content::Text(&extension::name(&self.format())), console);
+        Destination::open(self.output.as_deref(), named.chain(read), console)
     }
 }
 
@@ -122,9 +133,15 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
         }
         return folders::run(args, &comparer, [old, new], console);
     }
-    let mut out = args.destination([old.as_path(), new].into_iter().chain(comparer.paths()))?;
+    let mut out = args.destination([old.as_path(), new].into_iter().chain(comparer.paths()), console)?;
     let first = DataFile::open(old)?;
     let second = if old == new { first.clone() } else { DataFile::open(new)? };
+    if is_snapshot(second.bytes()) {
+        console.warn_if_idle(args.schema_b.is_some(), "--schema-b", "the new side is a snapshot");
+        if is_snapshot(first.bytes()) {
+            idle_options::without_schema(&args.schema, &[], "both sides are snapshots", console);
+        }
+    }
     let colour = out.has_colour(console);
     let (changes, warnings) = comparer.compare_and_show([first, second], |sides, changes| {
         let written = match args.format() {

@@ -13,6 +13,7 @@ use self::work::{Done, Fate, Worker};
 use super::diff::NoiseArgs;
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
+use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::parallel::{self, Piece};
 use crate::cli::reader::{Reader, no_schema};
@@ -60,15 +61,22 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
         if args.check && is_piped {
             return Err(Failure::usage("there is no snapshot to check against", "name it with `-o`".to_owned()));
         } else if args.textconv || is_piped {
+            let why = "the snapshot is only printed";
+            console.warn_if_idle(args.update, "--update", why);
+            console.warn_if_idle(args.dir.is_some(), "--dir", why);
+            console.warn_if_idle(args.textconv && args.schema.strict, "--strict", "`--textconv` passes damaged files");
+            args.noise.warn_as_idle(why, console);
             return work::print(args, file, console);
         }
     }
-    let plan = Plan::new(args)?;
-    let readers = Vec::from_iter(plan.options.iter().map(|options| Reader::new(options, console)));
-    if let Some(Err(failure)) = readers.first() {
-        return Err(failure.clone());
+    if !args.check {
+        extension::check(args.output.as_deref(), Content::Text("snapshot"), console);
     }
-    let worker = Worker { args, plan: &plan, readers: &readers, colour: console.output_has_colour() };
+    let reader = Reader::new(&args.schema, console)?;
+    let plan = Plan::new(args, &reader, console)?;
+    let recorded = plan.options[1..].iter().map(|options| Reader::new(options, console));
+    let readers = Vec::from_iter([Ok(reader)].into_iter().chain(recorded));
+    let worker = Worker { args, plan: &plan, readers: &readers, console, colour: console.output_has_colour() };
 
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {wide_msg}").expect("the template is valid");
     let bar = ProgressBar::new(plan.jobs.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
@@ -129,6 +137,9 @@ impl Summary {
             return Err(Failure::usage("there are no snapshots to check", "record them without `--check`".to_owned()));
         } else if total == 0 {
             return Err(no_schema("any of the files is"));
+        }
+        if !args.check && count(Fate::Differing) == 0 {
+            args.noise.warn_as_idle("a snapshot holds every value; give it with `--check`", console);
         }
         let counts = Fate::NAMED.iter().filter(|(fate, _)| count(*fate) > 0);
         let counts = Vec::from_iter(counts.map(|(fate, name)| format!("{} {name}", count(*fate))));

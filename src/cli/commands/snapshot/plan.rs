@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Args;
+use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::Failure;
 use crate::cli::files;
+use crate::cli::reader::Reader;
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::snapshot_file::{self, EXTENSION, has_extension, locate, settled, settled_folder};
 use crate::compare::snapshot::{Header, is_snapshot};
@@ -32,10 +34,17 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(args: &Args) -> Result<Plan, Failure> {
+    pub(super) fn new(args: &Args, reader: &Reader, console: Console) -> Result<Plan, Failure> {
         let plan = Plan { jobs: Vec::new(), options: vec![args.schema.clone()] };
-        let mut planner =
-            Planner { args, plan, sources: FxHashMap::default(), folders: Vec::new(), kinds: FxHashMap::default() };
+        let mut planner = Planner {
+            args,
+            reader,
+            console,
+            plan,
+            sources: FxHashMap::default(),
+            folders: Vec::new(),
+            kinds: FxHashMap::default(),
+        };
         for path in &args.files {
             if path.is_dir() {
                 planner.folder(path)?;
@@ -51,13 +60,16 @@ impl Plan {
 
 struct Planner<'a> {
     args: &'a Args,
+    /// Picks schemas as the command line does.
+    reader: &'a Reader<'a>,
+    console: Console,
     plan: Plan,
     /// The source of each snapshot in the plan, both by their settled paths.
     sources: FxHashMap<PathBuf, PathBuf>,
     /// The folders in which each file should have a snapshot, and the folder for those if it is another.
     folders: Vec<(PathBuf, Option<PathBuf>)>,
-    /// The options that files are recorded with, by their folder and extension.
-    kinds: FxHashMap<(PathBuf, Option<OsString>), usize>,
+    /// The options that files are recorded with, by their kind and, if their schema was picked for them, by that.
+    kinds: FxHashMap<(Kind, Option<PathBuf>), usize>,
 }
 
 impl Planner<'_> {
@@ -65,6 +77,9 @@ impl Planner<'_> {
         if has_extension(path)
             && let Some(header) = header_of(path)?
         {
+            let why = format!("{} is itself a snapshot", path.display());
+            self.console.warn_if_idle(self.args.dir.is_some(), "--dir", &why);
+            self.console.warn_if_idle(self.args.output.is_some(), "--output", &why);
             return self.recorded(path, &header);
         }
         let snapshot = match (&self.args.output, &self.args.dir, path.file_name()) {
@@ -114,13 +129,15 @@ impl Planner<'_> {
             Failure::usage(format!("{} names no source", snapshot.display()), help)
         })?;
         let (source, options) = (locate(snapshot, source), self.options(header, snapshot));
-        self.kinds.insert(kind(&source), options);
+        let recorded_by = self.plan.options[options].schema.as_deref().map(settled);
+        let picked = self.picked_schema(&source).filter(|picked| Some(picked) == recorded_by.as_ref());
+        self.kinds.insert((kind(&source), picked), options);
         let folder = header.folder.as_deref().map(|folder| locate(snapshot, folder));
         self.add(Job { source, snapshot: snapshot.to_owned(), options, folder, is_optional: false })
     }
 
     /// Adds the files of the folders that no snapshot names. One that is like a recorded neighbour
-    /// is read as that is.
+    /// is read as that is. Where the neighbour's schema was picked by its name or magic, the same must go for it.
     fn unrecorded(&mut self) -> Result<(), Failure> {
         let mut known = FxHashSet::from_iter(self.sources.values().cloned());
         for options in &self.plan.options {
@@ -133,12 +150,22 @@ impl Planner<'_> {
                 }
                 let under = |dir: &PathBuf| dir.join(source.strip_prefix(&folder).unwrap_or(&source));
                 let snapshot = with_extension(&dir.as_ref().map_or(source.clone(), under));
-                let options = self.kinds.get(&kind(&source)).copied().unwrap_or(0);
+                let picked = if self.kinds.is_empty() { None } else { self.picked_schema(&source) };
+                let options = [picked, None].into_iter().find_map(|picked| self.kinds.get(&(kind(&source), picked)));
+                let options = options.copied().unwrap_or(0);
                 let folder = dir.is_some().then(|| folder.clone());
                 self.add(Job { source, snapshot, options, folder, is_optional: true })?;
             }
         }
         Ok(())
+    }
+
+    /// The schema that a file gets with no snapshot to go by, as a settled path or name.
+    fn picked_schema(&self, source: &Path) -> Option<PathBuf> {
+        let file = DataFile::open(source.is_file().then_some(source)?).ok()?;
+        let schema = self.reader.schema_for(&file).ok()??;
+        let path = schema.sources().iter().next().and_then(|source| source.path.as_deref());
+        Some(settled(path.unwrap_or(schema.name().as_ref())))
     }
 
     fn options(&mut self, header: &Header, snapshot: &Path) -> usize {
@@ -170,7 +197,10 @@ fn with_extension(path: &Path) -> PathBuf {
     name.into()
 }
 
-fn kind(source: &Path) -> (PathBuf, Option<OsString>) {
+/// A file's folder and extension.
+type Kind = (PathBuf, Option<OsString>);
+
+fn kind(source: &Path) -> Kind {
     (
         settled_folder(source.parent().unwrap_or(source)),
         source.extension().map(|extension| extension.to_ascii_lowercase()),

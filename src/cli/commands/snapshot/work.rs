@@ -81,6 +81,7 @@ pub(super) struct Worker<'w> {
     pub(super) plan: &'w Plan,
     /// One for each of the plan's options.
     pub(super) readers: &'w [Result<Reader<'w>, Failure>],
+    pub(super) console: Console,
     pub(super) colour: bool,
 }
 
@@ -145,7 +146,8 @@ impl Worker<'_> {
         if let Some(folder) = job.snapshot.parent() {
             fs::create_dir_all(folder).map_err(|error| Failure::writing(&folder.display().to_string(), &error))?;
         }
-        Destination::open(Some(&job.snapshot), reader.paths().chain([job.source.as_path()]))?.put(text.as_bytes())?;
+        Destination::open(Some(&job.snapshot), reader.paths().chain([job.source.as_path()]), self.console)?
+            .put(text.as_bytes())?;
         Ok(fate.into())
     }
 

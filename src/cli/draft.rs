@@ -1,0 +1,86 @@
+//! Atomic replacement: a temporary file that is renamed once it is whole, and removed on any other way out.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::console::Console;
+use super::signals;
+
+/// The paths of all drafts. Making, renaming and removing one all hold this lock.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every draft, for an exit that runs no destructors. From then on, a thread that touches one blocks.
+pub(super) fn discard_all() {
+    let drafts = drafts();
+    drafts.iter().for_each(|path| _ = fs::remove_file(path));
+    std::mem::forget(drafts);
+}
+
+pub(super) struct Draft {
+    pub(super) file: File,
+    path: PathBuf,
+    target: PathBuf,
+}
+
+impl Draft {
+    /// A hidden file beside `target`, with the permissions that any new file gets.
+    pub(super) fn new(target: &Path) -> io::Result<Draft> {
+        signals::before_termination(discard_all);
+        let mut drafts = drafts();
+        let folder = target.parent().unwrap_or(target);
+        let made = tempfile::Builder::new().prefix(".decode-").make_in(folder, |path| File::create_new(path))?;
+        let (file, path) = made.keep()?;
+        drafts.push(path.clone());
+        Ok(Draft { file, path, target: target.to_owned() })
+    }
+
+    /// Takes the owner, the group and the permissions of another file.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    pub(super) fn inherit(&self, model: &Metadata, console: Console) {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, but anyone may choose among their own groups.
+            _ = fchown(&self.file, None, Some(model.gid()));
+            _ = fchown(&self.file, Some(model.uid()), None);
+            let (uid, gid) = (model.uid(), model.gid());
+            if self.file.metadata().is_ok_and(|own| (own.uid(), own.gid()) != (uid, gid)) {
+                console.warn(format!("{} cannot keep the owner and group {uid}:{gid}", self.target.display()));
+            }
+        }
+        // This comes last, since a change of owner clears the set-id bits. Some file systems keep no permissions.
+        _ = self.file.set_permissions(model.permissions());
+    }
+
+    /// Renames it to its target. A symbolic link there is itself replaced, and never what it leads to.
+    pub(super) fn commit(self) -> io::Result<()> {
+        self.rename(|path, target| fs::rename(path, target))
+    }
+
+    /// Like [`Draft::commit`], but fails if the target exists.
+    pub(super) fn commit_new(self) -> io::Result<()> {
+        self.rename(|path, target| Ok(tempfile::TempPath::try_from_path(path)?.persist_noclobber(target)?))
+    }
+
+    fn rename(self, rename: impl FnOnce(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
+        let mut drafts = drafts();
+        rename(&self.path, &self.target)?;
+        drafts.retain(|path| *path != self.path);
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut drafts = drafts();
+        if let Some(index) = drafts.iter().position(|path| *path == self.path) {
+            _ = fs::remove_file(drafts.swap_remove(index));
+        }
+    }
+}
