@@ -17,8 +17,9 @@ use crate::output::report::Report;
 use crate::output::stats::Stats;
 use crate::output::{Format, Style, Subject, Title};
 use crate::schema::load::bundled;
+use crate::value::Document;
 use crate::value::Walk;
-use crate::{Document, Error, InputFile, Limits, Options, Schema};
+use crate::{Error, InputFile, Limits, Options, Schema};
 
 /// Low enough that an input which takes seconds has found work that no limit counts.
 /// The depth is still enough for plans to be used.
@@ -141,7 +142,7 @@ fn read(schema: &Schema, data: &[u8]) {
 fn open<'d>(schema: &'d Schema, bytes: &'d [u8]) -> Result<Document<'d>, Error> {
     let declared = schema.program()[crate::ir::Program::MAIN].inputs.iter().filter(|_| bytes.len().is_multiple_of(3));
     let inputs = declared.map(|input| InputFile { input: input.name.clone(), file_name: "input".into(), bytes });
-    schema.decode_with(bytes, &Options { limits: LIMITS, inputs: inputs.collect(), ..Options::default() })
+    Document::new(schema, bytes, &Options { limits: LIMITS, inputs: inputs.collect(), ..Options::default() })
 }
 
 fn print(document: &Document, format: Format, abridged: bool) {
@@ -212,7 +213,9 @@ mod tests {
     }
 
     fn fits(schema: &Schema, bytes: &[u8]) -> bool {
-        diff::problems(schema.decode(bytes).unwrap().root()).errors.is_empty()
+        diff::problems(crate::value::Document::new(schema, bytes, &Default::default()).unwrap().root())
+            .errors
+            .is_empty()
     }
 
     #[test]

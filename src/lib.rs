@@ -48,6 +48,7 @@
 // files, so they are not gated one by one. The default build still finds what nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod api;
 #[cfg(feature = "cli")]
 mod author;
 mod bytes;
@@ -69,9 +70,10 @@ mod output;
 mod schema;
 mod value;
 
+pub use api::{Document, Items, Value};
 #[cfg(feature = "cli")]
 pub use edit::Edited;
 pub use error::{DataError, Error, ErrorDetails, SchemaError};
 pub use interp::Limits;
 pub use schema::Schema;
-pub use value::{Document, InputFile, Kind, Options, Value};
+pub use value::{InputFile, Kind, Options};

@@ -168,7 +168,7 @@ impl Opened<'_> {
     }
 
     pub(super) fn decode(&self) -> Result<Document<'_>, Failure> {
-        self.schema.decode_with(self.file.bytes(), &self.options()).map_err(|error| self.failure(&error))
+        Document::new(self.schema, self.file.bytes(), &self.options()).map_err(|error| self.failure(&error))
     }
 
     /// The answer to `--get`, or without that the root.

@@ -8,7 +8,7 @@ use super::solve::{Changes, Rules, solve};
 use crate::interp::{BufferId, Datum};
 use crate::ir::{Check, ShapeKind};
 use crate::schema::Schema;
-use crate::value::Options;
+use crate::value::{Document, Options};
 
 /// A checksum that covers others is right only a round after they are.
 const MOST_ROUNDS: u32 = 64;
@@ -20,7 +20,7 @@ pub(super) fn seal(schema: &Schema, options: &Options, mut bytes: Vec<u8>) -> Re
     }
     let mut last = String::new();
     for _ in 0..MOST_ROUNDS {
-        let document = schema.decode_with(&bytes, options)?;
+        let document = Document::new(schema, &bytes, options)?;
         let mut draft = Draft::new(&document.memory);
         let rules = Rules::survey(&document, options.offset, &draft, &Changes::default())?;
         for (cell, reading) in &rules.checksums {

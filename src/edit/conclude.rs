@@ -24,7 +24,7 @@ pub(super) fn conclude(
     let (schema, options) = (source.schema, pinned(source, options));
     let is_original = solved.bytes == source.memory.bytes(BufferId::MAIN);
     let bytes = if is_original { solved.bytes } else { seal(schema, &options, solved.bytes)? };
-    let result = schema.decode_with(&bytes, &options)?;
+    let result = Document::new(schema, &bytes, &options)?;
     let notes = verify(result.root(), tree, stale, &Default::default())
         .or_else(|_| verify(result.root(), tree, stale, &derived(&result, &options)?));
     let notes = notes.map_err(|refusal| solved.doubt.unwrap_or(refusal))?;

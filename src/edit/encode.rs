@@ -10,7 +10,7 @@ use super::write::{Trust, Writer};
 use super::{Edited, errors};
 use crate::ir::Program;
 use crate::schema::Schema;
-use crate::value::Options;
+use crate::value::{Document, Options};
 
 /// The ways to lay out new values, in the order in which they are tried. Offsets that the tree
 /// gives come first, since other values may rely on them in ways that the schema does not say.
@@ -33,7 +33,7 @@ pub(super) fn afresh(schema: &Schema, tree: Tree, options: &Options) -> Result<E
     let in_layout = |layout: u32| {
         let name = &schema.program()[Program::MAIN].layouts[layout as usize].name;
         let options = Options { layout: Some(name.clone()), ..options.clone() };
-        first_success(|trust| match schema.decode_with(&[], &options) {
+        first_success(|trust| match Document::new(schema, &[], &options) {
             Ok(document) => {
                 let mut writer = Writer::new(&document, trust);
                 (write_all(&mut writer, tree, &options), writer.had_choice)
@@ -79,7 +79,7 @@ pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Optio
         return afresh(schema, tree, options);
     }
     check_layout(schema, original, options)?;
-    first_success(|trust| match schema.decode_with(original, options) {
+    first_success(|trust| match Document::new(schema, original, options) {
         Ok(document) => {
             let mut reviser = Reviser::new(&document, trust);
             (revise_all(&mut reviser, tree, options), reviser.writer.had_choice)
@@ -92,7 +92,7 @@ pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Optio
 fn check_layout(schema: &Schema, original: &[u8], options: &Options) -> Result<()> {
     let Some(asked) = &options.layout else { return Ok(()) };
     let whole = |options: &Options| {
-        let document = schema.decode_with(original, options).ok()?;
+        let document = Document::new(schema, original, options).ok()?;
         errors(&document).is_empty().then(|| document.layout().to_owned())
     };
     match whole(options).is_none().then(|| whole(&Options { layout: None, ..options.clone() })).flatten() {

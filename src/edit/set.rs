@@ -20,16 +20,16 @@ use crate::value::{Document, Options, Value};
 
 /// Carries out the assignments in turn, each on the result of those before it.
 pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], options: &Options) -> Result<Edited, Error> {
-    let before = schema.decode_with(original, options)?;
+    let before = Document::new(schema, original, options)?;
     let options = pinned(&before, options);
     let mut bytes = original.to_vec();
     for assignment in assignments {
-        let document = schema.decode_with(&bytes, &options)?;
+        let document = Document::new(schema, &bytes, &options)?;
         let result = assign(&document, &resolve(&document, assignment)?.pairs(), &options);
         drop(document);
         bytes = result.map_err(|refusal| refusal.into_error(None))?;
     }
-    let mut new = errors(&schema.decode_with(&bytes, &options)?);
+    let mut new = errors(&Document::new(schema, &bytes, &options)?);
     if !new.is_empty() {
         let old = errors(&before);
         new.retain(|error| old.iter().all(|known| known.path != error.path));
@@ -60,7 +60,7 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
     } else {
         seal(document.schema, options, solved.bytes)?
     };
-    let result = document.schema.decode_with(&bytes, options)?;
+    let result = Document::new(document.schema, &bytes, options)?;
     for &(target, tree) in pairs {
         let lost = || Refusal::new("it would not be there in the result").about(&target.path());
         let value = counterpart(target, &result).ok_or_else(lost)?;

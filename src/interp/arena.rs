@@ -6,6 +6,7 @@
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use rustc_hash::FxHashMap;
 
@@ -58,7 +59,9 @@ macro_rules! tables {
             oldest_changed: u64,
             /// Bytes that records hold outside the tables.
             pub(super) heap: u64,
-            /// Steps drawn against the limit on values, and not yet spent.
+            /// The steps that the present operation has drawn against the limit on values, on all its threads.
+            pub(super) drawn: Arc<AtomicU64>,
+            /// Steps drawn, and not yet spent.
             pub(super) fuel: u64,
             /// A limit was passed that ends all reading.
             pub(crate) exhausted: bool,
@@ -119,6 +122,15 @@ impl Arena {
     #[inline]
     pub(crate) fn add<R: Record>(&mut self, record: R) -> R::Id {
         record.add_to(self)
+    }
+
+    /// Starts an operation with all of the limit on values, which earlier clones do not share.
+    pub(crate) fn renew_budget(&mut self) {
+        match Arc::get_mut(&mut self.drawn) {
+            Some(drawn) => *drawn.get_mut() = 0,
+            None => self.drawn = Arc::default(),
+        }
+        self.fuel = 0;
     }
 
     /// Gives up `mark` and keeps all that was made since.

@@ -12,7 +12,7 @@ use super::{FaultId, Machine, Node, Site, Val};
 pub struct Limits {
     /// How deep values may nest.
     pub depth: u64,
-    /// How many values may be read or computed. By default, a number that grows with the input.
+    /// How many values one operation may read or compute. By default, a number that grows with the input.
     pub values: Option<u64>,
     /// How many bytes may be unpacked, in all.
     pub unpacked: u64,
@@ -88,7 +88,7 @@ impl Machine<'_, '_> {
         let batch = BATCH.min(most / 16);
         let wanted = steps.min(most).saturating_add(batch);
         self.arena.fuel = 0;
-        if steps > most || self.memory.steps.fetch_add(wanted, Relaxed).saturating_add(steps) > most {
+        if steps > most || self.arena.drawn.fetch_add(wanted, Relaxed).saturating_add(steps) > most {
             let message = format!("reading this passes the limit of {most} values for data of this size");
             return Err(self.over_limit(site, message, "--max-values"));
         }

@@ -61,8 +61,6 @@ pub(crate) struct Memory<'a> {
     pub(crate) limits: Limits,
     /// The plan for the items of each array shape that has needed one.
     pub(super) plans: Mutex<FxHashMap<(ShapeId, Endian), Arc<Plan>>>,
-    /// The steps that threads have drawn against the limit on values.
-    pub(super) steps: AtomicU64,
 }
 
 impl<'a> Memory<'a> {
@@ -78,7 +76,6 @@ impl<'a> Memory<'a> {
             wasted: zero(),
             limits,
             plans: Mutex::default(),
-            steps: zero(),
         }
     }
 
@@ -118,11 +115,6 @@ impl<'a> Memory<'a> {
     pub(crate) fn text(&self, node: &Node) -> Cow<'_, str> {
         let Val::Text { encoding, .. } = node.val else { return Cow::default() };
         encoding.decode(self.content(node)).unwrap_or_default()
-    }
-
-    /// Starts the count against the limit on values anew, for a second pass over the same values.
-    pub(crate) fn forget_steps(&self) {
-        self.steps.store(0, Relaxed);
     }
 
     pub(crate) fn file_name(&self) -> &str {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{Format, Style, Subject};
-use crate::value::{Key, Preview, Printer, Value, Walk, Writer};
+use crate::value::{Document, Key, Preview, Printer, Value, Walk, Writer};
 use crate::{Options, Schema};
 
 /// Fields for an item, whose first field is `n: u8`.
@@ -113,7 +113,7 @@ fn schema(fields: &[&str], length: &str) -> String {
 
 /// The text in a format, and the errors.
 fn written(schema: &Schema, data: &[u8], options: &Options, format: Format, compact: bool) -> (String, Vec<String>) {
-    let document = schema.decode_with(data, options).unwrap();
+    let document = Document::new(schema, data, options).unwrap();
     let value = if format == Format::Json { document.root() } else { document.root().get("items").unwrap() };
     let (mut walk, mut text) = (Walk::new(value), Vec::new());
     let subject = Subject { value, title: None, among_others: compact.then_some("a,b") };
@@ -164,7 +164,7 @@ impl Printer for Census {
 }
 
 fn census(schema: &Schema, data: &[u8], options: &Options) -> Census {
-    let document = schema.decode_with(data, options).unwrap();
+    let document = Document::new(schema, data, options).unwrap();
     let (items, mut census) = (document.root().get("items").unwrap(), Census::default());
     Walk::new(items).write_children(items, 0, &mut census).unwrap();
     census

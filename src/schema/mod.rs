@@ -14,11 +14,10 @@ use std::sync::OnceLock;
 
 use crate::error::source::{Diagnostic, SourceFile, Sources};
 use crate::error::{Error, SchemaError};
-use crate::ir::{self, Dependencies, Program, ShapeId};
+use crate::ir::{self, Dependencies, Program};
 use crate::schema::load::{LoadError, Loader, Origin, bundled};
 use crate::schema::resolve::Resolved;
 use crate::schema::syntax::Module;
-use crate::value::{Document, Options};
 
 /// The description of a format: a native schema, a Kaitai `.ksy` or a Torch config.
 pub struct Schema {
@@ -96,17 +95,6 @@ impl Schema {
         &self.resolved.modules()[0]
     }
 
-    /// Starts on `bytes`. Values are read when they are asked for, and one that does not fit is
-    /// a [`Kind::Error`](crate::Kind::Error) in its place.
-    pub fn decode<'d>(&'d self, bytes: &'d [u8]) -> Result<Document<'d>, Error> {
-        self.decode_with(bytes, &Options::default())
-    }
-
-    /// Like [`Schema::decode`], with a choice of layout, root type, further inputs or limits.
-    pub fn decode_with<'d>(&'d self, bytes: &'d [u8], options: &Options<'d>) -> Result<Document<'d>, Error> {
-        Document::new(self, bytes, options)
-    }
-
     /// Parses `text` in the schema's own dialect, and has `compile` resolve it.
     pub(crate) fn compile(
         &self,
@@ -119,32 +107,6 @@ impl Schema {
         parsed
             .and_then(|expr| compile(&self.resolved, &expr))
             .map_err(|diagnostics| Error::Schema(SchemaError { sources, diagnostics }))
-    }
-
-    /// The layouts that `options` leave to choose from, each with its root.
-    pub(crate) fn candidates(&self, options: &Options) -> Result<Vec<(u32, ShapeId)>, Error> {
-        let layouts = &self.program()[Program::MAIN].layouts;
-        let mut candidates = Vec::new();
-        for (index, layout) in (0..).zip(layouts) {
-            if options.layout.as_ref().is_some_and(|name| *name != layout.name) {
-                continue;
-            }
-            let Some(name) = &options.root_type else {
-                candidates.push((index, layout.root));
-                continue;
-            };
-            let exact = layout.types.iter().find(|(known, _)| known == name);
-            let nested = || layout.types.iter().find(|(known, _)| known.ends_with(&format!("::{name}")));
-            let known = layout.types.iter().map(|(known, _)| known.as_str());
-            let (_, root) = exact.or_else(nested).ok_or_else(|| Error::unknown("type", name, self.name(), known))?;
-            candidates.push((index, *root));
-        }
-        match &options.layout {
-            Some(name) if candidates.is_empty() => {
-                Err(Error::unknown("layout", name, self.name(), layouts.iter().map(|layout| layout.name.as_str())))
-            }
-            _ => Ok(candidates),
-        }
     }
 }
 

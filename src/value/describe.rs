@@ -11,7 +11,7 @@ const MOST_TYPEDEFS: usize = 8;
 
 impl<'d> Value<'d> {
     /// Its type as the schema writes it, such as `u16`, `Point[]` or `Point*`.
-    pub fn type_name(&self) -> Cow<'d, str> {
+    pub(crate) fn type_name(&self) -> Cow<'d, str> {
         self.document.run(|machine| {
             match machine.pointer_in(&self.child.stored).and_then(|slot| shape_of(machine, &slot)) {
                 Some(Shape { kind: ShapeKind::Pointer(pointer), .. }) if is_choice(machine.program, pointer.target) => {

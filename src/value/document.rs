@@ -42,9 +42,9 @@ pub struct InputFile<'d> {
 
 /// Some data under a schema. Its values are read when they are asked for.
 ///
-/// A clone is cheap and independent: give one to each thread.
+/// A clone has an arena of its own, for another thread, and draws on the same budget.
 #[derive(Clone)]
-pub struct Document<'d> {
+pub(crate) struct Document<'d> {
     pub(crate) schema: &'d Schema,
     pub(crate) memory: Arc<Memory<'d>>,
     arena: RefCell<Arena>,
@@ -53,6 +53,23 @@ pub struct Document<'d> {
     pub(crate) root_shape: ShapeId,
     /// Indexes of arrays know their key by its address, so queries must stay where they are.
     queries: RefCell<Vec<Arc<ir::Expr>>>,
+}
+
+/// All that a document had read at some time.
+#[derive(Clone)]
+pub(crate) struct Checkpoint {
+    arena: Arena,
+    queries: Vec<Arc<ir::Expr>>,
+}
+
+impl Checkpoint {
+    pub(crate) fn size(&self) -> u64 {
+        self.arena.size()
+    }
+
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.arena.exhausted
+    }
 }
 
 impl<'d> Document<'d> {
@@ -84,12 +101,16 @@ impl<'d> Document<'d> {
     }
 
     /// The value of the whole file.
-    pub fn root(&self) -> Value<'_> {
-        Value { document: self, child: self.root }
+    pub(crate) fn root(&self) -> Value<'_> {
+        self.value(self.root)
+    }
+
+    pub(crate) fn value(&self, child: Child) -> Value<'_> {
+        Value { document: self, child }
     }
 
     /// The name of the layout in use; empty where the schema has only one.
-    pub fn layout(&self) -> &str {
+    pub(crate) fn layout(&self) -> &str {
         &self.chosen_layout().name
     }
 
@@ -110,7 +131,7 @@ impl<'d> Document<'d> {
 
     /// The value of an expression in the schema's dialect, such as `objects[3].xpos`. Only what
     /// it needs is read.
-    pub fn query(&self, expression: &str) -> Result<Value<'_>, Error> {
+    pub(crate) fn query(&self, expression: &str) -> Result<Value<'_>, Error> {
         let expr = self.schema.compile(expression, |resolved, expr| resolved.query(self.root_shape, expr))?;
         Ok(self.evaluate(&Arc::new(expr), None)?)
     }
@@ -118,7 +139,7 @@ impl<'d> Document<'d> {
     /// The value of a compiled query, with `current` as its `_` if it was compiled to have one.
     pub(crate) fn evaluate(&self, expr: &Arc<ir::Expr>, current: Option<Value>) -> Result<Value<'_>, DataError> {
         let mut queries = self.queries.borrow_mut();
-        if !queries.iter().any(|known| Arc::ptr_eq(known, expr)) {
+        if Arc::strong_count(expr) == 1 || !queries.iter().any(|known| Arc::ptr_eq(known, expr)) {
             queries.push(expr.clone());
         }
         let child = self.try_run(|machine| {
@@ -163,8 +184,57 @@ impl<'d> Document<'d> {
         result
     }
 
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { arena: self.arena.borrow().clone(), queries: self.queries.borrow().clone() }
+    }
+
+    /// Forgets all that was read since `checkpoint`. No [`Value`] from since then may be used afterwards.
+    pub(crate) fn restore(&self, checkpoint: &Checkpoint) {
+        let Checkpoint { arena, queries } = checkpoint.clone();
+        (*self.arena.borrow_mut(), *self.queries.borrow_mut()) = (arena, queries);
+    }
+
+    /// Roughly how many bytes it has spent on what it has read.
+    pub(crate) fn size(&self) -> u64 {
+        const BYTES_PER_QUERY: u64 = 256;
+        self.arena.borrow().size() + self.queries.borrow().len() as u64 * BYTES_PER_QUERY
+    }
+
+    /// Starts the count against the limit on values anew, for another operation.
+    pub(crate) fn renew_budget(&self) {
+        self.arena.borrow_mut().renew_budget();
+    }
+
     /// Whether a limit was passed that ends all reading.
     pub(crate) fn is_exhausted(&self) -> bool {
         self.arena.borrow().exhausted
+    }
+}
+
+impl Schema {
+    /// The layouts that `options` leave to choose from, each with its root.
+    pub(crate) fn candidates(&self, options: &Options) -> Result<Vec<(u32, ShapeId)>, Error> {
+        let layouts = &self.program()[Program::MAIN].layouts;
+        let mut candidates = Vec::new();
+        for (index, layout) in (0..).zip(layouts) {
+            if options.layout.as_ref().is_some_and(|name| *name != layout.name) {
+                continue;
+            }
+            let Some(name) = &options.root_type else {
+                candidates.push((index, layout.root));
+                continue;
+            };
+            let exact = layout.types.iter().find(|(known, _)| known == name);
+            let nested = || layout.types.iter().find(|(known, _)| known.ends_with(&format!("::{name}")));
+            let known = layout.types.iter().map(|(known, _)| known.as_str());
+            let (_, root) = exact.or_else(nested).ok_or_else(|| Error::unknown("type", name, self.name(), known))?;
+            candidates.push((index, *root));
+        }
+        match &options.layout {
+            Some(name) if candidates.is_empty() => {
+                Err(Error::unknown("layout", name, self.name(), layouts.iter().map(|layout| layout.name.as_str())))
+            }
+            _ => Ok(candidates),
+        }
     }
 }

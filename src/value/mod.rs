@@ -15,7 +15,8 @@ use std::ops::Range;
 
 pub(crate) use bulk::{Number, Preview, Printer, Silent, Spot, Step, Writer};
 pub(crate) use compare::{Columns, Coverage, Identity, Place, Records};
-pub use document::{Document, InputFile, Options};
+pub(crate) use document::{Checkpoint, Document};
+pub use document::{InputFile, Options};
 pub(crate) use outline::{EntryId, Outline, Region, Run, Usage};
 pub(crate) use problems::Problems;
 pub(crate) use tree::{Content, Entry, TextId, Tree, TreeBuf, TreeId};
@@ -28,12 +29,12 @@ use crate::ir::{Program, StructKind, Symbol};
 
 /// One value of a [`Document`]. A pointer stands for its target.
 #[derive(Copy, Clone)]
-pub struct Value<'d> {
+pub(crate) struct Value<'d> {
     pub(crate) document: &'d Document<'d>,
     pub(crate) child: Child,
 }
 
-/// What a [`Value`] is.
+/// What a [`Value`](crate::Value) is.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Kind<'d> {
@@ -82,7 +83,7 @@ pub enum Kind<'d> {
 impl<'d> Value<'d> {
     /// What it is, with its content unless it holds other values.
     #[inline]
-    pub fn kind(&self) -> Kind<'d> {
+    pub(crate) fn kind(&self) -> Kind<'d> {
         let (node, document) = (&self.child.node, self.document);
         match node.val {
             Val::Bytes { .. } => Kind::Bytes(document.memory.content(node).into()),
@@ -111,27 +112,26 @@ impl<'d> Value<'d> {
     }
 
     /// How many items an array or a map has; 0 for any other value.
-    pub fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         match self.child.node.val {
             Val::Struct(_) => 0,
             _ => self.document.run(|machine| machine.child_count(&self.child.node)),
         }
     }
 
-    /// Whether [`Value::len`] is 0.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// An item of an array or a map.
-    pub fn item(&self, index: u64) -> Option<Value<'d>> {
+    pub(crate) fn item(&self, index: u64) -> Option<Value<'d>> {
         let child = (index < self.len())
             .then(|| self.document.run(|machine| machine.child(&self.child.node, index, Keep::Yes)))??;
         Some(Value { child, ..*self })
     }
 
     /// A struct's field or a map's entry, hidden ones too. None where it is absent.
-    pub fn get(&self, name: &str) -> Option<Value<'d>> {
+    pub(crate) fn get(&self, name: &str) -> Option<Value<'d>> {
         let child = self.document.run(|machine| {
             let (stored, site) = match machine.select_named(&Datum::Node(self.child.node), &Symbol::new(name)) {
                 Ok(selected) => match selected? {
@@ -147,17 +147,30 @@ impl<'d> Value<'d> {
     }
 
     /// A struct's fields or a map's entries, as the JSON form shows them.
-    pub fn entries(&self) -> Vec<(String, Value<'d>)> {
+    pub(crate) fn entries(&self) -> Vec<(String, Value<'d>)> {
         Walk::keeping(*self).entries(*self)
     }
 
+    /// One of its [`Value::entries`].
+    pub(crate) fn entry(&self, index: u64) -> Option<Value<'d>> {
+        if let Val::Struct(_) = self.child.node.val {
+            return Some(self.entries().get(index as usize)?.1);
+        }
+        Walk::keeping(*self).items(*self, index..index + 1, |_, _, entry| Err(entry)).err()
+    }
+
+    /// Its place in `array`, if it is an item of that.
+    pub(crate) fn index_in(&self, array: &Value) -> Option<u64> {
+        matches!(array.child.node.val, Val::Array(id) if id == self.child.site.array).then_some(self.child.site.index)
+    }
+
     /// Its bytes in the data, or in what [`Value::within`] names. A computed value has none.
-    pub fn range(&self) -> Option<Range<u64>> {
+    pub(crate) fn range(&self) -> Option<Range<u64>> {
         self.child.node.has_bytes().then_some(self.child.node.start..self.child.node.end)
     }
 
     /// The input or the unpacked block that it lies in, unless that is the file being decoded.
-    pub fn within(&self) -> Option<&'d str> {
+    pub(crate) fn within(&self) -> Option<&'d str> {
         self.document.memory.describe(self.child.node.buffer)
     }
 
@@ -167,7 +180,7 @@ impl<'d> Value<'d> {
     }
 
     /// The expression that leads to it from the root.
-    pub fn path(&self) -> String {
+    pub(crate) fn path(&self) -> String {
         self.document.run(|machine| machine.path(&self.child.site))
     }
 
@@ -189,6 +202,14 @@ impl<'d> Value<'d> {
             let fault = machine.fault(&self.child.site, message);
             machine.arena[fault].error.clone()
         })
+    }
+
+    /// An error in this value's place.
+    pub(crate) fn failure(&self, message: String) -> Value<'d> {
+        self.with_node(self.document.run(|machine| {
+            let fault = machine.fault(&self.child.site, message);
+            machine.failed(fault)
+        }))
     }
 
     /// Whether a pointer's `to` took it from another place in the tree.

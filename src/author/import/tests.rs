@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::{ImportError, Imported};
-use crate::{Document, Options, Schema, Value};
+use crate::schema::Schema;
+use crate::value::{Document, Options, Value};
 
 fn import(path: &Path, text: &str) -> Result<Imported, ImportError> {
     let name = path.file_stem().unwrap().to_str().unwrap();
@@ -37,7 +38,7 @@ fn inputs() {
 
 pub(super) fn read_as<'d>(schema: &'d Schema, layout: &str, root: &str, bytes: &'d [u8]) -> Document<'d> {
     let options = Options { layout: Some(layout.into()), root_type: Some(root.into()), ..Options::default() };
-    schema.decode_with(bytes, &options).unwrap()
+    Document::new(schema, bytes, &options).unwrap()
 }
 
 pub(super) fn offset_of(value: Value) -> u64 {

@@ -12,7 +12,7 @@ use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::compare::diff;
 use crate::output::report::Report;
-use crate::value::Options;
+use crate::value::{Document, Options};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -88,7 +88,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
 fn describe(opened: &Opened, bytes: &[u8], colour: bool) -> Result<String, Failure> {
     let before = opened.decode()?;
     let options = Options { layout: Some(before.layout().to_owned()), ..opened.options() };
-    let after = opened.schema.decode_with(bytes, &options)?;
+    let after = Document::new(opened.schema, bytes, &options)?;
     let compare = |fields_only| {
         let changes = diff::compare(
             before.root(),

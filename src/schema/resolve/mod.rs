@@ -20,6 +20,9 @@ mod structs;
 mod ty;
 mod units;
 
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -45,14 +48,14 @@ pub(crate) struct Resolved {
 
 /// Resolves a schema and all that it imports; the schema itself comes first.
 pub(crate) fn resolve(modules: Vec<Module>) -> Result<Resolved, Vec<Diagnostic>> {
-    let mut resolver = Resolver::new(&modules);
+    let mut resolver = Resolver::new(&modules, None);
     resolver.resolve_units();
     resolver.check_inline_names();
     resolver.place_all();
     resolver.check_cycles();
     resolver.verdict()?;
     resolver.mark_needed_instances();
-    let Resolver { program, types, .. } = resolver;
+    let (program, types) = (resolver.program.0.into_owned(), resolver.types.0.into_owned());
     Ok(Resolved { program, modules, types })
 }
 
@@ -65,9 +68,9 @@ impl Resolved {
 struct Resolver<'m> {
     modules: &'m [Module],
     declarations: Declarations<'m>,
-    program: Program,
+    program: CopyOnWrite<'m, Program>,
     /// The type of each shape's values.
-    types: Vec<Ty>,
+    types: CopyOnWrite<'m, Vec<Ty>>,
     /// Where the structs come from; a picture has no entry, nor has any struct in a query.
     instances: FxHashMap<StructId, Instance<'m>>,
     instance_ids: FxHashMap<Key, StructId>,
@@ -91,7 +94,8 @@ struct Resolver<'m> {
 }
 
 impl<'m> Resolver<'m> {
-    fn new(modules: &'m [Module]) -> Self {
+    /// A query goes on from what is `resolved` already.
+    fn new(modules: &'m [Module], resolved: Option<&'m Resolved>) -> Self {
         let mut errors = Vec::new();
         let declarations = Declarations::gather(modules, &mut errors);
         let units = modules.iter().map(|module| ir::Unit {
@@ -99,11 +103,18 @@ impl<'m> Resolver<'m> {
             layouts: Vec::new(),
             inputs: Vec::new(),
         });
+        let (program, types) = match resolved {
+            Some(resolved) => (Cow::Borrowed(&resolved.program), Cow::Borrowed(&resolved.types)),
+            None => {
+                let empty = Program { enums: declarations.enum_tables(), units: units.collect(), ..Program::default() };
+                (Cow::Owned(empty), Cow::default())
+            }
+        };
         Resolver {
             modules,
-            program: Program { enums: declarations.enum_tables(), units: units.collect(), ..Program::default() },
+            program: CopyOnWrite(program),
             declarations,
-            types: Vec::new(),
+            types: CopyOnWrite(types),
             instances: FxHashMap::default(),
             instance_ids: FxHashMap::default(),
             picture: None,
@@ -158,6 +169,23 @@ impl<'m> Resolver<'m> {
         errors.sort_by_key(|error| error.span);
 
         if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+}
+
+/// Borrowed until it is first changed.
+struct CopyOnWrite<'a, T: Clone>(Cow<'a, T>);
+
+impl<T: Clone> Deref for CopyOnWrite<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Clone> DerefMut for CopyOnWrite<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.to_mut()
     }
 }
 

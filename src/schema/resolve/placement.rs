@@ -164,7 +164,7 @@ impl Resolver<'_> {
 
     /// Where every field has its offset, nothing has to move the cursor.
     fn drop_placing_wrappers(&mut self, id: StructId) {
-        let crate::ir::Program { structs, shapes, .. } = &mut self.program;
+        let crate::ir::Program { structs, shapes, .. } = &mut *self.program;
         let def = &mut structs[id.0 as usize];
         for field in def.fields.iter_mut().filter(|field| field.role == Role::Stored) {
             if let ShapeKind::Offset { inner, .. } | ShapeKind::Aligned { inner, .. } =

@@ -19,9 +19,13 @@ impl Resolved {
     }
 
     fn compile(&self, root: ShapeId, expr: &syntax::Expr, has_value: bool) -> Result<ir::Expr, Vec<Diagnostic>> {
-        // A cast or a `sizeof` may add shapes, but only to this copy: no expression refers to one.
-        let mut resolver =
-            Resolver { program: self.program.clone(), types: self.types.clone(), ..Resolver::new(&self.modules) };
+        let (mut resolver, compiled) = self.resolve_query(root, expr, has_value);
+        resolver.verdict().map(|()| compiled)
+    }
+
+    fn resolve_query<'m>(&'m self, root: ShapeId, expr: &'m syntax::Expr, has_value: bool) -> (Resolver<'m>, ir::Expr) {
+        // A type that the query names may add shapes, but only to a copy: no expression refers to one.
+        let mut resolver = Resolver::new(&self.modules, Some(self));
         let reads_root =
             |layout: &ir::Layout| layout.root == root || layout.types.iter().any(|&(_, shape)| shape == root);
         let layout = self.program[ir::Program::MAIN].layouts.iter().position(reads_root).unwrap_or(0);
@@ -29,6 +33,26 @@ impl Resolved {
         let scope = scope.with_local(Local { name: "_", ty: resolver.type_of(root), open: true });
         let scope = if has_value { scope.binding("_", Ty::Any) } else { scope };
         let compiled = resolver.expr(expr, &scope);
-        resolver.verdict().map(|()| compiled.expr)
+        (resolver, compiled.expr)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+
+    use crate::ir::Program;
+    use crate::schema::Schema;
+
+    #[test]
+    fn a_query_borrows_the_program() {
+        let schema = Schema::open("sadx_set").unwrap();
+        let root = schema.program()[Program::MAIN].layouts[0].root;
+        let compiled = schema.compile("objects.count(_.type == Ring) + objects[3].xpos", |resolved, expr| {
+            let (resolver, compiled) = resolved.resolve_query(root, expr, false);
+            assert!(matches!((&resolver.program.0, &resolver.types.0), (Cow::Borrowed(_), Cow::Borrowed(_))));
+            Ok(compiled)
+        });
+        compiled.unwrap();
     }
 }

@@ -153,7 +153,7 @@ mod tests {
 
     fn covered(fields: &str, types: &str, bytes: &[u8]) -> Covered {
         let schema = Schema::parse(&format!("format: t\ntypes:\n  Root:\n    fields: {fields}\n  {types}")).unwrap();
-        Coverage::of(schema.decode(bytes).unwrap().root()).file().clone()
+        Coverage::of(crate::value::Document::new(&schema, bytes, &Default::default()).unwrap().root()).file().clone()
     }
 
     #[test]

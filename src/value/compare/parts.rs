@@ -51,7 +51,7 @@ impl<'d> Value<'d> {
         self.child.jumped
     }
 
-    /// An item that lasts until the enclosing [`Document::scoped`](crate::Document::scoped) ends.
+    /// An item that lasts until the enclosing [`Document::scoped`](crate::value::Document::scoped) ends.
     pub(crate) fn part(&self, index: u64) -> Option<Value<'d>> {
         let child = self.document.run(|machine| machine.child(&self.child.node, index, Keep::No))?;
         Some(Value { child, ..*self })

@@ -75,12 +75,12 @@ impl<'d> Outline<'d> {
     ///
     /// There is none where a limit ends the reading, since what was not reached would pass for gaps.
     pub(crate) fn new(value: Value<'d>, walk: &mut Walk<'d>, see: &mut dyn FnMut(Value<'d>)) -> Option<Self> {
-        value.document.memory.forget_steps();
+        value.document.renew_budget();
         walk.check(value);
         if value.document.is_exhausted() {
             return None;
         }
-        value.document.memory.forget_steps();
+        value.document.renew_budget();
         build::outline(value, see).map_err(|error| walk.problems.add_last(error)).ok()
     }
 
@@ -147,7 +147,7 @@ mod tests {
         ] {
             let schema = Schema::open(schema).unwrap();
             let bytes = std::fs::read(format!("{}/examples/data/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-            let document = schema.decode(&bytes).unwrap();
+            let document = crate::value::Document::new(&schema, &bytes, &Default::default()).unwrap();
             let outline = Outline::new(document.root(), &mut Walk::new(document.root()), &mut |_| {}).unwrap();
             let runs = outline.regions[0].runs.iter().filter(|run| run.usage == Usage::Gap);
             let in_outline = Vec::from_iter(runs.flat_map(|run| run.range.clone()));
