@@ -76,4 +76,5 @@ pub use edit::Edited;
 pub use error::{DataError, Error, ErrorDetails, SchemaError};
 pub use interp::Limits;
 pub use schema::Schema;
+pub use schema::load::Loader;
 pub use value::{InputFile, Kind, Options};

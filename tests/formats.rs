@@ -3,6 +3,12 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "formats/contents.rs"]
+mod contents;
+#[path = "formats/families.rs"]
+mod families;
+#[path = "formats/library.rs"]
+mod library;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -72,7 +78,7 @@ fn every_schema_reads_its_sample() {
     for (name, command) in TREES {
         snapshot(name, command, b"");
     }
-    for line in run("list", b"").stdout.lines() {
+    for line in run("list", b"").stdout.lines().filter(|line| line.split_whitespace().nth(1) == Some("modding")) {
         let schema = line.split(' ').next().unwrap();
         assert!(TREES.iter().any(|(name, _)| name.starts_with(schema)), "{schema} has no snapshot");
     }

@@ -7,21 +7,21 @@
 //! ```
 
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use super::console::Console;
-use super::data_file::{DataFile, is_standard};
+use super::data_file::DataFile;
 use super::failure::{Failure, Status};
 use super::files::Listed;
 use super::idle_options;
 use super::schema_args::SchemaArgs;
+use super::schemas::{Choice, Schemas};
 use crate::error::Error;
 use crate::output::Title;
 use crate::output::report::Report;
 use crate::output::text::counted;
 use crate::schema::Schema;
-use crate::schema::load::{Origin, bundled};
-use crate::value::{Document, InputFile, Options, Problems, Value};
+use crate::value::{Document, InputFile, Opening, Options, PathLog, Problems, Value};
 
 /// How many of a file's errors are shown in full, and how many of its warnings.
 const MOST_SHOWN: usize = 10;
@@ -38,10 +38,10 @@ pub(super) struct Reader<'a> {
     console: Console,
     read: ReadFile,
     inputs: Vec<(&'a str, DataFile)>,
-    enums: Vec<(&'a str, DataFile)>,
-    /// The schema of `--schema`. Without it, bundled ones are loaded as files call for them.
-    given: Option<Schema>,
-    bundled: Vec<OnceLock<Result<Schema, Failure>>>,
+    schemas: Schemas<'a>,
+    is_for_people: bool,
+    /// The expression of `--get`.
+    query: Option<&'a str>,
 }
 
 type ReadFile = fn(&Path) -> Result<DataFile, Failure>;
@@ -61,36 +61,35 @@ impl<'a> Reader<'a> {
             files.iter().map(|(name, path)| Ok((name.as_str(), read(path)?))).collect()
         };
         let (inputs, enums) = (read_all(&args.inputs)?, read_all(&args.enums)?);
-        let bundled = bundled::all().iter().map(|_| OnceLock::new()).collect();
-        let mut reader = Reader { args, console, read, inputs, enums, given: None, bundled };
-        reader.given = args.schema.as_deref().map(|name| reader.load(name)).transpose()?;
-        Ok(reader)
+        Ok(Reader {
+            args,
+            console,
+            read,
+            inputs,
+            schemas: Schemas::new(args, enums, console)?,
+            is_for_people: false,
+            query: None,
+        })
     }
 
-    fn load(&self, name: &Path) -> Result<Schema, Failure> {
-        let mut schema = open_schema(name, &self.args.include, self.console)?;
-        for (name, file) in &self.enums {
-            schema.add_enum_names(name, &file.text(self.console)?).map_err(|error| match error {
-                Error::Usage { message, help } => Failure::usage(format!("{}: {message}", file.name), help),
-                other => other.into(),
-            })?;
-        }
-        show_notices(&schema, self.console);
-        idle_options::with_schema(self.args, &schema, self.console);
-        Ok(schema)
+    pub(super) fn for_people(self, is_for_people: bool) -> Self {
+        Reader { is_for_people, ..self }
+    }
+
+    /// Has each file opened so that `query` can be asked of it.
+    pub(super) fn asking(self, query: Option<&'a str>) -> Self {
+        Reader { query, ..self }
     }
 
     /// The files read so far, other than the data: the schema with its imports, inputs and enums.
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let sources = self.given.iter().flat_map(|schema| schema.sources().iter());
-        let named = self.inputs.iter().chain(&self.enums).map(|(_, file)| file.path.as_path());
-        sources.filter_map(|source| source.path.as_deref()).chain(named)
+        self.schemas.paths().chain(self.inputs.iter().map(|(_, file)| file.path.as_path()))
     }
 
     pub(super) fn open(&self, path: &Path) -> Result<Opened<'_>, Failure> {
         let file = (self.read)(path)?;
-        let schema = self.schema_for(&file)?.ok_or_else(|| no_schema(&format!("{} is", file.name)))?;
-        Ok(Opened { file, schema, reader: self })
+        let choice = self.pick(&file, false)?.ok_or_else(|| no_schema(&format!("{} is", file.name)))?;
+        self.adopt_as(file, choice)
     }
 
     /// Like [`Reader::open`], but a file of no known format gets a schema that reads nothing.
@@ -99,17 +98,30 @@ impl<'a> Reader<'a> {
             Schema::parse("format: unknown format\ntypes: { Unknown: { fields: {} } }").expect("this schema is valid")
         });
         let file = (self.read)(path)?;
-        let schema = self.schema_for(&file)?.unwrap_or_else(|| {
-            let why = format!("no schema is for {}", file.name);
-            idle_options::without_schema(self.args, &["--offset", "--layout", "--type", "--input"], &why, self.console);
-            if self.args.offset.is_some() { &UNKNOWN_TAIL } else { &UNKNOWN }
-        });
-        Ok(Opened { schema, file, reader: self })
+        match self.pick(&file, false)? {
+            Some(choice) => self.adopt_as(file, choice),
+            None => {
+                let (idle, why) =
+                    (["--offset", "--layout", "--type", "--input"], format!("no schema is for {}", file.name));
+                idle_options::without_schema(self.args, &idle, &why, self.console);
+                let schema = if self.args.offset.is_some() { &UNKNOWN_TAIL } else { &UNKNOWN };
+                Ok(Opened { file, schema, choice: Choice::Given, reader: self, log: Arc::default() })
+            }
+        }
     }
 
     /// Takes a file that has been read, with a schema that is settled already, such as that of another file.
-    pub(super) fn adopt_as<'r>(&'r self, file: DataFile, schema: &'r Schema) -> Opened<'r> {
-        Opened { file, schema, reader: self }
+    pub(super) fn adopt_as(&self, file: DataFile, choice: Choice) -> Result<Opened<'_>, Failure> {
+        let schema = self.schemas.get(choice, false)?;
+        let mut opened = Opened { file, schema, choice, reader: self, log: Arc::default() };
+        // Only trying tells whether a path goes into a `holds: auto`.
+        if schema.program().contents.has_auto && (self.query.is_some() || !self.args.overlays.is_empty()) {
+            if let Ok(document) = opened.decode() {
+                _ = opened.select(&document, self.query);
+            }
+            opened.link_missing_formats()?;
+        }
+        Ok(opened)
     }
 
     /// Like [`Reader::open`], but a folder's file that no schema is for gives none.
@@ -118,22 +130,16 @@ impl<'a> Reader<'a> {
             return self.open(&listed.path).map(Some);
         }
         let file = (self.read)(&listed.path)?;
-        Ok(self.schema_for(&file)?.map(|schema| Opened { file, schema, reader: self }))
+        self.pick(&file, true)?.map(|choice| self.adopt_as(file, choice)).transpose()
     }
 
-    pub(super) fn schema_for(&self, file: &DataFile) -> Result<Option<&Schema>, Failure> {
-        self.schema_by(file.file_name().as_deref(), file.bytes())
+    pub(super) fn pick(&self, file: &DataFile, in_folder: bool) -> Result<Option<Choice>, Failure> {
+        self.schemas.pick(file.file_name().as_deref(), file.bytes(), in_folder)
     }
 
-    /// The schema for a file of this name that starts with `head`.
-    pub(super) fn schema_by(&self, file_name: Option<&str>, head: &[u8]) -> Result<Option<&Schema>, Failure> {
-        if self.given.is_some() {
-            return Ok(self.given.as_ref());
-        }
-        let name = bundled::detect(file_name, head);
-        let found = bundled::all().iter().zip(&self.bundled).find(|(schema, _)| Some(schema.name) == name);
-        let loaded = found.map(|(schema, slot)| slot.get_or_init(|| self.load(Path::new(schema.name))).as_ref());
-        loaded.transpose().map_err(Failure::clone)
+    /// The schema for a file that is yet to be written.
+    pub(super) fn schema_to_write(&self, file_name: Option<&str>) -> Result<Option<&Schema>, Failure> {
+        self.schemas.pick_by_name(file_name).map(|choice| self.schemas.get(choice, false)).transpose()
     }
 
     /// The options for decoding a file of this name.
@@ -151,6 +157,8 @@ impl<'a> Reader<'a> {
             file_name: file_name.unwrap_or_default(),
             inputs: inputs.collect(),
             limits: self.args.limits(),
+            opening: if self.args.deep { Opening::Deep } else { Opening::Closed },
+            ..Options::default()
         }
     }
 }
@@ -159,16 +167,41 @@ impl<'a> Reader<'a> {
 pub(super) struct Opened<'r> {
     pub(super) file: DataFile,
     pub(super) schema: &'r Schema,
+    choice: Choice,
     reader: &'r Reader<'r>,
+    log: Arc<PathLog>,
 }
 
 impl Opened<'_> {
     pub(super) fn options(&self) -> Options<'_> {
-        self.reader.options(self.file.file_name())
+        Options { path_log: self.log.clone(), ..self.reader.options(self.file.file_name()) }
+    }
+
+    /// Takes the schema with every format linked in, if a path has needed that. It says whether one has.
+    pub(super) fn link_missing_formats(&mut self) -> Result<bool, Failure> {
+        let lacks_formats = std::mem::take(&mut self.log).lacks_formats();
+        if lacks_formats {
+            self.schema = self.reader.schemas.get(self.choice, true)?;
+        }
+        Ok(lacks_formats)
+    }
+
+    /// The name by which the schema is found in the library, if it came from there.
+    pub(super) fn name_in_library(&self) -> Option<&str> {
+        self.reader.schemas.name_in_library(self.choice)
     }
 
     pub(super) fn decode(&self) -> Result<Document<'_>, Failure> {
-        Document::new(self.schema, self.file.bytes(), &self.options()).map_err(|error| self.failure(&error))
+        self.decode_for(self.reader.is_for_people)
+    }
+
+    /// People are shown the contents whose type the schema names.
+    pub(super) fn decode_for(&self, people: bool) -> Result<Document<'_>, Failure> {
+        let mut options = self.options();
+        if people && options.opening == Opening::Closed {
+            options.opening = Opening::Named;
+        }
+        Document::new(self.schema, self.file.bytes(), &options).map_err(|error| self.failure(&error))
     }
 
     /// The answer to `--get`, or without that the root.
@@ -208,25 +241,8 @@ impl Opened<'_> {
     }
 }
 
-/// Loads a schema file or a bundled schema, or for `-` the text on standard input.
-pub(super) fn open_schema(name: &Path, include: &[PathBuf], console: Console) -> Result<Schema, Failure> {
-    idle_options::missing_folders(include, console);
-    if !is_standard(name) {
-        return Ok(Schema::open_with(name, include)?);
-    }
-    let piped = DataFile::copy(name)?;
-    Ok(Schema::load(Origin::Text { name: &piped.name, text: &piped.text(console)? }, include)?)
-}
-
-pub(super) fn show_notices(schema: &Schema, console: Console) {
-    for notice in schema.notices() {
-        console.report(&Report::warning(notice));
-    }
-}
-
 /// `subject` ends in a verb: `a.bin is`.
 pub(super) fn no_schema(subject: &str) -> Failure {
-    let names: Vec<_> = bundled::all().iter().map(|schema| schema.name).collect();
-    let help = format!("give `--schema` a schema file, or one of {}", names.join(", "));
+    let help = "give `--schema` a schema file, or one of the names that `decode list` shows".to_owned();
     Failure::usage(format!("cannot tell what format {subject} in"), help)
 }

@@ -41,6 +41,18 @@ pub(super) struct SchemaArgs {
     #[arg(long = "enum", value_name = "NAME=FILE", value_parser = named_file(), hide_short_help = true)]
     pub(super) enums: Vec<(String, PathBuf)>,
 
+    /// Open what bytes hold, such as the files in an archive, at every level
+    #[arg(long, hide_short_help = true)]
+    pub(super) deep: bool,
+
+    /// Read the bytes at a path by a schema, such as `resources[*].data=mine.yaml`
+    #[arg(long = "as", value_name = "PATH=SCHEMA", value_parser = path_and_schema, hide_short_help = true)]
+    pub(super) overlays: Vec<(String, PathBuf)>,
+
+    /// In a folder, read common formats such as PNG too
+    #[arg(long, hide_short_help = true)]
+    pub(super) all_formats: bool,
+
     /// Count warnings about the data as errors
     #[arg(long, hide_short_help = true)]
     pub(super) strict: bool,
@@ -80,7 +92,7 @@ impl SchemaArgs {
 
     /// The files that the options name.
     pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.schema.iter().chain(self.inputs.iter().chain(&self.enums).map(|(_, path)| path))
+        self.schema.iter().chain(self.inputs.iter().chain(&self.enums).chain(&self.overlays).map(|(_, path)| path))
     }
 }
 
@@ -97,6 +109,12 @@ fn amount(text: &str) -> Result<u64, &'static str> {
     let (digits, power) = scaled.unwrap_or((text, 0));
     let amount = number(digits).ok().and_then(|count| count.checked_mul(1 << (10 * power)));
     amount.ok_or("expected a number, such as 1000000, 512M or 2G")
+}
+
+/// A path may have `==` in it, so the last `=` divides the two.
+fn path_and_schema(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let halves = text.rsplit_once('=').filter(|(path, schema)| !path.is_empty() && !schema.is_empty());
+    halves.map(|(path, schema)| (path.to_owned(), schema.into())).ok_or("expected a path, `=` and a schema")
 }
 
 fn named_file() -> impl TypedValueParser<Value = (String, PathBuf)> {

@@ -76,8 +76,12 @@ pub(super) fn options_of(header: &Header, snapshot: &Path, given: &SchemaArgs) -
     if args.schema.is_some() {
         return args;
     }
-    let schema = &header.schema;
-    args.schema = Some(if schema.contains('/') { locate(snapshot, schema) } else { schema.into() });
+    let schema_of = |schema: &str| if schema.contains('/') { locate(snapshot, schema) } else { schema.into() };
+    args.schema = Some(schema_of(&header.schema));
+    args.deep |= header.deep;
+    if args.overlays.is_empty() {
+        args.overlays.extend(header.overlays.iter().map(|(path, schema)| (path.clone(), schema_of(schema))));
+    }
     args.layout = args.layout.or(header.layout.clone().filter(|_| header.layout_given));
     args.root_type = args.root_type.or(header.root_type.clone());
     (args.offset, args.base) = (args.offset.or(header.offset), args.base.or(header.base));
@@ -105,10 +109,15 @@ pub(super) fn header_for(
         files.iter().map(|(name, path)| Ok((name.clone(), relative(path)?))).collect()
     };
     let schema_file = opened.schema.sources().iter().next().and_then(|source| source.path.as_deref());
-    let schema = match schema_file.map(relative).transpose()? {
-        Some(path) if path.contains('/') => path,
-        Some(name) => format!("./{name}"),
-        None => opened.schema.name().to_owned(),
+    let schema_at =
+        |file: &Path| relative(file).map(|path| if path.contains('/') { path } else { format!("./{path}") });
+    let schema = match (opened.name_in_library(), schema_file) {
+        (None, Some(file)) => schema_at(file)?,
+        (name, _) => name.unwrap_or(opened.schema.name()).to_owned(),
+    };
+    let overlay = |(path, schema): &(String, PathBuf)| {
+        let schema = if schema.is_file() { schema_at(schema)? } else { schema.display().to_string() };
+        Ok((path.clone(), schema))
     };
     Ok(Header {
         schema,
@@ -122,5 +131,7 @@ pub(super) fn header_for(
         include: args.include.iter().map(|folder| relative(folder)).collect::<Result<_, _>>()?,
         inputs: named(&args.inputs)?,
         enums: named(&args.enums)?,
+        deep: args.deep,
+        overlays: args.overlays.iter().map(overlay).collect::<Result<_, Failure>>()?,
     })
 }

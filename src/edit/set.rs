@@ -20,6 +20,7 @@ use crate::value::{Document, Options, Value};
 
 /// Carries out the assignments in turn, each on the result of those before it.
 pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], options: &Options) -> Result<Edited, Error> {
+    let options = &options.for_paths();
     let before = Document::new(schema, original, options)?;
     let options = pinned(&before, options);
     let mut bytes = original.to_vec();

@@ -181,7 +181,7 @@ impl<'a> Machine<'a, '_> {
         let jumped = computed || self.pointer_in(&stored).is_some();
         let node = self.follow(stored, keep);
         let gone = matches!(parent.val, Val::Struct(_)) && matches!(node.val, Val::Absent | Val::Skipped(_));
-        (!gone).then_some(Child { stored, node, site, jumped })
+        (!gone).then(|| self.shown(Child { stored, node, site, jumped }))
     }
 
     /// A struct's field, even one that is hidden, absent or padding.
@@ -189,7 +189,8 @@ impl<'a> Machine<'a, '_> {
         let stored = self.field(frame, index, keep);
         let is_stored = self.program[self.arena[frame].id].fields[index as usize].role == Role::Stored;
         let jumped = !is_stored || self.pointer_in(&stored).is_some();
-        Child { stored, node: self.follow(stored, keep), site: self.field_site(frame, index), jumped }
+        let node = self.follow(stored, keep);
+        self.shown(Child { stored, node, site: self.field_site(frame, index), jumped })
     }
 
     /// The slots of the pointer that a stored value is, and of each pointer that it leads straight to.

@@ -330,4 +330,6 @@ pub(crate) struct Scope {
     /// The first of a slot for each of the unit's inputs, if any were given.
     pub(super) inputs: Option<SlotId>,
     pub(super) outer: Option<ScopeId>,
+    /// It reads a content that is shown without having been asked for.
+    pub(super) is_unasked: bool,
 }

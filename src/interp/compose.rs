@@ -15,7 +15,7 @@ impl Machine<'_, '_> {
         let inputs = (!given.is_empty()).then_some(SlotId(self.arena.slots.len() as u32));
         self.arena.slots.extend(given);
         let (stream, outer) = (site.stream, Some(site.scope));
-        self.arena.add(Scope { unit, layout, root: FrameId::NONE, stream, base: 0, inputs, outer })
+        self.arena.add(Scope { unit, layout, root: FrameId::NONE, stream, base: 0, inputs, outer, is_unasked: false })
     }
 
     /// An argument that cannot be worked out is an error only where it is used.

@@ -75,6 +75,11 @@ impl Machine<'_, '_> {
         verdict
     }
 
+    /// Whether a value's own fields can be read, as they can in a layout that fits.
+    pub(super) fn fits(&mut self, node: Node) -> bool {
+        self.misfit(node, &mut 0, OWN_DEPTH).is_none()
+    }
+
     /// The first thing wrong with a struct's own fields, counting in `passed` those before it.
     fn misfit(&mut self, node: Node, passed: &mut u32, depth: u32) -> Option<FaultId> {
         match node.val {

@@ -59,13 +59,14 @@ pub(crate) struct Memory<'a> {
     /// How many bytes came out of blocks that then failed.
     wasted: AtomicU64,
     pub(crate) limits: Limits,
+    pub(crate) contents: super::Contents,
     /// The plan for the items of each array shape that has needed one.
     pub(super) plans: Mutex<FxHashMap<(ShapeId, Endian), Arc<Plan>>>,
 }
 
 impl<'a> Memory<'a> {
     /// The first file is the one being decoded.
-    pub(crate) fn new(files: Vec<File<'a>>, limits: Limits) -> Self {
+    pub(crate) fn new(files: Vec<File<'a>>, limits: Limits, contents: super::Contents) -> Self {
         let zero = || AtomicU64::new(0);
         Memory {
             files,
@@ -75,6 +76,7 @@ impl<'a> Memory<'a> {
             made_size: zero(),
             wasted: zero(),
             limits,
+            contents,
             plans: Mutex::default(),
         }
     }

@@ -28,7 +28,7 @@ pub(crate) use limits::with_stack;
 pub(crate) use memory::{BufferId, File, Memory};
 pub(crate) use node::{Node, Val};
 pub(crate) use path::push_name;
-pub(crate) use read::Start;
+pub(crate) use read::{Contents, Opening, PathLog, Start};
 pub(crate) use trail::Trail;
 
 use crate::ir::Program;

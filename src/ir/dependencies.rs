@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Check, Expr, Extent, Length, Method, Parent, Pattern, Program, Role, ShapeId, ShapeKind, Struct, StructId,
+    Check, Expr, Extent, Holds, Length, Method, Parent, Pattern, Program, Role, ShapeId, ShapeKind, Struct, StructId,
     StructKind, Switch, Unpack,
 };
 
@@ -88,6 +88,7 @@ fn grade(program: &Program, id: ShapeId, known: &mut [Option<Grade>], depth: u32
     let mut of = |inner: ShapeId| grade(program, inner, known, depth + 1);
     let is_constant = |expr: &Expr| expr.as_u64().is_some();
     let grade = match &program[id].kind {
+        _ if program[id].holds.is_some() => Grade::Open,
         ShapeKind::Int(_) | ShapeKind::Float { .. } | ShapeKind::BitField(_) => Grade::Plain,
         ShapeKind::Padding(size) if is_constant(size) => Grade::Plain,
         ShapeKind::Magic(_) => Grade::Closed,
@@ -131,6 +132,14 @@ fn expressions<'p>(program: &'p Program, def: &'p Struct) -> Vec<&'p Expr> {
     while let Some(id) = shapes.pop() {
         if seen.insert(id) {
             take_apart(&program[id].kind, &mut found, &mut shapes);
+            let mut contents = Vec::from_iter(program[id].holds.as_deref());
+            while let Some(content) = contents.pop() {
+                match content {
+                    Holds::Type(shape) => shapes.push(*shape),
+                    Holds::Switch(switch) => contents.extend(cases(switch, &mut found)),
+                    Holds::Auto | Holds::Nothing => {}
+                }
+            }
         }
     }
     found

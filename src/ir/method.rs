@@ -11,6 +11,10 @@ pub(crate) enum Method {
     RawBytes,
     /// `_sizeof`, where only the data tells.
     SizeOf,
+    /// What bytes hold, or else the value itself. It has no name: a path that goes on into bytes implies it.
+    Content,
+    /// The same, but only where the content was asked for.
+    ShownContent,
     // Structs.
     Parent,
     Root,

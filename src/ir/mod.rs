@@ -4,7 +4,9 @@
 //! with, so sizes, offsets and byte orders are plain numbers here.
 
 mod arithmetic;
+mod content;
 mod dependencies;
+mod detect;
 mod enums;
 mod expr;
 mod method;
@@ -15,7 +17,9 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 pub(crate) use arithmetic::{BinaryOp, UnaryOp, in_range};
+pub(crate) use content::{Contents, Format, Holds, Overlay};
 pub(crate) use dependencies::{Dependencies, Grade};
+pub(crate) use detect::{Detect, Evidence};
 pub(crate) use enums::Enum;
 pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};
 pub(crate) use method::{Math, Method};
@@ -53,6 +57,7 @@ pub(crate) struct Program {
     /// One for each module, in the same order: the schema itself comes first.
     pub(crate) units: Vec<Unit>,
     pub(crate) functions: Vec<Function>,
+    pub(crate) contents: Contents,
 }
 
 impl Program {

@@ -20,6 +20,8 @@ pub(crate) struct Shape {
     /// Set on the shape that a value ends up with: a number, an `Enum`, a `Value`, a `Struct`,
     /// or the `Window` around bytes or text. A field's `show` is passed down to those.
     pub(crate) show: Option<Show>,
+    /// What its values contain. It is set on `Bytes`, and on the `Window` around that.
+    pub(crate) holds: Option<Box<super::Holds>>,
     pub(crate) span: Span,
 }
 

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use crate::error::source::{Diagnostic, SourceFile, Sources};
 use crate::error::{Error, SchemaError};
 use crate::ir::{self, Dependencies, Program};
-use crate::schema::load::{LoadError, Loader, Origin, bundled};
+use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
 use crate::schema::resolve::Resolved;
 use crate::schema::syntax::Module;
 
@@ -34,34 +34,12 @@ impl Schema {
 
     /// Like [`Schema::open`], with further folders to look for imports in.
     pub fn open_with(name: impl AsRef<Path>, include: &[PathBuf]) -> Result<Schema, Error> {
-        Schema::load(Origin::Named(name.as_ref()), include)
+        include.iter().fold(Loader::file_system(), Loader::include).open(name)
     }
 
     /// Loads a schema from its text. It may import bundled schemas.
     pub fn parse(text: &str) -> Result<Schema, Error> {
-        Schema::load(Origin::Text { name: "schema", text }, &[])
-    }
-
-    pub(crate) fn load(origin: Origin, include: &[PathBuf]) -> Result<Schema, Error> {
-        let mut loaded = Loader { include: include.to_vec() }.load(origin)?;
-        let (sources, mut diagnostics) = (loaded.sources, loaded.diagnostics);
-        if let Some(main) = loaded.modules.first_mut() {
-            main.notices.extend_from_slice(&loaded.notices);
-            match resolve::resolve(loaded.modules) {
-                Ok(resolved) if diagnostics.is_empty() => {
-                    return Ok(Schema { resolved, sources, dependencies: OnceLock::new() });
-                }
-                Ok(_) => {}
-                Err(more) => diagnostics.extend(more),
-            }
-        }
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-        diagnostics.dedup_by_key(|diagnostic| (diagnostic.span, diagnostic.message.clone()));
-        // A wrong encoding may be the cause.
-        if let Some(first) = diagnostics.first_mut().filter(|_| !loaded.notices.is_empty()) {
-            first.help = Some(Vec::from_iter(first.help.take().into_iter().chain(loaded.notices)).join("; "));
-        }
-        Err(Error::Schema(SchemaError { sources, diagnostics }))
+        Loader::file_system().parse(text)
     }
 
     /// The format's name.
@@ -110,6 +88,65 @@ impl Schema {
     }
 }
 
+impl Loader {
+    /// Loads a schema file, or else the schema of that name.
+    pub fn open(&self, name: impl AsRef<Path>) -> Result<Schema, Error> {
+        self.load(Origin::Named(name.as_ref()), &[])
+    }
+
+    /// Loads a schema from its text.
+    pub fn parse(&self, text: &str) -> Result<Schema, Error> {
+        self.load(Origin::Text { name: "schema", text }, &[])
+    }
+
+    /// Loads a schema with those that read its contents. `overlays` are paths of bytes, each with a schema.
+    pub(crate) fn load(&self, origin: Origin, overlays: &[(String, PathBuf)]) -> Result<Schema, Error> {
+        let mut linking = Linking { overlays: overlays.to_vec(), ..Linking::default() };
+        let alone = self.linked(origin, &linking)?;
+        let library = self.library().iter().enumerate();
+        // A `.ksy` has no `detect`, and a large library of them is slow to parse.
+        let claims = |entry: &Entry| self.detect_of(entry).within.iter().any(|(name, _)| name == alone.name());
+        let claimants = library.clone().filter(|(_, entry)| entry.is_users() && !entry.is_ksy() && claims(entry));
+        linking.claimants = claimants.map(|(index, _)| index).collect();
+        if self.links_formats && (alone.program().contents.has_auto || !linking.claimants.is_empty()) {
+            let formats = library.filter(|(_, entry)| !self.detect_of(entry).magic.is_empty());
+            linking.formats = formats.map(|(index, _)| index).collect();
+        }
+        if linking.claimants.is_empty() && linking.formats.is_empty() {
+            return Ok(alone);
+        }
+        self.linked(origin, &linking).or_else(|_| {
+            // A broken schema spoils only itself.
+            let loads = |&index: &usize| self.linked(Origin::Entry(index), &Linking::default()).is_ok();
+            linking.claimants.retain(loads);
+            linking.formats.retain(loads);
+            self.linked(origin, &linking)
+        })
+    }
+
+    fn linked(&self, origin: Origin, linking: &Linking) -> Result<Schema, Error> {
+        let mut loaded = self.modules(origin, linking)?;
+        let (sources, mut diagnostics) = (loaded.sources, loaded.diagnostics);
+        if let Some(main) = loaded.modules.first_mut() {
+            main.notices.extend_from_slice(&loaded.notices);
+            match resolve::resolve(loaded.modules, &loaded.linked) {
+                Ok(resolved) if diagnostics.is_empty() => {
+                    return Ok(Schema { resolved, sources, dependencies: OnceLock::new() });
+                }
+                Ok(_) => {}
+                Err(more) => diagnostics.extend(more),
+            }
+        }
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        diagnostics.dedup_by_key(|diagnostic| (diagnostic.span, diagnostic.message.clone()));
+        // A wrong encoding may be the cause.
+        if let Some(first) = diagnostics.first_mut().filter(|_| !loaded.notices.is_empty()) {
+            first.help = Some(Vec::from_iter(first.help.take().into_iter().chain(loaded.notices)).join("; "));
+        }
+        Err(Error::Schema(SchemaError { sources, diagnostics }))
+    }
+}
+
 impl From<LoadError> for Error {
     fn from(error: LoadError) -> Error {
         let message = error.to_string();
@@ -120,7 +157,7 @@ impl From<LoadError> for Error {
                 Error::usage(message, format!("did you mean `{best}`?"))
             }
             LoadError::Unknown { .. } => {
-                let names: Vec<&str> = bundled::all().iter().map(|schema| schema.name).collect();
+                let names: Vec<&str> = load::bundled::all().iter().map(|schema| schema.name).collect();
                 Error::usage(message, format!("the bundled schemas are {}", names.join(", ")))
             }
         }

@@ -117,7 +117,7 @@ impl<'d> Walk<'d> {
         let (Val::Array(array), length @ FEWEST_ITEMS..) = (parent.child.node.val, parent.len()) else {
             return self.write_plainly(parent, first..u64::MAX, writer);
         };
-        if matches!(parent.kind(), Kind::Map) {
+        if matches!(parent.kind(), Kind::Map) || parent.document.memory.contents.are_shown() {
             return self.write_plainly(parent, first..length, writer);
         }
         self.write_plainly(parent, first..PLAIN_ITEMS, writer)?;

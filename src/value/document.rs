@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use super::Value;
 use crate::error::{DataError, Error};
-use crate::interp::{Arena, BufferId, Child, Datum, FaultId, File, Limits, Machine, Memory, Selected, Start, Val};
+use crate::interp::{
+    Arena, BufferId, Child, Contents, Datum, FaultId, File, Limits, Machine, Memory, Opening, PathLog, Selected, Start,
+    Val,
+};
 use crate::ir::{self, Layout, Program, ShapeId};
 use crate::schema::Schema;
 
@@ -27,6 +30,22 @@ pub struct Options<'d> {
     pub inputs: Vec<InputFile<'d>>,
     /// Bounds on the work that the file can ask for.
     pub limits: Limits,
+    pub(crate) opening: Opening,
+    pub(crate) path_log: Arc<PathLog>,
+}
+
+impl Options<'_> {
+    /// Shows what each bytes value `holds` in place of its bytes, at every level.
+    #[must_use]
+    pub fn deep(self) -> Self {
+        Options { opening: Opening::Deep, ..self }
+    }
+
+    /// For an edit by paths, which shows the contents that those go into.
+    pub(crate) fn for_paths(&self) -> Self {
+        let opening = if self.opening == Opening::Deep { Opening::Deep } else { Opening::Entered };
+        Options { opening, ..self.clone() }
+    }
 }
 
 /// A file for one of a schema's `inputs`.
@@ -90,14 +109,20 @@ impl<'d> Document<'d> {
         }
         let start =
             Start { candidates: schema.candidates(options)?, offset: options.offset, base: options.base, inputs };
-        let memory = Arc::new(Memory::new(files, options.limits));
+        let memory = Arc::new(Memory::new(
+            files,
+            options.limits,
+            Contents::new(program, options.opening, options.path_log.clone()),
+        ));
         let mut arena = Arena::default();
         let (node, site) = Machine::new(program, &memory, &mut arena).start(&start);
         let layout = arena[site.scope].layout;
         let root_shape =
             start.candidates.iter().find(|candidate| candidate.0 == layout).unwrap_or(&start.candidates[0]).1;
         let root = Child { stored: node, node, site, jumped: false };
-        Ok(Document { schema, memory, arena: arena.into(), root, root_shape, queries: RefCell::default() })
+        let document = Document { schema, memory, arena: arena.into(), root, root_shape, queries: RefCell::default() };
+        document.lay_overlays()?;
+        Ok(document)
     }
 
     /// The value of the whole file.
@@ -157,7 +182,8 @@ impl<'d> Document<'d> {
                     (node, machine.site_of(&node).unwrap_or(site))
                 }
             };
-            Ok(Child { stored, node: machine.need(stored)?, site, jumped: false })
+            let node = machine.need(stored)?;
+            Ok(machine.shown_as_answer(Child { stored, node, site, jumped: false }))
         })?;
         Ok(Value { document: self, child })
     }

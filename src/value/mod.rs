@@ -6,6 +6,8 @@ mod describe;
 mod document;
 mod in_order;
 mod outline;
+mod overlay;
+mod pick;
 mod problems;
 mod tree;
 mod walk;
@@ -21,6 +23,8 @@ pub(crate) use outline::{EntryId, Outline, Region, Run, Usage};
 pub(crate) use problems::Problems;
 pub(crate) use tree::{Content, Entry, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use walk::{Key, Walk};
+
+pub(crate) use crate::interp::{Opening, PathLog};
 
 use crate::bytes::picture::Picture;
 use crate::error::DataError;
@@ -141,7 +145,7 @@ impl<'d> Value<'d> {
                 Err(fault) => (machine.failed(fault), self.child.site),
             };
             let node = machine.follow(stored, Keep::Yes);
-            (!matches!(node.val, Val::Absent)).then_some(Child { stored, node, site, jumped: false })
+            (!matches!(node.val, Val::Absent)).then(|| machine.shown(Child { stored, node, site, jumped: false }))
         })?;
         Some(Value { child, ..*self })
     }

@@ -220,7 +220,9 @@ impl<'d> Walk<'d> {
         if is_limit && value.document.is_exhausted() {
             self.has_told_limit = true;
             self.problems.add_last(error);
-        } else if self.optional > 0 && !is_limit {
+        } else if !is_limit
+            && (self.optional > 0 || value.document.run(|machine| machine.is_in_unasked_content(&value.child.site)))
+        {
             self.problems.add_warning(error);
         } else {
             self.problems.add_error(error);

@@ -19,6 +19,7 @@ pub struct Run {
 pub fn program(folder: &Path, args: &[impl AsRef<OsStr>]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_decode"));
     command.current_dir(folder).args(args).env_remove("CLICOLOR_FORCE").env_remove("KSPATH");
+    command.env_remove("DECODE_PATH").env("XDG_CONFIG_HOME", folder.join(".config"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::reader::{open_schema, show_notices};
+use crate::cli::schemas::{open_schema, show_notices};
 use crate::ir::{Layout, Program, Role, ShapeKind, Struct, StructKind};
 use crate::output::text::{counted, escaped, table};
 use crate::output::theme::{self, paint};

@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         Some(original) => (original.schema, original.options()),
         None => {
             let name = args.output.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-            let schema = reader.schema_by(name.as_deref(), &[])?;
+            let schema = reader.schema_to_write(name.as_deref())?;
             (schema.ok_or_else(|| no_schema(&format!("to write {}", tree.name)))?, reader.options(name))
         }
     };

@@ -64,7 +64,7 @@ enum Only {
 }
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
-    let reader = Reader::new(&args.schema, console)?;
+    let reader = Reader::new(&args.schema, console)?.asking(args.get.as_deref());
     let opened = reader.open(&args.file)?;
     let document = opened.decode()?;
     let value = opened.select(&document, args.get.as_deref())?;

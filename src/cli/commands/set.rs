@@ -48,9 +48,13 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let reader = Reader::copying(&args.schema, console)?;
     let target = args.output.as_ref().unwrap_or(&args.file);
     let in_place = if args.dry_run { None } else { InPlace::lock(&args.file, target, console) };
-    let opened = reader.open(&args.file)?;
+    let mut opened = reader.open(&args.file)?;
     let assignments: Vec<&str> = args.assignments.iter().map(String::as_str).collect();
-    let edited = opened.schema.set(opened.file.bytes(), &assignments, &opened.options());
+    let set = |opened: &Opened| opened.schema.set(opened.file.bytes(), &assignments, &opened.options());
+    let mut edited = set(&opened);
+    if edited.is_err() && opened.link_missing_formats()? {
+        edited = set(&opened);
+    }
     let edited = edited.map_err(|error| Failure { status: Status::Trouble, ..opened.failure(&error) })?;
 
     // The change goes to standard error where standard output may be taking the file.
@@ -86,8 +90,9 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
 /// The difference between a file and its new bytes. Bytes that no field shows count only if they are all of it,
 /// and an item whose key was set is still the same item.
 fn describe(opened: &Opened, bytes: &[u8], colour: bool) -> Result<String, Failure> {
-    let before = opened.decode()?;
-    let options = Options { layout: Some(before.layout().to_owned()), ..opened.options() };
+    let options = opened.options().for_paths();
+    let before = Document::new(opened.schema, opened.file.bytes(), &options)?;
+    let options = Options { layout: Some(before.layout().to_owned()), ..options };
     let after = Document::new(opened.schema, bytes, &options)?;
     let compare = |fields_only| {
         let changes = diff::compare(

@@ -51,7 +51,7 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
-    let reader = Reader::new(&args.schema, console)?;
+    let reader = Reader::new(&args.schema, console)?.asking(args.get.as_deref());
     let files = files::list(&args.files)?;
     let out =
         Destination::open(args.output.as_deref(), reader.paths().chain(files.iter().map(Listed::as_ref)), console)?;

@@ -15,8 +15,8 @@ use super::data_file::is_standard;
 use super::destination::Destination;
 use super::failure::{Failure, Outcome};
 use super::files;
+use super::library;
 use super::reader::Reader;
-use crate::schema::load::{Loader, Origin};
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     if args.files.iter().chain(args.schema.paths()).any(|path| is_standard(path)) {
@@ -43,7 +43,7 @@ type Shown = Rc<RefCell<Option<String>>>;
 
 /// Prints everything the first time, and every time to a file. After that it prints what has changed.
 fn round(args: &Args, shown: &Shown, console: Console) -> Outcome {
-    let reader = Reader::copying(&args.schema, console)?;
+    let reader = args.steer(Reader::copying(&args.schema, console)?);
     if args.output.as_deref().is_some_and(|path| !is_standard(path)) {
         return decode::print(args, &reader, console);
     }
@@ -65,8 +65,8 @@ fn round(args: &Args, shown: &Shown, console: Console) -> Outcome {
 
 /// All that the output depends on. A schema's imports are found even where it has errors.
 fn paths(args: &Args) -> Vec<PathBuf> {
-    let loader = Loader { include: args.schema.include.clone() };
-    let loaded = args.schema.schema.iter().filter_map(|name| loader.load(Origin::Named(name)).ok());
-    let sources = loaded.flat_map(|loaded| Vec::from_iter(loaded.sources.iter().filter_map(|file| file.path.clone())));
+    let loader = library::loader(&args.schema.include);
+    let named = args.schema.schema.iter().chain(args.schema.overlays.iter().map(|(_, schema)| schema));
+    let sources = named.flat_map(|name| loader.files_of(name));
     args.files.iter().chain(args.schema.paths()).cloned().chain(sources).collect()
 }

@@ -10,7 +10,7 @@ const VERSION: &str = "1";
 /// Paths are relative to the snapshot's folder, with `/` between their parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Header {
-    /// A path if it has a `/`, and else the name of a bundled schema.
+    /// A path if it has a `/`, and else the name of a schema in the library.
     pub(crate) schema: String,
     pub(crate) layout: Option<String>,
     /// The layout was asked for, as against found.
@@ -26,6 +26,10 @@ pub(crate) struct Header {
     /// Each is a name and a path.
     pub(crate) inputs: Vec<(String, String)>,
     pub(crate) enums: Vec<(String, String)>,
+    /// Contents were opened.
+    pub(crate) deep: bool,
+    /// Each is a path in the data, and a schema as in `schema`.
+    pub(crate) overlays: Vec<(String, String)>,
 }
 
 /// Whether a file's content starts as a snapshot's does, of any version.
@@ -60,6 +64,10 @@ impl Header {
         self.include.iter().for_each(|folder| add("include", folder));
         self.inputs.iter().for_each(|(name, path)| add("input", &format!("{name}={path}")));
         self.enums.iter().for_each(|(name, path)| add("enum", &format!("{name}={path}")));
+        if self.deep {
+            add("deep", "true");
+        }
+        self.overlays.iter().for_each(|(path, schema)| add("as", &format!("{path}={schema}")));
         text + FENCE + "\n"
     }
 
@@ -87,6 +95,11 @@ impl Header {
             "include" => self.include.push(value),
             "input" => self.inputs.push(named()?),
             "enum" => self.enums.push(named()?),
+            "deep" => self.deep = value == "true",
+            "as" => {
+                let (path, schema) = value.rsplit_once('=').ok_or("expected PATH=SCHEMA")?;
+                self.overlays.push((path.into(), schema.into()));
+            }
             _ => {}
         }
         Ok(())

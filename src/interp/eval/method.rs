@@ -12,6 +12,10 @@ impl Machine<'_, '_> {
         let Some((receiver, args)) = args.split_first() else { return Ok(Datum::Null) };
         let receiver = match method {
             Method::Offset | Method::End | Method::RawBytes | Method::SizeOf => self.eval_place(receiver, site)?,
+            Method::Content | Method::ShownContent => {
+                let content = self.select_content(receiver, method == Method::ShownContent, site)?;
+                return self.settle(content.into_datum());
+            }
             _ => self.eval(receiver, site)?,
         };
         self.apply(method, receiver, args, site)

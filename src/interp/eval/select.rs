@@ -44,6 +44,9 @@ impl Machine<'_, '_> {
                 let of = self.eval_plain(&args[0], site)?;
                 self.select_end(*method, of, site)
             }
+            Expr::Method(method @ (Method::Content | Method::ShownContent), args) => {
+                self.select_content(&args[0], *method == Method::ShownContent, site)
+            }
             _ => self.eval(expr, site).map(Selected::Computed),
         }
     }

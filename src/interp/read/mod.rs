@@ -2,6 +2,7 @@
 
 mod array;
 mod check;
+mod content;
 mod elsewhere;
 mod picture;
 mod pointer;
@@ -10,6 +11,7 @@ mod scalar;
 mod unit;
 mod window;
 
+pub(crate) use content::{Contents, Opening, PathLog};
 pub(crate) use unit::Start;
 
 use super::arena::{Cursor, FaultId, Link, Site, Stream};

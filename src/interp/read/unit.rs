@@ -29,6 +29,7 @@ impl Machine<'_, '_> {
             base: start.base,
             inputs: Some(inputs),
             outer: None,
+            is_unasked: false,
         };
         let scope = self.arena.add(scope);
         let site = Site {
@@ -89,7 +90,16 @@ impl Machine<'_, '_> {
             return Err(self.starts_outside(outer.position, site).into());
         }
         let stream = self.arena.add(Stream::over(outer.buffer, outer.position, outer.end));
-        let scope = Scope { unit, layout: 0, root: FrameId::NONE, stream, base: 0, inputs, outer: Some(site.scope) };
+        let scope = Scope {
+            unit,
+            layout: 0,
+            root: FrameId::NONE,
+            stream,
+            base: 0,
+            inputs,
+            outer: Some(site.scope),
+            is_unasked: false,
+        };
         let inside = Site { stream, scope: self.arena.add(scope), ..*site };
         let candidates: Vec<_> =
             (0..).zip(&self.program[unit].layouts).map(|(index, layout)| (index, layout.root)).collect();

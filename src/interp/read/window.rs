@@ -117,8 +117,13 @@ impl Machine<'_, '_> {
             end = self.memory.bytes(buffer).len() as u64;
             stream = Stream::over(buffer, 0, end);
         }
+        Ok(self.read_all_of(stream, end, window.inner, site))
+    }
+
+    /// Reads `inner` with `stream` as its data. A struct or an array there is taken to reach to `end`.
+    pub(super) fn read_all_of(&mut self, stream: Stream, end: u64, inner: ShapeId, site: &Site) -> Node {
         let inside = Site { stream: self.arena.add(stream), ..*site };
-        let outcome = self.read(window.inner, &inside);
+        let outcome = self.read(inner, &inside);
         let mut node = self.salvage(outcome);
         if node.buffer == stream.buffer
             && node.start == stream.start
@@ -129,7 +134,7 @@ impl Machine<'_, '_> {
                 self.arena[frame].end = end;
             }
         }
-        Ok(node)
+        node
     }
 
     /// The codec and its argument; none where the bytes are stored as they are.

@@ -14,6 +14,8 @@ const SPACE_AFTER_COLON: &str = "YAML needs an ordinary space after the `:` of a
 pub(crate) struct Context<'t> {
     /// The file's name, without its folder and extension.
     pub(crate) stem: &'t str,
+    /// The names that a `holds` has used, which may be those of schemas.
+    pub(super) held: Vec<Name>,
     text: &'t str,
     dialect: Dialect,
     diagnostics: Vec<Diagnostic>,
@@ -22,7 +24,7 @@ pub(crate) struct Context<'t> {
 impl<'t> Context<'t> {
     /// `text` is what the nodes were parsed from.
     pub(crate) fn new(stem: &'t str, text: &'t str, dialect: Dialect) -> Self {
-        Context { stem, text, dialect, diagnostics: Vec::new() }
+        Context { stem, held: Vec::new(), text, dialect, diagnostics: Vec::new() }
     }
 
     pub(crate) fn finish(self) -> Vec<Diagnostic> {

@@ -1,34 +1,63 @@
 //! Finds a schema and all that it imports, and hands each file to its front end.
 
 pub(crate) mod bundled;
+mod disk;
+mod library;
+mod link;
 mod search;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{fmt, io};
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::library::{Candidate, Entry};
+pub(crate) use self::link::Linking;
 use crate::bytes::text_file;
 use crate::error::source::{self, Diagnostic, SourceFile, Sources, Span};
 use crate::schema::front::{self, Context};
-use crate::schema::syntax::{Dialect, Import, Module};
+use crate::schema::syntax::{Dialect, Linked, Module};
 use crate::schema::yaml::{self, Node};
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Loader {
+/// Loads schemas, and what they import, through a function that is handed in. It also knows the bundled ones by name.
+///
+/// ```
+/// use schema_decode::Loader;
+///
+/// let loader = Loader::new(|path| match path.to_str() {
+///     Some("shapes.yaml") => Ok(b"{format: shapes, types: {Point: {fields: {x: u8, y: u8}}}}".to_vec()),
+///     _ => Err(std::io::ErrorKind::NotFound.into()),
+/// });
+/// let schema = loader.include("").parse("{format: line, imports: [shapes], types: {Line: 'shapes.Point[2]'}}")?;
+/// assert_eq!(schema.decode(&[1, 2, 3, 4])?.root().len(), 2);
+/// # Ok::<(), schema_decode::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Loader {
+    read: Arc<ReadFile>,
+    /// Gives the same for all paths to one file.
+    canonical: fn(&Path) -> PathBuf,
     /// Further folders to look for imports in.
-    pub(crate) include: Vec<PathBuf>,
+    include: Vec<PathBuf>,
+    /// More of them, for a `.ksy` only.
+    kaitai_folders: Vec<PathBuf>,
+    library: Arc<OnceLock<Vec<Entry>>>,
+    /// Every format of the library is linked into a schema that has `holds: auto`.
+    pub(super) links_formats: bool,
 }
+
+type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
 /// Where the main schema comes from.
 #[derive(Copy, Clone, Debug)]
 pub(crate) enum Origin<'a> {
-    /// A file, or else a bundled schema: `vfx` or `vfx.yaml`.
+    /// A file, or else a schema of the library: `vfx` or `vfx.yaml`.
     Named(&'a Path),
+    /// A place in the library.
+    Entry(usize),
     Text {
         name: &'a str,
         text: &'a str,
@@ -41,6 +70,7 @@ pub(crate) struct Loaded {
     /// The main one first; empty if that could not be parsed. An import is left without its
     /// module only where it is optional or there is a diagnostic.
     pub(crate) modules: Vec<Module>,
+    pub(crate) linked: Vec<Linked>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Warnings about the files' encodings.
     pub(crate) notices: Vec<String>,
@@ -51,7 +81,15 @@ pub(crate) struct Loaded {
 pub(crate) enum LoadError {
     Io { path: PathBuf, error: io::Error },
     NotText { path: PathBuf, reason: String },
-    Unknown { name: String, suggestion: Option<&'static str> },
+    Unknown { name: String, suggestion: Option<String> },
+}
+
+impl LoadError {
+    /// Whether there is no file at that path, so that the search may go on.
+    fn is_absence(&self) -> bool {
+        use io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+        matches!(self, LoadError::Io { error, .. } if matches!(error.kind(), NotFound | IsADirectory | NotADirectory | InvalidFilename))
+    }
 }
 
 impl fmt::Display for LoadError {
@@ -66,45 +104,104 @@ impl fmt::Display for LoadError {
 
 /// Where a schema's text is kept.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Place {
+pub(crate) enum Location {
     File(PathBuf),
     Bundled(&'static bundled::Bundled),
     Memory,
 }
 
-impl Place {
-    /// The same for all paths to one file.
-    fn identity(&self) -> Place {
-        match self {
-            Place::File(path) => Place::File(fs::canonicalize(path).unwrap_or_else(|_| path.clone())),
-            other => other.clone(),
+impl Loader {
+    /// A loader that gets each file's bytes from `read`, which gives [`io::ErrorKind::NotFound`] where there is none.
+    pub fn new(read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Loader {
+        Loader {
+            read: Arc::new(read),
+            canonical: normalized,
+            include: Vec::new(),
+            kaitai_folders: Vec::new(),
+            library: Arc::default(),
+            links_formats: false,
         }
     }
-}
 
-impl Loader {
-    pub(crate) fn load(&self, origin: Origin) -> Result<Loaded, LoadError> {
+    /// Looks for imports in this folder too.
+    #[must_use]
+    pub fn include(mut self, folder: impl AsRef<Path>) -> Loader {
+        self.include.push(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Knows these schema files by their names and their `detect`, before the bundled ones. A `.ksy` among them finds
+    /// its imports in `folders`.
+    #[must_use]
+    pub fn with_library(mut self, folders: Vec<PathBuf>, files: Vec<PathBuf>) -> Loader {
+        self.kaitai_folders.extend(folders);
+        Loader { library: Arc::new(library::entries(files).into()), ..self }
+    }
+
+    /// Has `holds: auto` pick from all the formats that the loader knows. Loading a schema with one then loads them all.
+    #[must_use]
+    pub fn with_formats(self) -> Loader {
+        Loader { links_formats: true, ..self }
+    }
+
+    /// The user's own schemas, and then the bundled ones.
+    pub(crate) fn library(&self) -> &[Entry] {
+        self.library.get_or_init(|| library::entries(Vec::new()))
+    }
+
+    /// The files of a schema and its imports, even where it has errors.
+    pub(crate) fn files_of(&self, name: &Path) -> Vec<PathBuf> {
+        let sources = self.modules(Origin::Named(name), &Linking::default()).unwrap_or_default().sources;
+        sources.iter().filter_map(|file| file.path.clone()).collect()
+    }
+
+    pub(super) fn modules(&self, origin: Origin, linking: &Linking) -> Result<Loaded, LoadError> {
         let mut loading =
-            Loading { loader: self, loaded: Loaded::default(), places: Vec::new(), seen: FxHashMap::default() };
+            Loading { loader: self, loaded: Loaded::default(), locations: Vec::new(), seen: FxHashMap::default() };
         match origin {
-            Origin::Named(path) => loading.open(search::named(path)?)?,
+            Origin::Named(path) => loading.open_named(path)?,
+            Origin::Entry(index) => loading.open(self.library()[index].location.clone())?,
             Origin::Text { name, text } => {
                 let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
-                loading.add(Place::Memory, SourceFile { name: name.to_owned(), path: None, text: text.into() })
+                loading.add(Location::Memory, SourceFile { name: name.to_owned(), path: None, text: text.into() })
             }
         };
+        loading.link(linking)?;
         loading.follow_imports();
         Ok(loading.loaded)
     }
+
+    fn text(&self, path: &Path, notices: &mut Vec<String>) -> Result<String, LoadError> {
+        let bytes = (self.read)(path).map_err(|error| LoadError::Io { path: path.to_owned(), error })?;
+        if bytes.len() > yaml::MAX_BYTES {
+            let error = io::Error::other(format!("it is larger than the fixed limit of {} MiB", yaml::MAX_BYTES >> 20));
+            return Err(LoadError::Io { path: path.to_owned(), error });
+        }
+        notices.extend(text_file::legacy_warning(&path.display().to_string(), &bytes));
+        text_file::decode(&bytes).map_err(|reason| LoadError::NotText { path: path.to_owned(), reason })
+    }
+}
+
+/// A path without its `.` and `..`.
+fn normalized(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            part => plain.push(part),
+        }
+    }
+    plain
 }
 
 struct Loading<'l> {
     loader: &'l Loader,
     loaded: Loaded,
     /// Where each module came from.
-    places: Vec<Place>,
+    locations: Vec<Location>,
     /// The module made of each text tried, if one was.
-    seen: FxHashMap<Place, Option<usize>>,
+    seen: FxHashMap<Location, Option<usize>>,
 }
 
 impl Loading<'_> {
@@ -113,7 +210,7 @@ impl Loading<'_> {
         while importer < self.loaded.modules.len() {
             let mut imports = std::mem::take(&mut self.loaded.modules[importer].imports);
             for import in &mut imports {
-                import.module = self.import(importer, import).unwrap_or_else(|error| {
+                import.module = self.open_import(importer, import).unwrap_or_else(|error| {
                     self.loaded.diagnostics.push(error);
                     None
                 });
@@ -123,33 +220,32 @@ impl Loading<'_> {
         }
     }
 
-    fn import(&mut self, importer: usize, import: &Import) -> Result<Option<usize>, Diagnostic> {
-        let dialect = self.loaded.modules[importer].dialect;
-        match search::import(import, dialect, &self.places[importer], &self.loader.include) {
-            Ok(place) => self.open(place).map_err(|error| Diagnostic::new(import.path.span, error.to_string())),
-            Err(_) if import.optional => Ok(None),
-            Err(error) => Err(error),
+    /// The same for all paths to one file.
+    fn identity(&self, location: &Location) -> Location {
+        match location {
+            Location::File(path) => Location::File((self.loader.canonical)(path)),
+            other => other.clone(),
         }
     }
 
-    fn open(&mut self, place: Place) -> Result<Option<usize>, LoadError> {
-        if let Some(&module) = self.seen.get(&place.identity()) {
+    fn open(&mut self, location: Location) -> Result<Option<usize>, LoadError> {
+        if let Some(&module) = self.seen.get(&self.identity(&location)) {
             return Ok(module);
         }
-        let file = match &place {
-            Place::File(path) => {
-                let text = read(path, &mut self.loaded.notices)?.into();
+        let file = match &location {
+            Location::File(path) => {
+                let text = self.loader.text(path, &mut self.loaded.notices)?.into();
                 SourceFile { name: path.display().to_string(), path: Some(path.clone()), text }
             }
-            Place::Bundled(schema) => {
+            Location::Bundled(schema) => {
                 SourceFile { name: format!("{}.yaml", schema.name), path: None, text: schema.text.into() }
             }
-            Place::Memory => return Ok(None),
+            Location::Memory => return Ok(None),
         };
-        Ok(self.add(place, file))
+        Ok(self.add(location, file))
     }
 
-    fn add(&mut self, place: Place, file: SourceFile) -> Option<usize> {
+    fn add(&mut self, location: Location, file: SourceFile) -> Option<usize> {
         let id = self.loaded.sources.add(file.clone());
         let parse_yaml = if is_ksy(Path::new(&file.name)) { yaml::parse_loosely } else { yaml::parse };
         let (module, diagnostics) = match parse_yaml(&file.text, id) {
@@ -158,24 +254,11 @@ impl Loading<'_> {
         };
         self.loaded.diagnostics.extend(diagnostics);
         let index = module.is_some().then_some(self.loaded.modules.len());
-        self.seen.insert(place.identity(), index);
+        self.seen.insert(self.identity(&location), index);
         self.loaded.modules.push(module?);
-        self.places.push(place);
+        self.locations.push(location);
         index
     }
-}
-
-fn read(path: &Path, notices: &mut Vec<String>) -> Result<String, LoadError> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(yaml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| LoadError::Io { path: path.to_owned(), error })?;
-    if bytes.len() > yaml::MAX_BYTES {
-        let error = io::Error::other(format!("it is larger than the fixed limit of {} MiB", yaml::MAX_BYTES >> 20));
-        return Err(LoadError::Io { path: path.to_owned(), error });
-    }
-    notices.extend(text_file::legacy_warning(&path.display().to_string(), &bytes));
-    text_file::decode(&bytes).map_err(|reason| LoadError::NotText { path: path.to_owned(), reason })
 }
 
 fn is_ksy(name: &Path) -> bool {

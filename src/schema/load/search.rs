@@ -1,55 +1,75 @@
 //! From the name of a schema to the place where it is kept.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
 
-use super::{LoadError, Place, bundled};
+use super::{LoadError, Loading, Location, bundled};
 use crate::error::source::{self, Diagnostic};
 use crate::schema::syntax::{Dialect, Import};
 
-/// A file, or else a bundled schema.
-pub(super) fn named(path: &Path) -> Result<Place, LoadError> {
-    let name = path.to_string_lossy();
-    let found = fs::metadata(path);
-    let is_file = found.as_ref().is_ok_and(|found| !found.is_dir());
-    if let Some(schema) = bundled::get(&name).filter(|_| !is_file) {
-        return Ok(Place::Bundled(schema));
+impl Loading<'_> {
+    /// Opens a file, or else the library's schema of that name.
+    pub(super) fn open_named(&mut self, path: &Path) -> Result<Option<usize>, LoadError> {
+        let error = match self.open(Location::File(path.to_owned())) {
+            Err(error) if error.is_absence() => error,
+            opened => return opened,
+        };
+        let name = path.to_string_lossy();
+        match (self.loader.entry(&name), &error) {
+            (Some(entry), _) => self.open(entry.location.clone()),
+            (None, LoadError::Io { error, .. })
+                if path.components().count() == 1 && error.kind() == std::io::ErrorKind::NotFound =>
+            {
+                let suggestion = source::closest(name.trim_end_matches(".yaml"), self.known_names()).map(str::to_owned);
+                Err(LoadError::Unknown { name: name.into_owned(), suggestion })
+            }
+            _ => Err(error),
+        }
     }
-    if path.components().count() == 1 && found.is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-        let suggestion = source::closest(name.trim_end_matches(".yaml"), bundled_names());
-        return Err(LoadError::Unknown { name: name.into_owned(), suggestion });
+
+    /// Opens what the module `importer` imports: beside it, in the loader's folders, or else from the library.
+    pub(super) fn open_import(&mut self, importer: usize, import: &Import) -> Result<Option<usize>, Diagnostic> {
+        let (name, dialect) = (import.path.text.as_str(), self.loaded.modules[importer].dialect);
+        let (relative, folders) = self.folders_for(importer, import);
+        let files = file_names(relative, dialect);
+        let on_disk = folders.iter().flat_map(|folder| files.iter().map(|file| Location::File(folder.join(file))));
+        let by_name = self.loader.entry(name).filter(|_| dialect == Dialect::Native);
+        let locations = match (&self.locations[importer], bundled::get(name)) {
+            (Location::Bundled(_), Some(neighbour)) => vec![Location::Bundled(neighbour)],
+            _ => on_disk.chain(by_name.map(|entry| entry.location.clone())).collect(),
+        };
+        for location in locations {
+            match self.open(location) {
+                Err(error) if error.is_absence() => {}
+                opened => return opened.map_err(|error| Diagnostic::new(import.path.span, error.to_string())),
+            }
+        }
+        if import.optional {
+            return Ok(None);
+        }
+        let error = not_found(import, dialect, &files[0], &folders);
+        Err(error.suggesting(name, self.known_names().filter(|_| dialect == Dialect::Native)))
     }
-    Ok(Place::File(path.to_owned()))
-}
 
-/// Finds what a schema in `dialect`, kept at `importer`, imports.
-pub(super) fn import(
-    import: &Import,
-    dialect: Dialect,
-    importer: &Place,
-    include: &[PathBuf],
-) -> Result<Place, Diagnostic> {
-    let name = import.path.text.as_str();
-    let bundled = bundled::get(name).filter(|_| dialect == Dialect::Native).map(Place::Bundled);
-    let beside = match (importer, &bundled) {
-        (Place::Bundled(_), Some(neighbour)) => return Ok(neighbour.clone()),
-        (Place::File(path), _) => path.parent().map(Path::to_owned),
-        _ => None,
-    };
-    let (relative, folders): (&str, Vec<PathBuf>) = match (dialect, name.strip_prefix('/')) {
-        (Dialect::Kaitai, Some(relative)) => (relative, include.iter().cloned().chain(kspath()).collect()),
-        (Dialect::Kaitai, None) if !import.optional && beside.is_some() => (name, Vec::from_iter(beside)),
-        (Dialect::Kaitai, None) => (name, beside.into_iter().chain(include.iter().cloned()).chain(kspath()).collect()),
-        _ => (name, beside.into_iter().chain(include.iter().cloned()).collect()),
-    };
-    let files = file_names(relative, dialect);
-    let mut candidates = folders.iter().flat_map(|folder| files.iter().map(|file| folder.join(file)));
-    let found = candidates.find(|path| path.is_file()).map(Place::File);
-    found.or(bundled).ok_or_else(|| not_found(import, dialect, &files[0], &folders))
-}
+    /// An import's path without the `/` that makes it absolute for Kaitai Struct, and the folders that it may be in.
+    fn folders_for<'i>(&self, importer: usize, import: &'i Import) -> (&'i str, Vec<PathBuf>) {
+        let (name, loader) = (import.path.text.as_str(), self.loader);
+        let beside = match &self.locations[importer] {
+            Location::File(path) => path.parent().map(Path::to_owned),
+            _ => None,
+        };
+        let include = loader.include.iter().cloned();
+        let for_kaitai = include.clone().chain(loader.kaitai_folders.iter().cloned());
+        match (self.loaded.modules[importer].dialect, name.strip_prefix('/')) {
+            (Dialect::Kaitai, Some(relative)) => (relative, for_kaitai.collect()),
+            (Dialect::Kaitai, None) if !import.optional && beside.is_some() => (name, Vec::from_iter(beside)),
+            (Dialect::Kaitai, None) => (name, beside.into_iter().chain(for_kaitai).collect()),
+            _ => (name, beside.into_iter().chain(include).collect()),
+        }
+    }
 
-fn kspath() -> Vec<PathBuf> {
-    env::var_os("KSPATH").map(|paths| env::split_paths(&paths).collect()).unwrap_or_default()
+    fn known_names(&self) -> impl Iterator<Item = &str> {
+        self.loader.library().iter().map(|entry| entry.name.as_str())
+    }
 }
 
 fn file_names(name: &str, dialect: Dialect) -> Vec<String> {
@@ -70,11 +90,5 @@ fn not_found(import: &Import, dialect: Dialect, file: &str, folders: &[PathBuf])
         Dialect::Kaitai if !name.starts_with('/') => format!("there is no {file} in {tried}"),
         _ => format!("there is no {file} in {tried}; give its folder with `-I`"),
     };
-    Diagnostic::new(import.path.span, format!("cannot find the import `{name}`"))
-        .with_help(help)
-        .suggesting(name, bundled_names().filter(|_| dialect == Dialect::Native))
-}
-
-fn bundled_names() -> impl Iterator<Item = &'static str> {
-    bundled::all().iter().map(|schema| schema.name)
+    Diagnostic::new(import.path.span, format!("cannot find the import `{name}`")).with_help(help)
 }

@@ -1,5 +1,7 @@
 //! Finding schemas and their imports.
 
+use std::fs;
+
 use tempfile::TempDir;
 
 use super::*;
@@ -19,7 +21,8 @@ fn native(name: &str, imports: &str) -> String {
 }
 
 fn load(folder: &TempDir, main: &str) -> Result<Loaded, LoadError> {
-    Loader { include: vec![folder.path().join("lib")] }.load(Origin::Named(&folder.path().join(main)))
+    let loader = Loader::file_system().include(folder.path().join("lib"));
+    loader.modules(Origin::Named(&folder.path().join(main)), &Linking::default())
 }
 
 fn messages(loaded: &Loaded) -> Vec<&str> {
@@ -59,12 +62,15 @@ fn a_main_schema_with_no_text_is_an_error() {
     let folder = folder(&[("binary.yaml", "\x01\x02\x03")]);
     assert!(matches!(load(&folder, "binary.yaml"), Err(LoadError::NotText { .. })));
     assert!(matches!(load(&folder, "gone.yaml"), Err(LoadError::Io { .. })));
-    assert!(matches!(Loader::default().load(Origin::Named(Path::new("gone"))), Err(LoadError::Unknown { .. })));
+    assert!(matches!(
+        Loader::file_system().modules(Origin::Named(Path::new("gone")), &Linking::default()),
+        Err(LoadError::Unknown { .. })
+    ));
 }
 
 #[test]
 fn text_in_memory_may_have_a_bom() {
     let text = format!("\u{FEFF}{}", native("a", ""));
-    let loaded = Loader::default().load(Origin::Text { name: "a", text: &text }).unwrap();
+    let loaded = Loader::file_system().modules(Origin::Text { name: "a", text: &text }, &Linking::default()).unwrap();
     assert_eq!((loaded.modules.len(), loaded.diagnostics.len()), (1, 0));
 }

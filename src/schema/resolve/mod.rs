@@ -47,8 +47,9 @@ pub(crate) struct Resolved {
 }
 
 /// Resolves a schema and all that it imports; the schema itself comes first.
-pub(crate) fn resolve(modules: Vec<Module>) -> Result<Resolved, Vec<Diagnostic>> {
+pub(crate) fn resolve(modules: Vec<Module>, linked: &[syntax::Linked]) -> Result<Resolved, Vec<Diagnostic>> {
     let mut resolver = Resolver::new(&modules, None);
+    resolver.link(linked);
     resolver.resolve_units();
     resolver.check_inline_names();
     resolver.place_all();

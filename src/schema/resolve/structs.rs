@@ -150,6 +150,7 @@ impl<'m> Resolver<'m> {
             | TypeKind::Endian { inner, .. }
             | TypeKind::Encoding { inner, .. }
             | TypeKind::Show { inner, .. }
+            | TypeKind::Holds { inner, .. }
             | TypeKind::Enum { of: inner, .. }
             | TypeKind::Array { item: inner, length: Length::Each { .. }, .. } => self.takes_no_bytes(inner, scope),
             TypeKind::Switch { cases, default, .. } => {

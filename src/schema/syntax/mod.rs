@@ -10,7 +10,7 @@ pub(crate) use expr::{Argument, Expr, ExprKind, Piece};
 pub(crate) use types::{Case, Check, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
 
 use crate::error::source::Span;
-use crate::ir::{Const, Endian};
+use crate::ir::{Const, Detect, Endian};
 
 /// A word and where it stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,8 +83,8 @@ impl Module {
 pub(crate) struct Import {
     /// As written: `vfx`, `../common/vlq`, `/image/png`, `png.ksy`.
     pub(crate) path: Name,
-    /// A Kaitai type that is declared nowhere is looked for as a file; it is no mistake of
-    /// the import if there is none.
+    /// A Kaitai type or a `holds` that is declared nowhere is looked for as a schema; it is no
+    /// mistake of the import if there is none.
     pub(crate) optional: bool,
     /// Its place in the list of loaded modules. The loader fills this in.
     pub(crate) module: Option<usize>,
@@ -122,13 +122,18 @@ pub(crate) struct Input {
     pub(crate) many: bool,
 }
 
-/// How to tell that a file is of this format.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Detect {
-    /// File-name patterns with `*` and `?`.
-    pub(crate) names: Vec<String>,
-    /// Bytes at an offset; any one is enough.
-    pub(crate) magic: Vec<(u64, Vec<u8>)>,
+/// A module that is linked into a schema to read its contents, and what for.
+#[derive(Clone, Debug)]
+pub(crate) struct Linked {
+    pub(crate) module: usize,
+    pub(crate) purpose: Purpose,
+}
+
+/// See [`ir::Format`](crate::ir::Format) and [`ir::Overlay`](crate::ir::Overlay).
+#[derive(Clone, Debug)]
+pub(crate) enum Purpose {
+    Format { detect: Detect, is_users: bool },
+    Overlay { path: String, is_asked_for: bool },
 }
 
 /// How a struct places its fields. What is unset comes from the module.

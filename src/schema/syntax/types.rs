@@ -93,6 +93,11 @@ pub(crate) enum TypeKind {
         inner: Box<Type>,
     },
     Value(Expr),
+    /// `holds`: the bytes `inner` contain `content`, in which `auto` is a type too.
+    Holds {
+        content: Box<Type>,
+        inner: Box<Type>,
+    },
     /// `magic` and `contents`.
     Magic(Vec<u8>),
     Checked {

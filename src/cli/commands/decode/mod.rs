@@ -80,6 +80,12 @@ fn format_help() -> String {
 }
 
 impl Args {
+    pub(in crate::cli) fn steer<'a>(&'a self, reader: Reader<'a>) -> Reader<'a> {
+        reader
+            .for_people(matches!(self.format(), Format::Tree | Format::Hex | Format::Html))
+            .asking(self.get.as_deref())
+    }
+
     pub(in crate::cli) fn format(&self) -> Format {
         let by_name = extension::format(self.output.as_deref());
         let usual = if self.jq.is_some() || self.compact { Format::Json } else { Format::Tree };
@@ -108,7 +114,7 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
     if args.watch {
         return watch::run(args, console);
     }
-    print(args, &Reader::new(&args.schema, console)?, console)
+    print(args, &args.steer(Reader::new(&args.schema, console)?), console)
 }
 
 /// Prints all the files once.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Args;
+use super::{Args, Format};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::{Failure, Status};
@@ -50,7 +50,7 @@ impl<'a> Comparer<'a> {
 
     /// Whether a schema is to be had for the two.
     pub(super) fn can_read(&self, files: &[DataFile; 2]) -> bool {
-        files.iter().any(|file| is_snapshot(file.bytes()) || !matches!(self.reader.schema_for(file), Ok(None)))
+        files.iter().any(|file| is_snapshot(file.bytes()) || !matches!(self.reader.pick(file, true), Ok(None)))
     }
 
     /// The changes, and any warnings. Damaged data is trouble.
@@ -81,13 +81,17 @@ impl<'a> Comparer<'a> {
         let opened = both(|side| {
             let open = || {
                 // A backup or a copy may have a name that tells nothing.
-                let schema = readers[side].schema_for(&files[side])?.or(readers[side].schema_for(&files[1 - side])?);
+                let own = readers[side].pick(&files[side], false)?;
+                let schema = if own.is_some() { own } else { readers[side].pick(&files[1 - side], false)? };
                 let schema = schema.ok_or_else(|| no_schema(&format!("{} is", files[side].name)))?;
-                Ok(readers[side].adopt_as(files[side].clone(), schema))
+                readers[side].adopt_as(files[side].clone(), schema)
             };
             stored[side].is_none().then(open).transpose()
         })?;
-        let documents = both(|side| opened[side].as_ref().map(Opened::decode).transpose())?;
+        // A snapshot has contents as bytes, unless it was taken with `--deep`.
+        let is_for_people =
+            matches!(self.args.format(), Format::Text | Format::Html) && stored.iter().all(Option::is_none);
+        let documents = both(|side| opened[side].as_ref().map(|opened| opened.decode_for(is_for_people)).transpose())?;
         let mut verdict = verdict(&opened, &documents);
         if verdict.status != Status::Fine {
             return Err(verdict);

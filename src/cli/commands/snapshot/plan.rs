@@ -163,9 +163,9 @@ impl Planner<'_> {
     /// The schema that a file gets with no snapshot to go by, as a settled path or name.
     fn picked_schema(&self, source: &Path) -> Option<PathBuf> {
         let file = DataFile::open(source.is_file().then_some(source)?).ok()?;
-        let schema = self.reader.schema_for(&file).ok()??;
-        let path = schema.sources().iter().next().and_then(|source| source.path.as_deref());
-        Some(settled(path.unwrap_or(schema.name().as_ref())))
+        let opened = self.reader.adopt_as(file.clone(), self.reader.pick(&file, true).ok()??).ok()?;
+        let path = opened.schema.sources().iter().next().and_then(|source| source.path.as_deref());
+        Some(settled(opened.name_in_library().map(Path::new).or(path)?))
     }
 
     fn options(&mut self, header: &Header, snapshot: &Path) -> usize {

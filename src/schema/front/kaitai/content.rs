@@ -191,7 +191,7 @@ fn text(node: &Node, attribute: &Attribute, cx: &mut Context) -> Option<Type> {
 }
 
 /// `contents`: a text, or a list of texts and bytes. In a list, even a quoted number is a byte.
-fn magic(node: &Node, frame: Frame, cx: &mut Context) -> Option<Type> {
+pub(super) fn contents(node: &Node, cx: &mut Context) -> Option<Vec<u8>> {
     const EXPECTED: &str = "a text, or a list of texts and bytes";
     fn as_text(node: &Node) -> Option<&str> {
         let is_other =
@@ -212,6 +212,11 @@ fn magic(node: &Node, frame: Frame, cx: &mut Context) -> Option<Type> {
             }
         }
     }
+    Some(bytes)
+}
+
+fn magic(node: &Node, frame: Frame, cx: &mut Context) -> Option<Type> {
+    let bytes = contents(node, cx)?;
     let size = Expr { kind: ExprKind::Int(bytes.len() as i128), span: node.span };
     let magic = Type { kind: TypeKind::Magic(bytes), span: node.span };
     match frame.process {

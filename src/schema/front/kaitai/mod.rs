@@ -2,6 +2,7 @@
 
 mod attribute;
 mod content;
+mod detect;
 mod enums;
 mod meta;
 mod nodes;
@@ -12,6 +13,7 @@ mod valid;
 use std::collections::HashSet;
 
 use self::attribute::Place;
+pub(crate) use self::detect::detect;
 use self::meta::Defaults;
 use super::Context;
 use crate::error::source::Diagnostic;

@@ -46,7 +46,7 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
     let mut enums = declarations::enums(root.get("enums"), false, cx);
     enums.extend(declarations::enums(root.get("flags"), true, cx));
     let imports = root.get("imports").map(Node::one_or_many).unwrap_or_default();
-    let module = Module {
+    let mut module = Module {
         name: name.unwrap_or_else(|| Name { text: cx.stem.to_owned(), span: root.span }),
         dialect: Dialect::Native,
         doc: doc(root, cx),
@@ -67,6 +67,13 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
         notices: Vec::new(),
         opaque_types: false,
     };
+    for name in std::mem::take(&mut cx.held) {
+        let declared = module.types.iter().map(|ty| &ty.name).chain(module.enums.iter().map(|names| &names.name));
+        let mut known = declared.chain(module.imports.iter().map(|import| &import.path));
+        if name.text != "auto" && known.all(|known| known.text != name.text) {
+            module.imports.push(Import { path: name, optional: true, module: None });
+        }
+    }
     // Only its mistakes matter here: choosing a bundled schema reads this key by itself.
     if let Some(node) = root.get("detect") {
         detect(node, cx);

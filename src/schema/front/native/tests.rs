@@ -27,6 +27,7 @@ fn nesting(ty: &Type) -> String {
     let (word, inner) = match &ty.kind {
         TypeKind::If { inner, .. } => ("if", &**inner),
         TypeKind::Aligned { inner, .. } => ("align", &**inner),
+        TypeKind::Holds { inner, .. } => ("holds", &**inner),
         TypeKind::Show { inner, .. } => ("show", &**inner),
         TypeKind::Endian { inner, .. } => ("endian", &**inner),
         TypeKind::Checked { inner, .. } => ("check", &**inner),

@@ -1,10 +1,10 @@
 //! Values that are written as YAML, not as expressions: constants, magic bytes and the like.
 
-use super::declared_name;
+use super::{declared_name, entries};
 use crate::error::source::Diagnostic;
-use crate::ir::{Const, Endian};
+use crate::ir::{Const, Detect, Endian};
 use crate::schema::front::Context;
-use crate::schema::syntax::{ByteOrder, Detect, Name};
+use crate::schema::syntax::{ByteOrder, Name};
 use crate::schema::yaml::{Kind, Node};
 
 pub(super) const ENDIANS: [(&str, Endian); 4] =
@@ -92,12 +92,16 @@ fn number(node: &Node) -> Option<i128> {
 /// Reads the value of a schema's `detect` key.
 pub(crate) fn detect(node: &Node, cx: &mut Context) -> Detect {
     cx.map(node);
-    cx.check_keys(node, &["names", "magic"]);
+    cx.check_keys(node, &["names", "magic", "fit", "in"]);
     let names = node.get("names").map(Node::one_or_many).unwrap_or_default();
     let signatures = node.get("magic").map(alternatives).unwrap_or_default();
     Detect {
         names: names.iter().filter_map(|name| cx.str(name).map(str::to_owned)).collect(),
         magic: signatures.iter().filter_map(|node| signature(node, cx)).collect(),
+        fit: node.get("fit").and_then(|condition| cx.expr(condition).and(cx.str(condition))).map(str::to_owned),
+        within: entries(node.get("in"), cx)
+            .filter_map(|(container, path)| Some((cx.str(container)?.to_owned(), cx.str(path)?.to_owned())))
+            .collect(),
     }
 }
 

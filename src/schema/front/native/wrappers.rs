@@ -21,6 +21,7 @@ pub(super) fn apply(core: Option<Type>, node: &Node, cx: &mut Context) -> Option
         wrapping.labels();
     }
     wrapping.window();
+    wrapping.wrap("holds", content, |content, inner| TypeKind::Holds { content, inner });
     wrapping.place();
     wrapping.checks();
     wrapping.presentation();
@@ -175,6 +176,22 @@ fn outermost_array(ty: &mut Type) -> Option<&mut TypeKind> {
 
 fn expr(node: &Node, cx: &mut Context) -> Option<Expr> {
     cx.expr(node)
+}
+
+/// What `holds` names. A schema needs no import there.
+fn content(node: &Node, cx: &mut Context) -> Option<Box<Type>> {
+    let content = field::description(node, &[], cx);
+    let mut pending = vec![&content];
+    while let Some(ty) = pending.pop() {
+        match &ty.kind {
+            TypeKind::Named { path, .. } => cx.held.extend(path.first().cloned()),
+            TypeKind::Switch { cases, default, .. } => {
+                pending.extend(cases.iter().map(|case| &case.ty).chain(default.as_deref()));
+            }
+            _ => {}
+        }
+    }
+    Some(Box::new(content))
 }
 
 fn valid(node: &Node, cx: &mut Context) -> Option<Expr> {

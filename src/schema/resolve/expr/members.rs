@@ -19,7 +19,11 @@ impl<'m> Resolver<'m> {
         if name.text == "_sizeof" {
             return self.size_of_value(of, name.span, scope);
         }
-        let of = self.expr(of, scope);
+        let is_own = methods::find(&name.text, &Ty::Bytes, scope).is_some() || Hash::named(&name.text).is_some();
+        let of = match name.text.starts_with('_') {
+            true => self.expr(of, scope),
+            false => self.receiver(of, is_own, scope),
+        };
         self.member_of(of, name, scope)
     }
 

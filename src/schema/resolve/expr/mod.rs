@@ -146,7 +146,7 @@ impl<'m> Resolver<'m> {
     }
 
     fn index(&mut self, of: &'m syntax::Expr, index: &'m syntax::Expr, scope: &Scope<'m>) -> Typed {
-        let whole = self.expr(of, scope);
+        let whole = self.receiver(of, !matches!(index.kind, ExprKind::Text(_)), scope);
         let by_name = |ty: &Ty| !scope.is_strict() && (ty.is_struct() || matches!(ty, Ty::Map(_)));
         self.require(&whole, of.span, "an array, bytes or a map before `[`", |ty| ty.is_sequence() || by_name(ty));
         let index = match whole.ty.may(by_name) {

@@ -3,6 +3,7 @@
 mod array;
 mod built_in;
 mod check;
+mod holds;
 mod kaitai;
 mod named;
 mod picture;
@@ -88,6 +89,7 @@ impl<'m> Resolver<'m> {
                 self.pass_show_down(show, inner, scope);
                 inner
             }
+            TypeKind::Holds { content, inner } => self.holding(content, inner, scope),
             TypeKind::Picture(keys) => self.picture(keys, span, scope),
         }
     }

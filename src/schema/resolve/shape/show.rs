@@ -8,12 +8,7 @@ use crate::schema::syntax::Show;
 
 impl<'m> Resolver<'m> {
     pub(super) fn pass_show_down(&mut self, show: &'m Show, id: ShapeId, scope: &Scope<'m>) {
-        let parts: Vec<_> = match &self.program[id].kind {
-            ShapeKind::Array(array) => vec![array.item],
-            ShapeKind::Pointer(pointer) => vec![pointer.target],
-            ShapeKind::Switch(switch) => switch.cases.iter().map(|&(_, case)| case).chain(switch.default).collect(),
-            _ => self.wrapped(id).into_iter().collect(),
-        };
+        let parts = self.outcomes(id);
         let is_run = |&part: &ShapeId| matches!(self.program[part].kind, ShapeKind::Bytes | ShapeKind::Text(_));
         if parts.is_empty() || (matches!(self.program[id].kind, ShapeKind::Window(_)) && parts.iter().all(is_run)) {
             self.shape_mut(id).show = Some(match show {
@@ -29,6 +24,16 @@ impl<'m> Resolver<'m> {
         }
         for part in parts {
             deeper(|| self.pass_show_down(show, part, scope));
+        }
+    }
+
+    /// The shapes that a value of `id`, or an item or a target of it, goes on to.
+    pub(super) fn outcomes(&self, id: ShapeId) -> Vec<ShapeId> {
+        match &self.program[id].kind {
+            ShapeKind::Array(array) => vec![array.item],
+            ShapeKind::Pointer(pointer) => vec![pointer.target],
+            ShapeKind::Switch(switch) => switch.cases.iter().map(|&(_, case)| case).chain(switch.default).collect(),
+            _ => self.wrapped(id).into_iter().collect(),
         }
     }
 

@@ -1,0 +1,162 @@
+//! The schemas that one run of a command uses. Each is loaded once, however many files and threads call for it.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::console::Console;
+use super::data_file::{DataFile, is_standard};
+use super::failure::Failure;
+use super::schema_args::SchemaArgs;
+use super::{idle_options, library};
+use crate::error::Error;
+use crate::output::report::Report;
+use crate::schema::Schema;
+use crate::schema::load::{Loader, Origin};
+
+/// Which schema: that of `--schema`, or one at a place in the library.
+#[derive(Copy, Clone, PartialEq, Eq)]
+pub(super) enum Choice {
+    Given,
+    Entry(usize),
+}
+
+/// A schema by itself, and with every format linked in.
+type Slots = [OnceLock<Result<Schema, Failure>>; 2];
+
+pub(super) struct Schemas<'a> {
+    args: &'a SchemaArgs,
+    console: Console,
+    loader: Loader,
+    enums: Vec<(&'a str, DataFile)>,
+    /// The name and the text of a schema on standard input.
+    piped: Option<(String, String)>,
+    given: Slots,
+    library: Vec<Slots>,
+}
+
+impl<'a> Schemas<'a> {
+    /// Fails if the schema of `--schema` does.
+    pub(super) fn new(
+        args: &'a SchemaArgs,
+        enums: Vec<(&'a str, DataFile)>,
+        console: Console,
+    ) -> Result<Self, Failure> {
+        idle_options::missing_folders(&args.include, console);
+        let loader = library::loader(&args.include);
+        let library = loader.library().iter().map(|_| Slots::default()).collect();
+        let piped =
+            args.schema.as_deref().filter(|name| is_standard(name)).map(|name| piped(name, console)).transpose()?;
+        let schemas = Schemas { args, console, loader, enums, piped, given: Slots::default(), library };
+        if args.schema.is_some() {
+            schemas.get(Choice::Given, false)?;
+        }
+        Ok(schemas)
+    }
+
+    /// `with_formats` lets `holds: auto` be opened, as `--deep` always does.
+    pub(super) fn get(&self, choice: Choice, with_formats: bool) -> Result<&Schema, Failure> {
+        let slots = match choice {
+            Choice::Given => &self.given,
+            Choice::Entry(index) => &self.library[index],
+        };
+        let with_formats = with_formats || self.args.deep;
+        slots[usize::from(with_formats)]
+            .get_or_init(|| self.load(choice, with_formats))
+            .as_ref()
+            .map_err(Failure::clone)
+    }
+
+    fn load(&self, choice: Choice, with_formats: bool) -> Result<Schema, Failure> {
+        let origin = match (choice, &self.piped) {
+            (Choice::Entry(index), _) => Origin::Entry(index),
+            (Choice::Given, Some((name, text))) => Origin::Text { name, text },
+            (Choice::Given, None) => Origin::Named(self.args.schema.as_deref().unwrap_or(Path::new(""))),
+        };
+        let loader = if with_formats { self.loader.clone().with_formats() } else { self.loader.clone() };
+        let mut schema = loader.load(origin, &self.args.overlays)?;
+        for (name, file) in &self.enums {
+            schema.add_enum_names(name, &file.text(self.console)?).map_err(|error| match error {
+                Error::Usage { message, help } => Failure::usage(format!("{}: {message}", file.name), help),
+                other => other.into(),
+            })?;
+        }
+        if with_formats == self.args.deep {
+            show_notices(&schema, self.console);
+            idle_options::with_schema(self.args, &schema, self.console);
+        }
+        Ok(schema)
+    }
+
+    /// The schema for a file. In a folder, a common format is passed over unless `--all-formats` asks for it.
+    pub(super) fn pick(
+        &self,
+        file_name: Option<&str>,
+        bytes: &[u8],
+        in_folder: bool,
+    ) -> Result<Option<Choice>, Failure> {
+        if self.args.schema.is_some() {
+            return Ok(Some(Choice::Given));
+        }
+        let takes_common = !in_folder || self.args.all_formats;
+        let candidates = self.loader.candidates(file_name, bytes, |entry| takes_common || !entry.is_common());
+        // The options are for the schema that is picked, so the others are tried without them.
+        let load = |index| self.loader.load(Origin::Entry(index), &[]).map_err(Failure::from);
+        match candidates[..] {
+            [] => Ok(None),
+            [first, ..] if !first.must_fit && !self.loader.library()[first.entry].is_users() => {
+                Ok(Some(Choice::Entry(first.entry)))
+            }
+            _ => {
+                let picked = self.loader.pick(&candidates, file_name.unwrap_or_default(), bytes, load)?;
+                Ok(picked.map(|(index, _)| Choice::Entry(index)))
+            }
+        }
+    }
+
+    /// The schema for a file that is yet to be written.
+    pub(super) fn pick_by_name(&self, file_name: Option<&str>) -> Option<Choice> {
+        let candidates = self.loader.candidates(file_name, &[], |_| true);
+        let named = candidates.first().filter(|candidate| candidate.evidence.has_name());
+        self.args.schema.as_ref().map(|_| Choice::Given).or(named.map(|candidate| Choice::Entry(candidate.entry)))
+    }
+
+    /// The files read so far: the schemas with their imports, and the enums' names.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let loaded = self.library.iter().chain([&self.given]).flatten().filter_map(|slot| slot.get()?.as_ref().ok());
+        let sources = loaded.flat_map(|schema| schema.sources().iter()).filter_map(|source| source.path.as_deref());
+        sources.chain(self.enums.iter().map(|(_, file)| file.path.as_path()))
+    }
+
+    /// The name under which the library has a schema, if that is how it was come by.
+    pub(super) fn name_in_library(&self, choice: Choice) -> Option<&str> {
+        let entry = match choice {
+            Choice::Entry(index) => &self.loader.library()[index],
+            Choice::Given => {
+                self.loader.entry(self.args.schema.as_deref().filter(|path| !path.is_file())?.to_str()?)?
+            }
+        };
+        Some(&entry.name)
+    }
+}
+
+fn piped(name: &Path, console: Console) -> Result<(String, String), Failure> {
+    let file = DataFile::copy(name)?;
+    Ok((file.name.clone(), file.text(console)?))
+}
+
+/// Loads a schema file or one of the library, or for `-` the text on standard input.
+pub(super) fn open_schema(name: &Path, include: &[PathBuf], console: Console) -> Result<Schema, Failure> {
+    idle_options::missing_folders(include, console);
+    let loader = library::loader(include);
+    if !is_standard(name) {
+        return Ok(loader.open(name)?);
+    }
+    let (name, text) = piped(name, console)?;
+    Ok(loader.load(Origin::Text { name: &name, text: &text }, &[])?)
+}
+
+pub(super) fn show_notices(schema: &Schema, console: Console) {
+    for notice in schema.notices() {
+        console.report(&Report::warning(notice));
+    }
+}
