@@ -67,3 +67,32 @@ fn a_native_schema_can_hold_a_kaitai_one() {
     let expected = r#"{"kind":1,"title":{"length":2,"body":{"text":"hi"}},"after":7}"#;
     assert_eq!(decode(&schema, &["--compact"]).stdout.trim_end(), expected);
 }
+
+fn check(schema: &str) -> Run {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kaitai");
+    common::run(common::program(&folder, &["check", schema]), b"")
+}
+
+#[test]
+fn check_warns_of_what_can_never_be_read() {
+    let Run { status, stderr, .. } = check("reads/unread_mistakes.ksy");
+    let warnings = Vec::from_iter(stderr.lines().filter_map(|line| line.trim().strip_prefix("⚠ ")));
+    let expected = [
+        "`unread_mistakes` has no field `gone`",
+        "cannot apply `&` to a float and an integer",
+        "`0x1_0000_0000_0000_0000` is not an integer that fits in 64 bits",
+        "`endless` always holds itself, so it would never end",
+        "`_index` needs a `repeat`",
+    ];
+    assert_eq!((status, warnings), (0, expected.to_vec()));
+    for schema in ["opaque_type", "custom_process", "unknown_encoding"] {
+        let Run { status, stderr, .. } = check(&format!("fails/{schema}.ksy"));
+        assert!(status == 0 && stderr.contains('⚠'), "{schema}: {stderr}");
+    }
+}
+
+#[test]
+fn check_refuses_what_kaitais_own_tests_call_an_error() {
+    let Run { status, stderr, .. } = check("fails/read_mistakes.ksy");
+    assert!(status == 2 && stderr.contains("only an integer can have an `enum`"), "{stderr}");
+}

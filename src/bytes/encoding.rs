@@ -43,34 +43,49 @@ impl Encoding {
     pub(crate) const COMMON: [&str; 9] =
         ["utf-8", "ascii", "latin1", "utf-16le", "utf-16be", "utf-32le", "shift_jis", "windows-1252", "cp437"];
 
+    /// Takes the names of the Encoding Standard, of IANA and of Kaitai's compiler, in any case and punctuation.
     pub(crate) fn named(name: &str) -> Option<Encoding> {
         let plain = plain(name);
-        let legacy =
-            |found: &rs::Encoding| LEGACY.iter().position(|&known| known == found).map(|at| Encoding::Legacy(at as u8));
-        let page = plain.trim_start_matches("cp").trim_start_matches("ibm").parse::<u16>().ok();
+        let bare = plain.strip_prefix("cs").unwrap_or(&plain);
+        let page = ["cp", "ibm", "windows", "pc8codepage", ""]
+            .iter()
+            .find_map(|prefix| bare.strip_prefix(prefix)?.parse::<u16>().ok());
         if let Some(at) = DOS.iter().position(|&(known, _)| Some(known) == page) {
             return Some(Encoding::Dos(at as u8));
         }
-        match plain.as_str() {
-            "utf8" => Some(Encoding::Utf8),
-            "ascii" | "usascii" => Some(Encoding::Ascii),
-            "latin1" | "iso88591" | "l1" => Some(Encoding::Latin1),
-            "utf16" | "ucs2" => Some(Encoding::Utf16(None)),
-            "utf16le" | "ucs2le" | "unicode" => Some(Encoding::Utf16(Some(Endian::Little))),
-            "utf16be" | "ucs2be" => Some(Encoding::Utf16(Some(Endian::Big))),
-            "utf32" | "utf32le" => Some(Encoding::Utf32(Endian::Little)),
-            "utf32be" => Some(Encoding::Utf32(Endian::Big)),
-            "cp932" => legacy(rs::SHIFT_JIS),
-            "cp936" => legacy(rs::GBK),
-            "cp949" => legacy(rs::EUC_KR),
-            "cp950" => legacy(rs::BIG5),
-            "cp874" => legacy(rs::WINDOWS_874),
-            "macroman" => legacy(rs::MACINTOSH),
-            other => rs::Encoding::for_label(name.as_bytes())
-                .or_else(|| rs::Encoding::for_label(other.as_bytes()))
-                .or_else(|| LEGACY.into_iter().find(|known| self::plain(known.name()) == other))
-                .and_then(legacy),
-        }
+        let label = match (bare, page) {
+            ("utf8" | "iso10646utf8" | "unicode11utf8" | "unicode20utf8", _) | (_, Some(65001)) => {
+                return Some(Encoding::Utf8);
+            }
+            ("ascii" | "usascii" | "isoir6" | "ansix341968", _) | (_, Some(367)) => return Some(Encoding::Ascii),
+            // The Encoding Standard takes these for Windows-1252.
+            ("latin1" | "isolatin1" | "l1" | "iso88591" | "iso885911987" | "88591" | "isoir100", _)
+            | (_, Some(819 | 28591)) => {
+                return Some(Encoding::Latin1);
+            }
+            ("utf16" | "ucs2", _) => return Some(Encoding::Utf16(None)),
+            ("utf16le" | "ucs2le" | "unicode", _) => return Some(Encoding::Utf16(Some(Endian::Little))),
+            ("utf16be" | "ucs2be", _) => return Some(Encoding::Utf16(Some(Endian::Big))),
+            ("utf32" | "utf32le", _) => return Some(Encoding::Utf32(Endian::Little)),
+            ("utf32be", _) => return Some(Encoding::Utf32(Endian::Big)),
+            ("pck", _) | (_, Some(932)) => "sjis".to_owned(),
+            (_, Some(936)) => "gbk".to_owned(),
+            (_, Some(949)) => "euckr".to_owned(),
+            (_, Some(950)) => "big5".to_owned(),
+            ("thai" | "tis620", _) | (_, Some(874)) => "windows874".to_owned(),
+            ("macroman", _) => "macintosh".to_owned(),
+            (_, Some(1111)) => "iso88592".to_owned(),
+            (_, Some(page @ 28592..=28606)) => format!("iso8859{}", page - 28590),
+            ("latin7" | "l7", _) => "iso885913".to_owned(),
+            ("latin8" | "l8" | "isoir199" | "isoceltic", _) => "iso885914".to_owned(),
+            ("latin9", _) => "iso885915".to_owned(),
+            ("latin10" | "l10", _) => "iso885916".to_owned(),
+            _ if bare.starts_with("8859") => format!("iso{bare}"),
+            _ => bare.to_owned(),
+        };
+        let found = [name, &plain, &label].into_iter().find_map(|label| rs::Encoding::for_label(label.as_bytes()));
+        let at = LEGACY.iter().position(|&known| found == Some(known) || self::plain(known.name()) == label)?;
+        Some(Encoding::Legacy(at as u8))
     }
 
     pub(crate) fn name(self) -> &'static str {

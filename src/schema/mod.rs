@@ -16,7 +16,7 @@ use crate::error::source::{Diagnostic, SourceFile, Sources};
 use crate::error::{Error, SchemaError};
 use crate::ir::{self, Dependencies, Program};
 use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
-use crate::schema::resolve::Resolved;
+use crate::schema::resolve::{Resolved, Severity};
 use crate::schema::syntax::Module;
 
 /// The description of a format: a native schema, a Kaitai `.ksy` or a Torch config.
@@ -55,6 +55,18 @@ impl Schema {
     /// Things that the user should hear once, which are not mistakes.
     pub(crate) fn notices(&self) -> &[String] {
         &self.main().notices
+    }
+
+    /// The warnings for parts that can never be read. Some such parts are errors here, although the schema loads.
+    pub(crate) fn check(&self) -> Result<Vec<Diagnostic>, Error> {
+        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|wanted| {
+            let latent = self.resolved.latent.iter().filter(|(severity, _)| *severity == wanted);
+            Vec::from_iter(latent.map(|(_, mistake)| mistake.clone()))
+        });
+        if errors.is_empty() {
+            return Ok(warnings);
+        }
+        Err(Error::Schema(SchemaError { sources: self.sources.clone(), diagnostics: errors }))
     }
 
     pub(crate) fn sources(&self) -> &Sources {

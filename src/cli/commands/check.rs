@@ -7,6 +7,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::schemas::{open_schema, show_notices};
 use crate::ir::{Layout, Program, Role, ShapeKind, Struct, StructKind};
+use crate::output::report::Report;
 use crate::output::text::{counted, escaped, table};
 use crate::output::theme::{self, paint};
 
@@ -38,6 +39,9 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     for path in &args.schemas {
         let text = open_schema(path, &args.include, console).and_then(|schema| {
             show_notices(&schema, console);
+            for warning in schema.check()? {
+                console.report(&Report::diagnostic(&warning, schema.sources()).into_warning());
+            }
             let tables = if args.sizes { tables(schema.program(), args, console)? } else { String::new() };
             Ok(format!("{}: ok\n{tables}", escaped(&path.to_string_lossy())))
         });

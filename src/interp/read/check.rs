@@ -58,7 +58,9 @@ impl Machine<'_, '_> {
             }
             Check::Condition(condition) => match self.eval_bool(condition, site) {
                 Ok(true) => return Ok(None),
-                Ok(false) => "a value that meets the condition in `valid`".to_owned(),
+                Ok(false) => self
+                    .unmet(condition, site)
+                    .unwrap_or_else(|| "a value that meets the condition in `valid`".to_owned()),
                 // The condition's own `fail` is about the value, and so keeps it.
                 Err(fault) if !self.arena[fault].is_limit() && self.arena[fault].error.path == self.path(site) => {
                     return Ok(Some(self.arena[fault].error.message.clone()));
@@ -82,6 +84,32 @@ impl Machine<'_, '_> {
             }
         };
         Ok(Some(format!("expected {expected}, found {}", self.quote(found))))
+    }
+
+    /// What a false condition asks for, where it compares the value itself: `_ == 3`, `_ > 0 and _ < n`.
+    fn unmet(&mut self, condition: &Expr, site: &Site) -> Option<String> {
+        let Expr::Binary(op, left, right) = condition else { return None };
+        let [as_written, mirrored] = match op {
+            BinaryOp::And => {
+                let failed = if self.eval_bool(left, site).ok()? { right } else { left };
+                return self.unmet(failed, site);
+            }
+            BinaryOp::Or => return Some(format!("{} or {}", self.unmet(left, site)?, self.unmet(right, site)?)),
+            BinaryOp::Equal => [""; 2],
+            BinaryOp::NotEqual => ["anything but "; 2],
+            BinaryOp::Less => ["less than ", "more than "],
+            BinaryOp::Greater => ["more than ", "less than "],
+            BinaryOp::LessOrEqual => ["at most ", "at least "],
+            BinaryOp::GreaterOrEqual => ["at least ", "at most "],
+            _ => return None,
+        };
+        let (relation, other) = match (&**left, &**right) {
+            (Expr::Local(0), other) => (as_written, other),
+            (other, Expr::Local(0)) => (mirrored, other),
+            _ => return None,
+        };
+        let other = self.eval_plain(other, site).ok()?;
+        Some(format!("{relation}{}", self.quote(&other)))
     }
 
     /// The bound as text, if `found` does not stand to it as `op` asks.

@@ -32,7 +32,7 @@ pub(super) fn check(depth: usize, span: Span) -> Parsed<()> {
 pub(super) fn of_expr(expr: &Expr) -> usize {
     use ExprKind::*;
     1 + match &expr.kind {
-        Null | Bool(_) | Int(_) | Float(_) | Text(_) | Name(_) | Path(_) => 0,
+        Null | Bool(_) | Int(_) | Overflow(_) | Float(_) | Text(_) | Name(_) | Path(_) => 0,
         Member(inner, _) | Unary(_, inner) | Lambda(_, inner) => of_expr(inner),
         Index(a, b) | Binary(_, a, b) | Range { from: a, to: b, .. } => of_expr(a).max(of_expr(b)),
         Conditional(a, b, c) => of_expr(a).max(of_expr(b)).max(of_expr(c)),

@@ -52,13 +52,16 @@ impl Snippet<'_> {
             }
             Rule::group => self.build_expr(next(&mut parts))?.kind,
             Rule::list => ExprKind::List(self.exprs(pair)?),
-            Rule::integer => ExprKind::Int(self.integer(&pair)?),
+            Rule::integer => match self.integer(&pair) {
+                Err(_) if !self.is_native() => ExprKind::Overflow(pair.as_str().to_owned()),
+                value => ExprKind::Int(value?),
+            },
             Rule::float => ExprKind::Float(self.float(&pair)?),
             Rule::strings => ExprKind::Text(self.string(pair)?),
             Rule::format => ExprKind::Format(parts.map(|piece| self.piece(piece)).collect::<Parsed<_>>()?),
             Rule::size_of => {
                 let bits = next(&mut parts).as_str() == "bitsizeof";
-                ExprKind::SizeOf { ty: Box::new(self.build_type(next(&mut parts))?), bits }
+                ExprKind::SizeOf { ty: Box::new(self.value_type(next(&mut parts))?), bits }
             }
             Rule::lambda => {
                 self.native_only(&pair, "`=>`", "only a native schema can map or filter an array")?;
@@ -118,7 +121,7 @@ impl Snippet<'_> {
         let mut parts = op.into_inner();
         let first = next(&mut parts);
         let kind = match (rule, parts.next()) {
-            (Rule::cast, _) => ExprKind::Cast(operand, Box::new(self.build_type(first)?)),
+            (Rule::cast, _) => ExprKind::Cast(operand, Box::new(self.value_type(first)?)),
             (Rule::index, _) => ExprKind::Index(operand, Box::new(self.build_expr(first)?)),
             (_, None) => ExprKind::Member(operand, self.name(&first)),
             (_, Some(call)) => {

@@ -2,7 +2,7 @@
 
 use super::{Pair, Parsed, Rule, Snippet, next};
 use crate::error::source::Diagnostic;
-use crate::schema::syntax::{Argument, Length, Pointer, Type, TypeKind};
+use crate::schema::syntax::{Argument, Length, Pointer, Type, TypeKind, kaitai};
 
 impl Snippet<'_> {
     pub(super) fn build_type(self, pair: Pair) -> Parsed<Type> {
@@ -17,6 +17,15 @@ impl Snippet<'_> {
             for suffix in run.iter().rev() {
                 ty = Type { span: ty.span.to(self.span(suffix)), kind: self.suffixed(ty, suffix)? };
             }
+        }
+        Ok(ty)
+    }
+
+    /// The type in a cast or a `sizeof`.
+    pub(super) fn value_type(self, pair: Pair) -> Parsed<Type> {
+        let mut ty = self.build_type(pair)?;
+        if !self.is_native() {
+            kaitai::lower(&mut ty);
         }
         Ok(ty)
     }

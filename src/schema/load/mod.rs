@@ -210,10 +210,12 @@ impl Loading<'_> {
         while importer < self.loaded.modules.len() {
             let mut imports = std::mem::take(&mut self.loaded.modules[importer].imports);
             for import in &mut imports {
+                let mistakes = self.loaded.diagnostics.len();
                 import.module = self.open_import(importer, import).unwrap_or_else(|error| {
                     self.loaded.diagnostics.push(error);
                     None
                 });
+                import.optional &= self.loaded.diagnostics.len() == mistakes;
             }
             self.loaded.modules[importer].imports = imports;
             importer += 1;

@@ -1,6 +1,7 @@
-//! Definitions that go round in a circle: structs that hold themselves, and values that need themselves.
+//! Cyclic definitions: structs that hold themselves, and values that need themselves.
 
 use super::Resolver;
+use super::ty::Ty;
 use crate::error::source::Diagnostic;
 use crate::ir::{Expr, Length, Role, ShapeId, ShapeKind, StructId};
 
@@ -9,28 +10,33 @@ type Edge = (usize, usize);
 
 impl Resolver<'_> {
     pub(super) fn check_cycles(&mut self) {
-        let mut errors = Vec::new();
         let holds = self.program.structs.iter().map(|def| {
             let stored = def.fields.iter().enumerate().filter(|(_, field)| field.role == Role::Stored);
             stored.filter_map(|(slot, field)| Some((slot, self.always_held(field.shape)?.0 as usize))).collect()
         });
-        for (holder, (slot, held)) in closing_edges(&holds.collect::<Vec<_>>()) {
-            let name = &self.program.structs[held].name;
+        for (holder, (slot, held)) in back_edges(&holds.collect::<Vec<_>>()) {
+            let message = format!("`{}` always holds itself, so it would never end", self.program.structs[held].name);
             let span = self.program[self.program.structs[holder].fields[slot].shape].span;
-            let error = Diagnostic::new(span, format!("`{name}` always holds itself, so it would never end"));
-            errors.push(error.with_help("put it behind a pointer or an `if`, or in an array that can be empty"));
+            let help = "put it behind a pointer or an `if`, or in an array that can be empty";
+            let scope = self.instances[&StructId(holder as u32)].scope.clone();
+            let failure = self.report_late(Diagnostic::new(span, message).with_help(help), &scope);
+            self.program.structs[holder].fields[slot].shape = self.unreadable(failure, "", span);
         }
-        for def in &self.program.structs {
-            let needs: Vec<_> = def.fields.iter().map(|field| self.needed_slots(field.shape)).collect();
-            for (user, (_, needed)) in closing_edges(&needs) {
-                let (user, needed) = (&def.fields[user], &def.fields[needed]);
+        for id in (0..self.program.structs.len() as u32).map(StructId) {
+            let needs: Vec<_> = self.program[id].fields.iter().map(|field| self.needed_slots(field.shape)).collect();
+            for (user, (_, needed)) in back_edges(&needs) {
+                let (user, needed) = (&self.program[id].fields[user], &self.program[id].fields[needed]);
                 let through =
                     if user.name == needed.name { String::new() } else { format!(", through `{}`", needed.name) };
                 let message = format!("the value of `{}` depends on itself{through}", user.name);
-                errors.push(Diagnostic::new(self.program[user.shape].span, message));
+                let error = Diagnostic::new(self.program[user.shape].span, message);
+                // A cast or an enum gives it a type, and then only reading it fails.
+                match self.instances.get(&id).filter(|_| self.type_of(user.shape) != Ty::Any) {
+                    Some(instance) => _ = self.report_late(error, &instance.scope.clone()),
+                    None => self.report(error),
+                }
             }
         }
-        errors.into_iter().for_each(|error| self.report(error));
     }
 
     fn always_held(&self, mut shape: ShapeId) -> Option<StructId> {
@@ -63,8 +69,8 @@ impl Resolver<'_> {
     }
 }
 
-/// The edges that close a circle, each with the node that it starts from.
-fn closing_edges(graph: &[Vec<Edge>]) -> Vec<(usize, Edge)> {
+/// The back edges of a depth-first search, each with the node that it starts from. Each closes a cycle.
+fn back_edges(graph: &[Vec<Edge>]) -> Vec<(usize, Edge)> {
     let (mut seen, mut on_path) = (vec![false; graph.len()], vec![false; graph.len()]);
     let mut closing = Vec::new();
     for start in 0..graph.len() {

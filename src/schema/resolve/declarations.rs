@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::shape::as_stored;
 use crate::error::source::Diagnostic;
 use crate::ir::{self, EnumId};
-use crate::schema::syntax::{Dialect, EnumDecl, Module, Name, TypeDecl};
+use crate::schema::syntax::{EnumDecl, Module, Name, TypeDecl};
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct DeclId(pub(super) usize);
@@ -25,7 +25,7 @@ pub(super) enum Item {
     Module(usize),
 }
 
-/// In a Kaitai schema, a type and an enum may have the same name.
+/// Under `Rules::lexical`, a type and an enum may have the same name.
 #[derive(Copy, Clone, PartialEq)]
 pub(super) enum Wanted {
     Type,
@@ -61,8 +61,7 @@ impl<'m> Declarations<'m> {
             let mut top = all.declare(&module.types, &module.enums, Home { module: index, decl: None }, errors);
             for import in &module.imports {
                 let Some(imported) = import.module else { continue };
-                let file = import.path.text.rsplit(['/', '\\']).next().unwrap_or_default();
-                for name in [modules[imported].name.text.as_str(), file.split('.').next().unwrap_or_default()] {
+                for name in [modules[imported].name.text.as_str(), import.stem()] {
                     top.types.entry(name).or_insert(Item::Module(imported));
                 }
             }
@@ -87,11 +86,11 @@ impl<'m> Declarations<'m> {
                 self.declare(&syntax.types, &syntax.enums, Home { decl: Some(id), ..home }, errors);
             errors.extend(names.types.insert(&syntax.name.text, Item::Type(id)).map(|_| twice(&syntax.name)));
         }
-        let is_native = self.modules[home.module].dialect == Dialect::Native;
+        let one_namespace = !self.modules[home.module].rules.lexical;
         for syntax in enums {
             let name = syntax.name.text.as_str();
             let earlier = names.enums.insert(name, Item::Enum(EnumId(self.enums.len() as u32)));
-            if earlier.is_some() || (is_native && names.types.contains_key(name)) {
+            if earlier.is_some() || (one_namespace && names.types.contains_key(name)) {
                 errors.push(twice(&syntax.name));
             }
             self.enums.push((syntax, home));
@@ -100,12 +99,15 @@ impl<'m> Declarations<'m> {
     }
 
     pub(super) fn enum_tables(&self) -> Vec<ir::Enum> {
-        let table = |(syntax, _): &(&EnumDecl, Home)| {
+        let table = |(syntax, home): &(&EnumDecl, Home)| {
             let mut table = ir::Enum::new(syntax.name.text.clone(), syntax.flags);
             for &(ref name, value) in &syntax.members {
                 // Masks are matched bit by bit, whatever their sign.
                 let stored_as = syntax.ty.as_ref().filter(|_| !syntax.flags);
-                table.add(&name.text, stored_as.map_or(value, |ty| as_stored(value, ty)));
+                table.add(
+                    &name.text,
+                    stored_as.map_or(value, |ty| as_stored(value, ty, self.modules[home.module].rules)),
+                );
             }
             table
         };
@@ -126,7 +128,7 @@ impl<'m> Declarations<'m> {
         std::iter::successors(id, |id| self.types[id.0].outer.decl)
     }
 
-    /// `a::b` for a nested type; the type that holds a whole Kaitai schema is left out of that.
+    /// `a::b` for a nested type; the type that holds a whole file is left out of that.
     pub(super) fn full_name(&self, id: DeclId) -> String {
         let mut parts: Vec<_> = self.nesting(Some(id)).map(|id| self.syntax(id).name.text.as_str()).collect();
         parts.truncate((parts.len() - 1).max(1));
@@ -150,10 +152,8 @@ impl<'m> Declarations<'m> {
 
     fn within(&self, item: Item) -> Vec<&Namespace<'m>> {
         match item {
-            // As in Kaitai's compiler, each part of a path is also looked for around the one before it.
-            Item::Type(id) if self.modules[self.inside(id).module].dialect == Dialect::Kaitai => {
-                self.visible(self.inside(id))
-            }
+            // Each part of a path is also looked for around the one before it.
+            Item::Type(id) if self.modules[self.inside(id).module].rules.lexical => self.visible(self.inside(id)),
             Item::Type(id) => vec![&self.types[id.0].inside],
             Item::Module(module) => self.visible(Home { module, decl: self.root(module) }),
             Item::Enum(_) => Vec::new(),
@@ -173,14 +173,17 @@ impl<'m> Declarations<'m> {
 
     /// What `path` names. Else which of its parts is unknown; `missed` gets the tables that lack it.
     fn search(&self, path: &[Name], wanted: Wanted, home: Home, missed: impl FnMut(&Table<'m>)) -> Result<Item, usize> {
-        let is_native = self.modules[home.module].dialect == Dialect::Native;
+        let one_namespace = !self.modules[home.module].rules.lexical;
         let mut spaces = self.visible(home);
         let mut found = Err(0);
         for (at, name) in path.iter().enumerate() {
             let is_last = at + 1 == path.len();
             let wants_enum = is_last && wanted == Wanted::Enum;
             let tables = spaces.iter().flat_map(|space| {
-                [(!wants_enum).then_some(&space.types), (wants_enum || (is_last && is_native)).then_some(&space.enums)]
+                [
+                    (!wants_enum).then_some(&space.types),
+                    (wants_enum || (is_last && one_namespace)).then_some(&space.enums),
+                ]
             });
             let tables = tables.flatten();
             let Some(&item) = tables.clone().find_map(|table| table.get(name.text.as_str())) else {
@@ -198,9 +201,17 @@ impl<'m> Declarations<'m> {
         if let Some(&Item::Module(imported)) = self.tops[module].types.get(name) { Some(imported) } else { None }
     }
 
+    /// Whether an unknown `name` may be an import that could not be loaded, which has its own error. One
+    /// that `has_members` may be, whatever the file is called.
+    pub(super) fn may_be_failed_import(&self, module: usize, name: &str, has_members: bool) -> bool {
+        let mut failed =
+            self.modules[module].imports.iter().filter(|import| import.module.is_none() && !import.optional);
+        failed.any(|import| has_members || import.stem() == name)
+    }
+
     /// How `module` would write a type or an enum of this name that one of its imports declares.
     pub(super) fn imported_spelling(&self, module: usize, name: &str) -> Option<String> {
-        let separator = if self.modules[module].dialect == Dialect::Native { "." } else { "::" };
+        let separator = self.modules[module].rules.separator;
         self.tops[module].types.iter().find_map(|(import, &item)| {
             let has = |space: &&Namespace| space.types.contains_key(name) || space.enums.contains_key(name);
             (matches!(item, Item::Module(_)) && self.within(item).iter().any(has))

@@ -1,4 +1,4 @@
-//! Kaitai instances that their struct cannot be read without. A failure in one is no mere warning.
+//! Optional fields that their struct cannot be read without. A failure in one is no mere warning.
 
 use super::Resolver;
 use crate::ir::{BinaryOp, Expr, Extent, Length, Role, ShapeId, ShapeKind};

@@ -2,6 +2,8 @@
 //!
 //! A struct gets its id when it is first named, and each field its shape when its type is first
 //! needed, so declarations may refer to each other in any order. Sizes come last.
+//!
+//! It knows no language by name: where they differ, it asks the module's [`Rules`].
 
 mod bit_fields;
 mod cycles;
@@ -10,6 +12,7 @@ mod demand;
 mod expr;
 mod generics;
 mod inline;
+mod latent;
 mod parents;
 mod placement;
 mod query;
@@ -21,17 +24,19 @@ mod ty;
 mod units;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::declarations::{DeclId, Declarations};
+pub(crate) use self::latent::Severity;
 use self::structs::{Instance, Key};
 use self::ty::Ty;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{self, Program, StructId};
-use crate::schema::syntax::{self, Module};
+use crate::schema::syntax::{self, Module, Rules};
 
 const MOST_SHAPES: usize = 200_000;
 /// A long text or a long constant counts as many terms.
@@ -41,6 +46,8 @@ const MOST_ERRORS: usize = 100;
 /// A program, with what is needed to compile queries against it.
 pub(crate) struct Resolved {
     pub(crate) program: Program,
+    /// Mistakes that fail only the values which they spoil, in the order of the text.
+    pub(crate) latent: Vec<(Severity, Diagnostic)>,
     modules: Vec<Module>,
     /// The type of each shape's values.
     types: Vec<Ty>,
@@ -57,7 +64,8 @@ pub(crate) fn resolve(modules: Vec<Module>, linked: &[syntax::Linked]) -> Result
     resolver.verdict()?;
     resolver.mark_needed_instances();
     let (program, types) = (resolver.program.0.into_owned(), resolver.types.0.into_owned());
-    Ok(Resolved { program, modules, types })
+    let latent = resolver.latent.into_values().collect();
+    Ok(Resolved { program, latent, modules, types })
 }
 
 impl Resolved {
@@ -92,6 +100,9 @@ struct Resolver<'m> {
     /// A limit has been passed, so no further type is expanded.
     exhausted: bool,
     errors: Vec<Diagnostic>,
+    /// Where reports go while a part that may hold latent mistakes is being resolved.
+    caught: Option<Vec<Diagnostic>>,
+    latent: BTreeMap<Span, (Severity, Diagnostic)>,
 }
 
 impl<'m> Resolver<'m> {
@@ -130,11 +141,20 @@ impl<'m> Resolver<'m> {
             terms: 0,
             exhausted: false,
             errors,
+            caught: None,
+            latent: BTreeMap::new(),
         }
+    }
+
+    fn rules(&self, module: usize) -> &'static Rules {
+        self.modules[module].rules
     }
 
     /// Keeps one mistake for each place, however many layouts or generic arguments share it.
     fn report(&mut self, error: Diagnostic) {
+        if let Some(caught) = &mut self.caught {
+            return caught.push(error);
+        }
         if self.exhausted || self.errors.iter().any(|known| known.span == error.span) {
             return;
         }
@@ -160,6 +180,7 @@ impl<'m> Resolver<'m> {
 
     /// Reports that a limit has been passed. What follows from that is not reported.
     fn give_up(&mut self, error: Diagnostic) {
+        self.caught = None;
         self.report(error);
         self.exhausted = true;
     }
@@ -167,9 +188,13 @@ impl<'m> Resolver<'m> {
     /// The mistakes in the order of the text.
     fn verdict(&mut self) -> Result<(), Vec<Diagnostic>> {
         let mut errors = std::mem::take(&mut self.errors);
+        if errors.is_empty() {
+            return Ok(());
+        }
+        let latent = std::mem::take(&mut self.latent).into_values();
+        errors.extend(latent.filter(|(severity, _)| *severity == Severity::Error).map(|(_, mistake)| mistake));
         errors.sort_by_key(|error| error.span);
-
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        Err(errors)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The type of `_parent` in a Kaitai schema: the one type that uses this one, if there is just one.
+//! The type of `_parent` under `Rules::static_types`: the one type that uses this one, if there is just one.
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ pub(super) struct Parents<'m> {
 
 impl<'m> Resolver<'m> {
     pub(super) fn parent_type(&mut self, id: StructId) -> Ty {
-        let Some(instance) = self.instances.get(&id).filter(|instance| instance.scope.is_kaitai()) else {
+        let Some(instance) = self.instances.get(&id).filter(|instance| instance.scope.rules.static_types) else {
             return Ty::Any;
         };
         let (decl, scope) = (instance.decl, instance.scope.clone());

@@ -7,7 +7,7 @@ use super::generics::Binding;
 use super::ty::Ty;
 use crate::bytes::encoding::Encoding;
 use crate::ir::{Order, StructId};
-use crate::schema::syntax::Dialect;
+use crate::schema::syntax::Rules;
 
 /// What a struct takes over from the field that holds it.
 #[derive(Copy, Clone, PartialEq)]
@@ -15,7 +15,7 @@ pub(super) struct Setting {
     /// The schema whose root is being read, and which of its layouts.
     pub(super) unit: usize,
     pub(super) layout: usize,
-    /// None in a Kaitai type that has no default.
+    /// None where nothing gives a default.
     pub(super) order: Option<Order>,
     /// Set by a field; else the module's own is used.
     pub(super) encoding: Option<Encoding>,
@@ -24,7 +24,7 @@ pub(super) struct Setting {
 #[derive(Clone)]
 pub(super) struct Scope<'m> {
     pub(super) home: Home,
-    pub(super) dialect: Dialect,
+    pub(super) rules: &'static Rules,
     pub(super) setting: Setting,
     /// The struct whose fields bare names mean.
     pub(super) owner: Option<StructId>,
@@ -65,10 +65,10 @@ pub(super) struct Local<'m> {
 }
 
 impl<'m> Scope<'m> {
-    pub(super) fn new(home: Home, dialect: Dialect, setting: Setting) -> Self {
+    pub(super) fn new(home: Home, rules: &'static Rules, setting: Setting) -> Self {
         Scope {
             home,
-            dialect,
+            rules,
             setting,
             owner: None,
             hops: 0,
@@ -88,13 +88,9 @@ impl<'m> Scope<'m> {
         }
     }
 
-    pub(super) fn is_kaitai(&self) -> bool {
-        self.dialect == Dialect::Kaitai
-    }
-
-    /// Whether to refuse all that Kaitai's compiler refuses.
+    /// See [`Rules::strict`].
     pub(super) fn is_strict(&self) -> bool {
-        self.is_kaitai() && !self.is_query
+        self.rules.strict && !self.is_query
     }
 
     pub(super) fn binding(&self, name: &'m str, ty: Ty) -> Self {

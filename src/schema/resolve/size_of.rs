@@ -14,11 +14,11 @@ pub(super) enum Size {
 }
 
 impl Resolver<'_> {
-    pub(super) fn size_of(&mut self, shape: ShapeId, is_kaitai: bool) -> Size {
+    pub(super) fn size_of(&mut self, shape: ShapeId, in_bits: bool) -> Size {
         if !self.resolve_stored(shape, &mut FxHashSet::default()) {
             return Size::Circular;
         }
-        let bits = match is_kaitai {
+        let bits = match in_bits {
             true => self.count_bits(shape, &mut FxHashMap::default()),
             false => self.measure(shape).0.and_then(|bytes| bytes.checked_mul(8)),
         };
@@ -53,7 +53,7 @@ impl Resolver<'_> {
             .collect()
     }
 
-    /// A size by Kaitai's rules, in which bit fields count too.
+    /// A size in which runs of bits count too.
     fn count_bits(&self, shape: ShapeId, known: &mut FxHashMap<StructId, Option<u64>>) -> Option<u64> {
         let whole_bytes = |bits: u64| bits.checked_next_multiple_of(8);
         match &self.program[shape].kind {

@@ -4,10 +4,10 @@ use super::declarations::{DeclId, Item, Wanted};
 use super::generics::{self, Binding};
 use super::scope::{Scope, Setting};
 use super::ty::Ty;
-use super::{Resolver, deeper};
+use super::{Resolver, Severity, deeper};
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{self, Const, Expr, Order, Role, ShapeId, ShapeKind, StructId, StructKind, Symbol};
-use crate::schema::syntax::{self, Body, ByteOrder, Dialect, Length, Name, Packing, Type, TypeKind};
+use crate::schema::syntax::{self, Body, ByteOrder, Length, Name, Packing, Type, TypeKind};
 
 const MOST_STRUCTS: usize = 50_000;
 /// The shape of a field that has not been resolved yet.
@@ -29,7 +29,7 @@ pub(super) struct Instance<'m> {
     pub(super) decl: DeclId,
     pub(super) scope: Scope<'m>,
     /// As written, for each slot.
-    types: Vec<&'m Type>,
+    pub(super) types: Vec<&'m Type>,
     pub(super) packing: Packing,
     /// An expression in it asks where a stream stands, so its fields must be read in turn.
     pub(super) uses_position: bool,
@@ -46,8 +46,7 @@ impl<'m> Resolver<'m> {
         user: &Scope<'m>,
     ) -> Option<StructId> {
         let home = self.declarations.inside(decl);
-        let dialect = self.modules[home.module].dialect;
-        let setting = self.setting_in(decl, dialect, user);
+        let setting = self.setting_in(decl, user);
         // `_parent` skips a typedef, so it is no further in than the struct that holds it.
         let in_typedef = user.owner.is_some_and(|owner| self.program[owner].kind == StructKind::Alias);
         let generics: Vec<_> =
@@ -74,21 +73,23 @@ impl<'m> Resolver<'m> {
         self.used_declarations.insert(decl);
         self.add_struct(
             decl,
-            Scope { owner: Some(id), generics: generics.into(), ..Scope::new(home, dialect, setting) },
+            Scope { owner: Some(id), generics: generics.into(), ..Scope::new(home, self.rules(home.module), setting) },
         );
         Some(id)
     }
 
-    /// A native struct takes its byte order from its user, a Kaitai one from the types around it.
-    fn setting_in(&self, decl: DeclId, dialect: Dialect, user: &Scope<'m>) -> Setting {
+    /// A struct takes its byte order from its user, or under `Rules::lexical` from the types around it.
+    fn setting_in(&self, decl: DeclId, user: &Scope<'m>) -> Setting {
         let order = self.declarations.nesting(Some(decl)).find_map(|id| match &self.declarations.syntax(id).body {
             Body::Struct(syntax::Struct { endian: Some(ByteOrder::Fixed(endian)), .. }) => Some(Order::Fixed(*endian)),
             Body::Struct(syntax::Struct { endian: Some(ByteOrder::Computed(_)), .. }) => Some(Order::Inherited),
             _ => None,
         });
-        let outer = match (dialect, user.dialect) {
-            (Dialect::Native, Dialect::Native) => user.setting,
-            _ => self.top_scope(self.declarations.inside(decl).module, 0).setting,
+        let module = self.declarations.inside(decl).module;
+        let outer = if self.rules(module).lexical || user.rules.lexical {
+            self.top_scope(module, 0).setting
+        } else {
+            user.setting
         };
         Setting { order: order.or(outer.order), ..outer }
     }
@@ -164,7 +165,7 @@ impl<'m> Resolver<'m> {
                 let Body::Alias(body) = &syntax.body else { return false };
                 if !self.lazy_typedefs.contains_key(&decl) {
                     self.lazy_typedefs.insert(decl, false);
-                    let inside = Scope::new(self.declarations.inside(decl), scope.dialect, scope.setting);
+                    let inside = Scope::new(self.declarations.inside(decl), scope.rules, scope.setting);
                     let mut parts = syntax.helpers.iter().map(|helper| &helper.ty).chain([body]);
                     let is_lazy = deeper(|| parts.all(|ty| self.takes_no_bytes(ty, &inside)));
                     self.lazy_typedefs.insert(decl, is_lazy);
@@ -185,9 +186,12 @@ impl<'m> Resolver<'m> {
         }
         let (role, instance) = (field.role, &self.instances[&id]);
         let ty = instance.types[slot as usize];
-        let is_in_turn = role == Role::Stored && !instance.scope.is_kaitai();
+        let is_in_turn = role == Role::Stored && !instance.scope.rules.late_errors;
         let scope = Scope { unread: is_in_turn.then_some(slot), field: Some(slot), ..instance.scope.clone() };
+        // Its mistakes are its own, whatever expression asked for it.
+        let caught = self.caught.take();
         let shape = deeper(|| if role == Role::Param { self.param_shape(ty, &scope) } else { self.shape(ty, &scope) });
+        self.caught = caught;
 
         let is_padding = matches!(self.program[self.core(shape)].kind, ShapeKind::Padding(_));
         let value = self.type_of(shape);
@@ -232,14 +236,17 @@ impl<'m> Resolver<'m> {
         let (syntax, scope) = (self.declarations.syntax(*decl), scope.clone());
         let Body::Struct(body) = &syntax.body else { return };
         self.resolve_stride(id);
-        let show = body.show.as_ref().map(|show| match scope.is_kaitai() {
-            true => self.converted(show, &Ty::Text, "`to-string`", &scope),
+        let show = body.show.as_ref().map(|show| match scope.is_strict() {
+            true => {
+                self.or_failure(Severity::Error, &scope, |this| this.converted(show, &Ty::Text, "`to-string`", &scope))
+            }
             false => self.expr(show, &scope).expr,
         });
         let endian = match &body.endian {
             Some(ByteOrder::Computed(order)) => {
-                let unread = (!scope.is_kaitai()).then_some(syntax.params.len() as u32);
-                Some(self.byte_order(order, &Scope { unread, ..scope }))
+                let unread = (!scope.rules.late_errors).then_some(syntax.params.len() as u32);
+                let scope = Scope { unread, ..scope };
+                Some(self.or_failure(Severity::Error, &scope, |this| this.byte_order(order, &scope)))
             }
             _ => None,
         };

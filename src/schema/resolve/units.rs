@@ -7,7 +7,7 @@ use super::scope::{Scope, Setting};
 use super::ty::Ty;
 use crate::error::source::Diagnostic;
 use crate::ir::{self, Const, EnumId, Expr, Order, Parent, Root, ShapeId, ShapeKind, UnitId};
-use crate::schema::syntax::{self, Body, Dialect, TypeKind};
+use crate::schema::syntax::{self, Body, TypeKind};
 
 impl<'m> Resolver<'m> {
     pub(super) fn resolve_units(&mut self) {
@@ -64,10 +64,11 @@ impl<'m> Resolver<'m> {
     /// The scope of what is written at the top of a module.
     pub(super) fn top_scope(&self, module: usize, layout: usize) -> Scope<'m> {
         let syntax = &self.modules[module];
-        let is_native = syntax.dialect == Dialect::Native;
-        let order = is_native.then(|| Order::Fixed(syntax.layouts[layout].endian));
-        let decl = if is_native { None } else { self.declarations.root(module) };
-        Scope::new(Home { module, decl }, syntax.dialect, Setting { unit: module, layout, order, encoding: None })
+        let (decl, order) = match syntax.rules.lexical {
+            true => (self.declarations.root(module), None),
+            false => (None, Some(Order::Fixed(syntax.layouts[layout].endian))),
+        };
+        Scope::new(Home { module, decl }, syntax.rules, Setting { unit: module, layout, order, encoding: None })
     }
 
     fn resolve_unit(&mut self, module: usize) {
@@ -158,7 +159,7 @@ impl<'m> Resolver<'m> {
         ir::Input { name: input.name.text.clone(), shape, many: input.many }
     }
 
-    /// The type of `_root`. In a type that a native schema imports, that is the importer's root.
+    /// The type of `_root`. In a type that is imported, that is the importer's root.
     pub(super) fn root_type(&mut self, scope: &Scope<'m>) -> Ty {
         let Setting { unit, layout, .. } = scope.setting;
         let root = self.declarations.root(unit).filter(|_| unit == scope.home.module);

@@ -15,6 +15,8 @@ pub(crate) enum ExprKind {
     Null,
     Bool(bool),
     Int(i128),
+    /// An integer of over 64 bits, as spelt, where the language allows one.
+    Overflow(String),
     Float(f64),
     Text(String),
     /// `f"{id:08X}"`.

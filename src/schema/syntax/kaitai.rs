@@ -1,54 +1,29 @@
-//! The names of the types that Kaitai Struct has built in. Its front end meets them in fields, and the
-//! resolver in params, casts and `sizeof`.
+//! The types that Kaitai Struct has built in. Its front end meets them in fields and params, and the
+//! grammar in casts and `sizeof`.
 
-use super::TypeKind;
+use super::{Abstract, Type, TypeKind};
 use crate::ir::Endian;
 
-/// What a param or a cast can name without declaring it.
-pub(crate) enum BuiltIn {
-    Int {
-        bits: u32,
-    },
-    Float {
-        bits: u32,
-    },
-    /// `b1`, a boolean with a size.
-    Bit,
-    Bool,
-    Text,
-    Bytes,
-    Struct,
-    Stream,
-    Any,
-}
-
-impl BuiltIn {
-    pub(crate) fn named(name: &str) -> Option<BuiltIn> {
-        Some(match name {
-            "bool" => BuiltIn::Bool,
-            "str" => BuiltIn::Text,
-            "bytes" => BuiltIn::Bytes,
-            "struct" => BuiltIn::Struct,
-            "io" => BuiltIn::Stream,
-            "any" => BuiltIn::Any,
-            _ => match number(name, None)? {
-                TypeKind::Int { size, .. } => BuiltIn::Int { bits: u32::from(size) * 8 },
-                TypeKind::Float { size, .. } => BuiltIn::Float { bits: u32::from(size) * 8 },
-                TypeKind::Bits { count: 1, .. } => BuiltIn::Bit,
-                TypeKind::Bits { count, .. } => BuiltIn::Int { bits: count },
-                _ => return None,
-            },
-        })
-    }
-
-    /// Its size in bits, if it has one.
-    pub(crate) fn bits(&self) -> Option<u64> {
-        match *self {
-            BuiltIn::Int { bits } | BuiltIn::Float { bits } => Some(bits.into()),
-            BuiltIn::Bit => Some(1),
-            _ => None,
-        }
-    }
+/// Replaces a built-in name in the type of a param, a cast or a `sizeof` with what it stands for.
+pub(crate) fn lower(ty: &mut Type) {
+    let name = match &mut ty.kind {
+        TypeKind::Array { item, .. } => return lower(item),
+        TypeKind::Named { path, .. } if path.len() == 1 => path[0].text.as_str(),
+        _ => return,
+    };
+    ty.kind = match name {
+        "bytes" => TypeKind::Bytes,
+        "bool" => TypeKind::Abstract(Abstract::Bool),
+        "str" => TypeKind::Abstract(Abstract::Text),
+        "struct" => TypeKind::Abstract(Abstract::Struct),
+        "io" => TypeKind::Abstract(Abstract::Stream),
+        "any" => TypeKind::Abstract(Abstract::Any),
+        // Nothing is read, so any byte order will do.
+        _ => match number(&format!("{name}le"), None).or(number(name, None)) {
+            Some(number) => number,
+            None => return,
+        },
+    };
 }
 
 /// `u1`, `s4le`, `f8`, `b12be` and their like.

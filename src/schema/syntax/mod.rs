@@ -4,10 +4,12 @@
 
 mod expr;
 pub(crate) mod kaitai;
+mod rules;
 mod types;
 
 pub(crate) use expr::{Argument, Expr, ExprKind, Piece};
-pub(crate) use types::{Case, Check, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
+pub(crate) use rules::{BuiltIn, Prelude, Rules};
+pub(crate) use types::{Abstract, Case, Check, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
 
 use crate::error::source::Span;
 use crate::ir::{Const, Detect, Endian};
@@ -19,7 +21,7 @@ pub(crate) struct Name {
     pub(crate) span: Span,
 }
 
-/// Whose rules a module's names, types and expressions follow.
+/// Whose grammar a module's types and expressions follow, and how its imports are found.
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Native,
@@ -31,6 +33,7 @@ pub(crate) enum Dialect {
 pub(crate) struct Module {
     pub(crate) name: Name,
     pub(crate) dialect: Dialect,
+    pub(crate) rules: &'static Rules,
     pub(crate) doc: Option<String>,
     pub(crate) imports: Vec<Import>,
     /// At least one, the preferred first.
@@ -56,10 +59,11 @@ pub(crate) struct Module {
 
 impl Module {
     /// One that declares nothing.
-    pub(crate) fn new(name: Name, dialect: Dialect) -> Module {
+    pub(crate) fn new(name: Name, dialect: Dialect, rules: &'static Rules) -> Module {
         Module {
             name,
             dialect,
+            rules,
             doc: None,
             imports: Vec::new(),
             layouts: vec![Layout::default()],
@@ -84,10 +88,18 @@ pub(crate) struct Import {
     /// As written: `vfx`, `../common/vlq`, `/image/png`, `png.ksy`.
     pub(crate) path: Name,
     /// A Kaitai type or a `holds` that is declared nowhere is looked for as a schema; it is no
-    /// mistake of the import if there is none.
+    /// mistake of the import if there is none. The loader clears this for one that is there but broken.
     pub(crate) optional: bool,
     /// Its place in the list of loaded modules. The loader fills this in.
     pub(crate) module: Option<usize>,
+}
+
+impl Import {
+    /// The file's name, without its folder and extension.
+    pub(crate) fn stem(&self) -> &str {
+        let file = self.path.text.rsplit(['/', '\\']).next().unwrap_or_default();
+        file.split('.').next().unwrap_or_default()
+    }
 }
 
 /// One platform's byte order, pointer width and constants.

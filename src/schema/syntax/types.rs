@@ -13,10 +13,7 @@ pub(crate) struct Type {
 
 #[derive(Clone, Debug)]
 pub(crate) enum TypeKind {
-    /// A declared type, an enum, an imported schema or a generic's parameter. In a native
-    /// module, failing those, a built-in name: `u32be`, `char`, `bytes`, `pad`, `bits`, `void`…
-    /// In a Kaitai cast, `sizeof` or param, also `u4`, `b3`, `f8`, `str`, `bool`, `bytes`,
-    /// `struct`, `io` and `any`.
+    /// A declared type, an enum, an imported schema or a generic's parameter; failing those, a type of the prelude.
     Named {
         path: Vec<Name>,
         generics: Vec<Type>,
@@ -50,6 +47,8 @@ pub(crate) enum TypeKind {
         path: Vec<Name>,
         of: Box<Type>,
     },
+    /// A kind of value with no stored form, in a param or a cast.
+    Abstract(Abstract),
     /// `u16:12`.
     BitField {
         of: Box<Type>,
@@ -121,10 +120,21 @@ pub(crate) enum TypeKind {
     Picture(Vec<(Name, Expr)>),
 }
 
+#[derive(Copy, Clone, Debug)]
+pub(crate) enum Abstract {
+    Bool,
+    Text,
+    Struct,
+    Stream,
+    Any,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Length {
     /// `T[n]`, and `T[u16]`, where the expression is the name of an integer type.
     Count(Expr),
+    /// A count that gives no items where it is negative.
+    Clamped(Expr),
     ToEnd,
     /// `_` is the item just read.
     Until(Expr),

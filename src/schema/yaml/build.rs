@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::iter::repeat_n;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
 
@@ -19,6 +21,9 @@ const MAX_TREE_NODES: usize = 8_000_000;
 const MAX_COPIED_BYTES: usize = 16 << 20;
 /// How many spaces a loosely written text may lack.
 const MAX_MISSING_SPACES: usize = 1 << 20;
+
+const STANDARD_TAGS: &[&str] =
+    &["str", "int", "float", "bool", "null", "seq", "map", "binary", "timestamp", "set", "omap", "pairs"];
 
 /// Parses one YAML document. An empty text is a null.
 pub(crate) fn parse(text: &str, file: FileId) -> Result<Node, Diagnostic> {
@@ -134,6 +139,11 @@ impl Builder<'_> {
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 self.check_tag(tag.as_deref(), span)?;
+                if tag.as_ref().is_some_and(|tag| tag.suffix == "binary") {
+                    let bytes = size_of::<Node>() * text.len();
+                    self.count_copy(bytes, span)?;
+                    return self.finish(Measured { node: binary(&text, span)?, bytes, height: 1 }, anchor);
+                }
                 let plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
                 if plain && text.contains('\u{A0}') {
                     explain::check_spaces(self.text, span)?;
@@ -226,10 +236,7 @@ impl Builder<'_> {
     }
 
     fn check_tag(&self, tag: Option<&Tag>, span: Span) -> Result<(), Diagnostic> {
-        let standard = |tag: &Tag| {
-            tag.is_yaml_core_schema()
-                && matches!(&*tag.suffix, "str" | "int" | "float" | "bool" | "null" | "seq" | "map")
-        };
+        let standard = |tag: &Tag| tag.is_yaml_core_schema() && STANDARD_TAGS.contains(&&*tag.suffix);
         if tag.is_none_or(standard) {
             return Ok(());
         }
@@ -249,6 +256,14 @@ impl Builder<'_> {
         }
         Ok(())
     }
+}
+
+/// The base64 of a `!!binary`, as a list of bytes.
+fn binary(text: &str, span: Span) -> Result<Node, Diagnostic> {
+    let bytes = BASE64_STANDARD.decode(String::from_iter(text.split_whitespace()));
+    let bytes = bytes.map_err(|_| Diagnostic::new(span, "expected base64 after `!!binary`"))?;
+    let item = |byte: u8| Node { kind: Kind::Scalar { text: byte.to_string(), plain: true }, span };
+    Ok(Node { kind: Kind::List(bytes.into_iter().map(item).collect()), span })
 }
 
 /// The keys among a map's children, unless one occurs twice.

@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
             self.cx.error(kind.span, format!("this kind of `repeat` needs a `{key}`"));
             return Some(Length::ToEnd);
         };
-        let length = if key == "repeat-expr" { Length::Count } else { Length::Until };
+        let length = if key == "repeat-expr" { Length::Clamped } else { Length::Until };
         Some(nodes::expr(value, self.cx).map_or(Length::ToEnd, length))
     }
 

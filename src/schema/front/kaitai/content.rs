@@ -79,6 +79,12 @@ impl Frame {
         }
     }
 
+    /// The same extent with no `terminator` or `pad-right`, if it has an extent.
+    fn untrimmed(&self) -> Option<Frame> {
+        let terminator = Terminator { bytes: Vec::new(), ..self.terminator };
+        self.extent.is_some().then(|| Frame { terminator, padding: None, ..self.clone() })
+    }
+
     /// Puts `inner` in its window. Only a user type can do without one.
     fn around(self, inner: Type, cx: &mut Context) -> Option<Type> {
         let span = inner.span;
@@ -158,14 +164,19 @@ impl Reader<'_, '_> {
         let mut types = switch.cases.iter().map(|&(_, ty)| ty).chain(switch.default);
         // With no size, a switch that has no matching case reads nothing, not even up to its `terminator`.
         let is_always_read = switch.default.is_some() || attribute.frame.extent.is_some();
-        let shares_window = is_always_read && types.all(|ty| Class::of_type(ty) == Class::Composite);
+        // The bytes of a case that does not match are processed, but not trimmed.
+        let untrimmed = attribute.frame.untrimmed().filter(|_| switch.default.is_none());
+        let is_trimmed = !attribute.frame.terminator.bytes.is_empty() || attribute.frame.padding.is_some();
+        let shares_window = is_always_read
+            && !(untrimmed.is_some() && is_trimmed)
+            && types.all(|ty| Class::of_type(ty) == Class::Composite);
         let Switch { on, cases, mut default } = match shares_window {
             true => switch.read(|ty| self.user_type(ty, attribute))?,
             false => switch.read(|ty| self.single(ty, attribute))?,
         };
-        if default.is_none() && attribute.frame.extent.is_some() {
+        if let Some(frame) = untrimmed {
             let bytes = raw_bytes(span);
-            default = if shares_window { Some(bytes) } else { attribute.frame.clone().around(bytes, self.cx) };
+            default = if shares_window { Some(bytes) } else { frame.around(bytes, self.cx) };
         }
         let cases = cases.into_iter().map(|(pattern, ty)| Case { pattern, ty }).collect();
         let ty = Type { kind: TypeKind::Switch { on, cases, default: default.map(Box::new), exhaustive: false }, span };
@@ -183,7 +194,8 @@ fn text(node: &Node, attribute: &Attribute, cx: &mut Context) -> Option<Type> {
         cx.report(error.with_help("add `encoding: UTF-8`, here or under `meta`"));
         return None;
     };
-    let mut frame = attribute.frame.clone();
+    // Text can meet a `process` only as a case of a switch, and there Kaitai ignores it.
+    let mut frame = Frame { process: None, ..attribute.frame.clone() };
     if node.as_str() == Some("strz") && frame.terminator.bytes.is_empty() {
         frame.terminator.bytes = vec![0; Encoding::named(&encoding.text).map_or(1, Encoding::unit)];
     }

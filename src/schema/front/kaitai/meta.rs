@@ -30,7 +30,7 @@ impl Reader<'_, '_> {
     /// The defaults inside a type, and the byte order that the type itself sets.
     pub(super) fn meta(&mut self, meta: Option<&Node>, inherited: &Defaults) -> (Defaults, Option<ByteOrder>) {
         let Some(meta) = meta.filter(|meta| self.cx.map(meta).is_some()) else { return (inherited.clone(), None) };
-        for (_, path) in self.items(meta, "imports") {
+        for path in meta.get("imports").map_or(&[][..], Node::one_or_many) {
             self.imports.extend(self.cx.name(path).map(|path| Import { path, optional: false, module: None }));
         }
         let cx = &mut *self.cx;

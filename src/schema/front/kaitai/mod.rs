@@ -18,14 +18,28 @@ use self::meta::Defaults;
 use super::Context;
 use crate::error::source::Diagnostic;
 use crate::schema::grammar::Snippet;
-use crate::schema::syntax::kaitai::BuiltIn;
 use crate::schema::syntax::{
-    Body, Dialect, Field, Import, Length, Module, Name, Param, Struct, Type, TypeDecl, TypeKind,
+    Body, Dialect, Field, Import, Length, Module, Name, Param, Prelude, Rules, Struct, Type, TypeDecl, TypeKind, kaitai,
 };
 use crate::schema::yaml::Node;
 
 const TYPE_KEYS: &[&str] = &["meta", "params", "seq", "instances", "types", "enums", "to-string", "doc", "doc-ref"];
 const PARAM_KEYS: &[&str] = &["id", "type", "enum", "doc", "doc-ref"];
+
+static RULES: Rules = Rules {
+    language: "Kaitai Struct",
+    separator: "::",
+    // No declaration hides a built-in type, so those are lowered before the resolver sees them.
+    prelude: Prelude {
+        find: |_| None,
+        common: &["u1", "u2", "u4", "u8", "s1", "s2", "s4", "s8", "f4", "f8", "str", "strz"],
+        advice,
+    },
+    lexical: true,
+    static_types: true,
+    strict: true,
+    late_errors: true,
+};
 
 /// Reads a whole `.ksy`. Parts with mistakes are reported to `cx` and left out.
 pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
@@ -45,8 +59,19 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
         imports: reader.imports,
         types: vec![top],
         opaque_types: opaque_types == Some(true),
-        ..Module::new(name, Dialect::Kaitai)
+        ..Module::new(name, Dialect::Kaitai, &RULES)
     })
+}
+
+/// What to write for a number whose size is given in bits.
+fn advice(name: &str) -> Option<String> {
+    let stem = name.strip_suffix("le").or(name.strip_suffix("be")).unwrap_or(name);
+    match stem.split_at_checked(1).and_then(|(letter, bits)| Some((letter, bits.parse::<u32>().ok()?)))? {
+        (letter @ ("u" | "s" | "f"), bits @ (16 | 32 | 64)) => {
+            Some(format!("sizes are in bytes in a `.ksy`: write `{letter}{}{}`", bits / 8, &name[stem.len()..]))
+        }
+        _ => None,
+    }
 }
 
 /// What is gathered from all over one file.
@@ -122,26 +147,25 @@ impl Reader<'_, '_> {
         let name = self.optional_id(at, node, "a param");
         let ty = match node.get("type") {
             Some(ty) => self.param_type(ty)?,
-            None => {
-                let path = vec![Name { text: "bytes".to_owned(), span: node.span }];
-                let kind = TypeKind::Named { path, generics: Vec::new(), args: Vec::new(), parent: None };
-                Type { kind, span: node.span }
-            }
+            None => Type { kind: TypeKind::Bytes, span: node.span },
         };
         Some(Param { name: name?, ty: self.with_enum(node, ty)? })
     }
 
     /// A type's name, with `[]` after it for an array.
     fn param_type(&mut self, node: &Node) -> Option<Type> {
-        let (item, is_array) = self.cx.parse(node, "a type", |snippet| {
+        let (mut item, is_array) = self.cx.parse(node, "a type", |snippet| {
             let item = snippet.text.trim_end().strip_suffix("[]");
             Ok((Snippet { text: item.unwrap_or(snippet.text), ..snippet }.ty()?, item.is_some()))
         })?;
-        if let TypeKind::Named { path, args, .. } = &item.kind {
-            if let Some(first) = args.first() {
-                self.cx.report(Diagnostic::new(first.value.span, "the type of a param takes no arguments"));
-            }
-            self.used.extend(path.first().filter(|name| BuiltIn::named(&name.text).is_none()).cloned());
+        if let TypeKind::Named { args, .. } = &item.kind
+            && let Some(first) = args.first()
+        {
+            self.cx.report(Diagnostic::new(first.value.span, "the type of a param takes no arguments"));
+        }
+        kaitai::lower(&mut item);
+        if let TypeKind::Named { path, .. } = &item.kind {
+            self.used.extend(path.first().cloned());
         }
         if !is_array {
             return Some(item);

@@ -97,15 +97,20 @@ impl<'n> Switch<&'n Node> {
     pub(super) fn parse(node: &'n Node, cx: &mut Context) -> Option<Self> {
         cx.check_keys(node, &["switch-on", "cases"]);
         let on = cx.required(node, "switch-on").and_then(|on| expr(on, cx));
-        let entries = cx.required(node, "cases")?;
-        let entries = cx.expect(entries, "a map of cases", entries.as_map().filter(|cases| !cases.is_empty()))?;
+        let entries =
+            cx.required(node, "cases").and_then(|cases| cx.expect(cases, "a map of cases", cases.as_map()))?;
         let (mut cases, mut default) = (Vec::new(), None);
-        for (pattern, value) in entries {
-            match pattern.as_str() {
-                Some("_") => default = Some(value),
-                _ => cases.extend(expr(pattern, cx).map(|pattern| (pattern, value))),
+        // Kaitai keeps the cases in a map, so the last spelling of a number wins.
+        let mut numbers = HashSet::new();
+        for (pattern, value) in entries.iter().rev() {
+            let Some(pattern) = expr(pattern, cx) else { continue };
+            match &pattern.kind {
+                ExprKind::Name(name) if name == "_" => default = default.or(Some(value)),
+                ExprKind::Int(number) if !numbers.insert(*number) => {}
+                _ => cases.push((pattern, value)),
             }
         }
+        cases.reverse();
         Some(Switch { on: on?, cases, default })
     }
 

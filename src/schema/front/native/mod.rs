@@ -4,6 +4,7 @@ mod declarations;
 mod field;
 #[cfg(test)]
 mod json_schema_tests;
+mod prelude;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -11,6 +12,7 @@ mod wrappers;
 
 pub(crate) use values::detect;
 
+pub(super) use self::prelude::RULES;
 use super::Context;
 use crate::error::source::Diagnostic;
 use crate::schema::syntax::{Dialect, Import, Input, Layout, Module, Name};
@@ -65,6 +67,7 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
         defaults: declarations::packing(root, cx),
         encoding: root.get("encoding").and_then(|name| cx.name(name)),
         notices: Vec::new(),
+        rules: &RULES,
         opaque_types: false,
     };
     for name in std::mem::take(&mut cx.held) {

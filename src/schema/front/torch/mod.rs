@@ -74,7 +74,7 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
         layouts: vec![layout("be32", Endian::Big), layout("le32", Endian::Little)],
         types: vec![assets],
         notices,
-        ..Module::new(name(cx.stem), Dialect::Native)
+        ..Module::new(name(cx.stem), Dialect::Native, &super::native::RULES)
     })
 }
 

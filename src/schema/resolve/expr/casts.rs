@@ -1,102 +1,57 @@
-//! Expressions about types: `.as<T>`, `sizeof<T>` and `_sizeof`.
+//! `value.as<T>`.
 
 use super::{Typed, fold};
-use crate::error::source::{Diagnostic, Span};
-use crate::ir::{Const, Expr, Method, Parent, Root, ShapeId, ShapeKind, StructId};
-use crate::schema::resolve::Resolver;
+use crate::error::source::Diagnostic;
+use crate::ir::{Expr, Method};
 use crate::schema::resolve::scope::Scope;
-use crate::schema::resolve::size_of::Size;
 use crate::schema::resolve::ty::Ty;
-use crate::schema::syntax::kaitai::BuiltIn;
-use crate::schema::syntax::{self, ExprKind, Type, TypeKind};
+use crate::schema::resolve::{Resolver, Severity};
+use crate::schema::syntax::{self, ExprKind, Type};
 
 impl<'m> Resolver<'m> {
-    /// A cast says what a value is. It changes only a list, to bytes or back.
-    pub(super) fn cast(&mut self, value: &'m syntax::Expr, ty: &'m Type, scope: &Scope<'m>) -> Typed {
+    /// A cast says what a value is. It converts among numbers, and lists and text to bytes, but reads nothing.
+    pub(super) fn cast(&mut self, written: &'m syntax::Expr, ty: &'m Type, scope: &Scope<'m>) -> Typed {
         let wanted = self.value_type(ty, scope);
-        let value = match (&value.kind, &wanted) {
-            (ExprKind::List(items), Ty::Array(_) | Ty::Bytes) => self.list(items, &wanted, scope),
-            _ => self.expr(value, scope),
-        };
-        let expr = match (&wanted, &value.ty) {
-            (Ty::Bytes, Ty::Array(_)) => fold::as_bytes(&value.expr)
-                .map_or_else(|| Expr::Method(Method::ToBytes, [value.expr].into()), Expr::Const),
-            (Ty::Float, Ty::Int) => Expr::Method(Method::ToFloat, [value.expr].into()),
-            (Ty::Int, Ty::Float | Ty::Enum(_) | Ty::Bool) => Expr::Method(Method::ToInt, [value.expr].into()),
-            (Ty::Enum(id), Ty::Int) => value.into_enum(*id).expr,
-            _ => value.expr,
-        };
-        Typed::new(expr, wanted)
-    }
-
-    pub(super) fn size_of_type(&mut self, ty: &'m Type, in_bits: bool, scope: &Scope<'m>) -> Typed {
-        let built_in = match &ty.kind {
-            TypeKind::Named { path, .. } if scope.is_kaitai() && path.len() == 1 => BuiltIn::named(&path[0].text),
-            _ => None,
-        };
-        let size = match built_in {
-            Some(built_in) => built_in.bits().map_or(Size::Varying, Size::Bits),
-            None => {
-                let shape = match self.value_type(ty, scope) {
-                    Ty::Struct(id) if scope.is_kaitai() => self.bare_struct(id, ty.span),
-                    _ => self.shape(ty, scope),
+        let expr = self.or_failure(Severity::Warning, scope, |this| {
+            let value = match (&written.kind, &wanted) {
+                (ExprKind::List(items), Ty::Array(_) | Ty::Bytes) => this.list(items, &wanted, scope),
+                _ => this.expr(written, scope),
+            };
+            let found = value.ty.clone();
+            convert(value, &wanted).unwrap_or_else(|| {
+                let [from, to] = [&found, &wanted].map(|ty| ty.describe(&this.program));
+                let help = match (&found, &wanted) {
+                    (Ty::Bytes, Ty::Text) => Some("write `.to_s(\"utf-8\")`"),
+                    (Ty::Bytes, _) => Some("a cast reads nothing; give the field that type, or read it with another"),
+                    (Ty::Text, Ty::Int) => Some("write `.to_i`"),
+                    (Ty::Int, Ty::Text) => Some("write `.to_s`"),
+                    (Ty::Int, Ty::Bool) => Some("compare it, as in `x != 0`"),
+                    _ => None,
                 };
-                self.size_of(shape, scope.is_kaitai())
-            }
-        };
-        match size {
-            Size::Bits(bits) => Typed::constant(Const::Int(if in_bits { bits } else { bits.div_ceil(8) }.into())),
-            Size::Varying => self.refuse(Diagnostic::new(ty.span, "this type has no fixed size")),
-            Size::Circular => {
-                self.refuse(Diagnostic::new(ty.span, "the size of this type is needed to work out that very size"))
-            }
-        }
-    }
-
-    fn bare_struct(&mut self, id: StructId, span: Span) -> ShapeId {
-        self.add_shape(
-            ShapeKind::Struct { id, args: Box::new([]), parent: Parent::Holder, root: Root::Outer },
-            Ty::Struct(id),
-            "",
-            span,
-        )
-    }
-
-    /// `of._sizeof`.
-    pub(super) fn size_of_value(&mut self, of: &'m syntax::Expr, span: Span, scope: &Scope<'m>) -> Typed {
-        let value = self.expr(of, scope);
-        match scope.is_kaitai().then(|| self.field_named_by(of, scope)).flatten() {
-            Some(shape) if !matches!(self.program[self.core(shape)].kind, ShapeKind::Value(_)) => {
-                self.size_of_shape(shape, value, span, scope)
-            }
-            _ => self.size_of_struct(value, span, scope),
-        }
-    }
-
-    pub(super) fn size_of_struct(&mut self, value: Typed, span: Span, scope: &Scope<'m>) -> Typed {
-        let Ty::Struct(id) = value.ty else { return measured(value) };
-        let shape = self.bare_struct(id, span);
-        self.size_of_shape(shape, value, span, scope)
-    }
-
-    /// Kaitai's `_sizeof` is that of the type, and must be fixed; a native one is that of the value.
-    fn size_of_shape(&mut self, mut shape: ShapeId, value: Typed, span: Span, scope: &Scope<'m>) -> Typed {
-        if !scope.is_kaitai() {
-            return measured(value);
-        }
-        while let ShapeKind::If { inner, .. } | ShapeKind::At { inner, .. } = self.program[shape].kind {
-            shape = inner;
-        }
-        match self.size_of(shape, true) {
-            Size::Bits(bits) => Typed::constant(Const::Int(bits.div_ceil(8).into())),
-            Size::Varying if scope.is_strict() => {
-                self.refuse(Diagnostic::new(span, "`_sizeof` needs a value of a fixed size"))
-            }
-            _ => measured(value),
-        }
+                let error = Diagnostic::new(ty.span, format!("cannot cast {from} to {to}"));
+                this.refuse(Diagnostic { help: help.map(str::to_owned), ..error }).expr
+            })
+        });
+        Typed::new(expr, wanted)
     }
 }
 
-fn measured(value: Typed) -> Typed {
-    Typed::new(Expr::Method(Method::SizeOf, [value.expr].into()), Ty::Int)
+/// None where no value of its type could be of the one that is `wanted`.
+fn convert(value: Typed, wanted: &Ty) -> Option<Expr> {
+    let call = |method, value: Typed| Expr::Method(method, [value.expr].into());
+    let is_scalar = |ty: &Ty| matches!(ty, Ty::Int | Ty::Float | Ty::Enum(_) | Ty::Bool);
+    Some(match (wanted, &value.ty) {
+        _ if *wanted == value.ty => value.expr,
+        (Ty::Bytes, Ty::Array(_) | Ty::Text) => {
+            fold::as_bytes(&value.expr).map_or_else(|| call(Method::ToBytes, value), Expr::Const)
+        }
+        (Ty::Array(item), Ty::Bytes) if item.may(Ty::is_number) => value.expr,
+        // Where only the data tells the type, these also refuse what is no number.
+        (Ty::Float, found) if found.may(Ty::is_number) => call(Method::ToFloat, value),
+        (Ty::Int, found) if found.may(is_scalar) => call(Method::ToInt, value),
+        (Ty::Enum(id), Ty::Int) => value.into_enum(*id).expr,
+        (Ty::Enum(id), Ty::Enum(_)) => Typed::new(call(Method::ToInt, value), Ty::Int).into_enum(*id).expr,
+        (_, found) if found.may_be(wanted) => value.expr,
+        _ => return None,
+    })
 }

@@ -10,7 +10,7 @@ use crate::schema::resolve::ty::Ty;
 use crate::schema::syntax;
 
 impl Typed {
-    /// An enum as its number, where the dialect lets one stand for the other.
+    /// An enum as its number, where the rules let one stand for the other.
     pub(super) fn numeric(self, scope: &Scope) -> Typed {
         match (self.expr, self.ty) {
             (Expr::Const(Const::Enum(_, value)), _) if !scope.is_strict() => Typed::constant(Const::Int(value)),
@@ -84,7 +84,7 @@ impl<'m> Resolver<'m> {
         scope: &Scope<'m>,
     ) -> Expr {
         let expr = self.converted(amount, &Ty::Int, &format!("the {noun}"), scope);
-        if let (Expr::Const(Const::Int(value @ ..0)), false) = (&expr, scope.is_kaitai()) {
+        if let (Expr::Const(Const::Int(value @ ..0)), false) = (&expr, scope.rules.late_errors) {
             self.error(amount.span, format!("the {noun} cannot be negative, and this is {value}"));
         }
         expr
@@ -139,7 +139,7 @@ impl<'m> Resolver<'m> {
         value.expr
     }
 
-    /// Brings a value to the type of one that it is compared with, where the dialect allows that.
+    /// Brings a value to the type of one that it is compared with, where the rules allow that.
     pub(super) fn adapted(&mut self, value: Typed, other: &Ty, span: Span, scope: &Scope<'m>) -> Typed {
         match (other, &value.ty, &value.expr) {
             (Ty::Bytes, Ty::Array(_), _) => fold::as_bytes(&value.expr).map_or(value, Typed::constant),
@@ -152,7 +152,7 @@ impl<'m> Resolver<'m> {
         }
     }
 
-    /// Kaitai needs one type for both branches of a conditional, and for all items of a list.
+    /// A strict language needs one type for both branches of a conditional, and for all items of a list.
     pub(super) fn check_alike(&mut self, a: &Ty, b: &Ty, span: Span, scope: &Scope<'m>) {
         if scope.is_strict() && !a.may_be(b) && !(a.may(Ty::is_number) && b.may(Ty::is_number)) {
             let [a, b] = [a, b].map(|ty| ty.describe(&self.program));

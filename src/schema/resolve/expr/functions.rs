@@ -7,7 +7,7 @@ use crate::schema::resolve::Resolver;
 use crate::schema::resolve::declarations::Home;
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
-use crate::schema::syntax::{self, Dialect, ExprKind, Function, Name};
+use crate::schema::syntax::{self, ExprKind, Function, Name};
 
 impl<'m> Resolver<'m> {
     /// Resolves all functions that `top` can name, used or not: a query cannot add one to the program.
@@ -56,7 +56,7 @@ impl<'m> Resolver<'m> {
         let id = FunctionId(functions.len() as u32);
         functions.push(ir::Function { name: name.clone(), module, layout, body: Expr::Const(Const::Null) });
 
-        let top = Scope::new(Home { module, decl: None }, Dialect::Native, caller.setting);
+        let top = Scope::new(Home { module, decl: None }, self.rules(module), caller.setting);
         let mut scope = Scope { in_function: true, ..top };
         for param in &function.params {
             if scope.locals.iter().any(|earlier| earlier.name == param.text) {

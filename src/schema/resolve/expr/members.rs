@@ -63,6 +63,10 @@ impl<'m> Resolver<'m> {
         if text == "_sizeof" {
             return self.size_of_struct(of, name.span, scope);
         }
+        if text == "_index" && scope.is_strict() && of.ty.is_struct() {
+            let error = Diagnostic::new(name.span, "`_index` is no member of a struct").with_help("pass it as a param");
+            return Typed::new(self.report_late(error, scope), Ty::Int);
+        }
         let method = methods::find(text, &of.ty, scope).filter(|method| method.takes(0));
         let needs_cast = scope.is_strict() && matches!(of.ty, Ty::Either(_) | Ty::SomeStruct);
         let own = if needs_cast { None } else { self.field_of(&of.ty, text) };
@@ -76,7 +80,7 @@ impl<'m> Resolver<'m> {
             (None, Some(method)) if !is_vague => self.apply(method, of, Vec::new(), scope),
             (Some(ty), _) if !matches!(of.ty, Ty::Either(_)) => Typed::new(field(of.expr, text), ty),
             (None, None) if !is_vague => {
-                native_member(&of, text, scope).unwrap_or_else(|| self.unknown_member(&of, name, needs_cast, scope))
+                extra_member(&of, text, scope).unwrap_or_else(|| self.unknown_member(&of, name, needs_cast, scope))
             }
             (own, method) => {
                 if let Some(method) = method {
@@ -120,8 +124,8 @@ impl<'m> Resolver<'m> {
     }
 }
 
-/// A hash of bytes or text, or a nameless field such as `_1`. Kaitai has neither.
-fn native_member(of: &Typed, name: &str, scope: &Scope) -> Option<Typed> {
+/// A hash of bytes or text, or a nameless field such as `_1`. A strict language has neither.
+fn extra_member(of: &Typed, name: &str, scope: &Scope) -> Option<Typed> {
     let is_nameless = name.strip_prefix('_').is_some_and(|number| number.parse::<u32>().is_ok());
     match Hash::named(name) {
         _ if scope.is_strict() => None,
@@ -132,7 +136,7 @@ fn native_member(of: &Typed, name: &str, scope: &Scope) -> Option<Typed> {
     }
 }
 
-fn is_path(expr: &syntax::Expr) -> bool {
+pub(super) fn is_path(expr: &syntax::Expr) -> bool {
     match &expr.kind {
         ExprKind::Name(_) => true,
         ExprKind::Member(of, name) => name.text != "_sizeof" && is_path(of),

@@ -12,13 +12,14 @@ mod members;
 mod methods;
 mod names;
 mod operators;
+mod size_of;
 mod unknown;
 
 pub(super) use fold::binary;
 
 use super::scope::Scope;
 use super::ty::Ty;
-use super::{MOST_TERMS, Resolver, deeper};
+use super::{MOST_TERMS, Resolver, Severity, deeper};
 use crate::error::source::Diagnostic;
 use crate::ir::{self, BinaryOp, Const, Expr};
 use crate::schema::syntax::{self, ExprKind, Piece};
@@ -49,6 +50,12 @@ impl<'m> Resolver<'m> {
         self.hinted(expr, &Ty::Null, scope)
     }
 
+    /// An expression whose mistakes may be latent.
+    pub(super) fn lenient(&mut self, expr: &'m syntax::Expr, scope: &Scope<'m>) -> Typed {
+        let value = self.catching(Severity::Warning, scope, |this| this.expr(expr, scope));
+        value.unwrap_or_else(|failure| Typed::new(failure, Ty::Any))
+    }
+
     /// `hint` is the type that the value will meet; it tells which enum a bare name belongs to.
     pub(super) fn hinted(&mut self, expr: &'m syntax::Expr, hint: &Ty, scope: &Scope<'m>) -> Typed {
         if self.terms > MOST_TERMS {
@@ -75,6 +82,10 @@ impl<'m> Resolver<'m> {
             ExprKind::Null => Typed::constant(Const::Null),
             ExprKind::Bool(value) => Typed::constant(Const::Bool(*value)),
             ExprKind::Int(value) => Typed::constant(Const::Int(*value)),
+            ExprKind::Overflow(digits) => {
+                let error = Diagnostic::new(span, format!("`{digits}` is not an integer that fits in 64 bits"));
+                Typed::new(self.report_late(error, scope), Ty::Int)
+            }
             ExprKind::Float(value) => Typed::constant(Const::Float(*value)),
             ExprKind::Text(text) => Typed::constant(Const::Text(text.as_str().into())),
             ExprKind::Format(pieces) => {
@@ -86,9 +97,8 @@ impl<'m> Resolver<'m> {
             }
             ExprKind::List(items) => {
                 let list = self.list(items, hint, scope);
-                // To Kaitai, a list of literal bytes is a byte array.
                 let is_literal = items.iter().all(|item| matches!(item.kind, ExprKind::Int(_)));
-                let bytes = fold::as_bytes(&list.expr).filter(|_| scope.is_kaitai() && is_literal);
+                let bytes = fold::as_bytes(&list.expr).filter(|_| scope.rules.static_types && is_literal);
                 bytes.map_or(list, Typed::constant)
             }
             ExprKind::Name(name) => self.name(name, span, hint, scope),

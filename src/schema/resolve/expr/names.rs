@@ -149,7 +149,7 @@ impl<'m> Resolver<'m> {
                 self.refuse(error.with_help("pass it as an argument"))
             }
             "_index" if scope.is_strict() && !scope.in_array => {
-                self.refuse(Diagnostic::new(span, "`_index` needs a `repeat`"))
+                Typed::new(self.report_late(Diagnostic::new(span, "`_index` needs a `repeat`"), scope), Ty::Int)
             }
             "_index" => Typed::new(Expr::ItemIndex, Ty::Int),
             "_start" => Typed::new(Expr::Start, Ty::Int),

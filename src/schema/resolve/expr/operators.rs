@@ -49,17 +49,20 @@ impl<'m> Resolver<'m> {
                 if let Some(ty) = self.kept_by_masking(op, &left.ty, &right.ty).filter(|_| !scope.is_strict()) {
                     return Typed::new(fold::binary(op, left.expr, right.expr), ty);
                 }
-                // To Kaitai, a switch between integers and floats gives a float.
+                // With static types, a switch between integers and floats gives a float.
                 let [left, right] = [left, right].map(|side| {
-                    let ty = if scope.is_kaitai() { side.ty.clone().promoted() } else { Ty::Any };
+                    let ty = if scope.rules.static_types { side.ty.clone().promoted() } else { Ty::Any };
                     side.widened_to(&ty).numeric(scope)
                 });
                 let Some(ty) = arithmetic(op, &left.ty, &right.ty, scope) else {
+                    let are_numbers = left.ty.is_number() && right.ty.is_number();
                     let [left, right] = [left, right].map(|operand| operand.ty.describe(&self.program));
-                    return self.refuse(Diagnostic::new(
-                        span,
-                        format!("cannot apply `{}` to {left} and {right}", op.symbol()),
-                    ));
+                    let error = Diagnostic::new(span, format!("cannot apply `{}` to {left} and {right}", op.symbol()));
+                    return if are_numbers {
+                        Typed::new(self.report_late(error, scope), Ty::Any)
+                    } else {
+                        self.refuse(error)
+                    };
                 };
                 (left.expr, right.expr, ty)
             }

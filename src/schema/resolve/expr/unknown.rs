@@ -17,6 +17,9 @@ impl<'m> Resolver<'m> {
         if name == "_" {
             return self.refuse(Diagnostic::new(span, "there is no item or value here for `_` to stand for"));
         }
+        if self.declarations.may_be_failed_import(scope.home.module, name, false) {
+            return Typed::mistake();
+        }
         let message = match (hint, self.this(scope).ty) {
             (Ty::Enum(id), _) if !scope.is_strict() => {
                 format!("`{name}` is no member of `{}`, and no field", self.program[*id].name)
@@ -94,7 +97,7 @@ impl<'m> Resolver<'m> {
                     .with_help(format!("say which type it has: `.as<TYPE>.{text}`"))
             }
             ty if methods::find(text, ty, &Scope { is_query: true, ..scope.clone() }).is_some() => {
-                error(format!("Kaitai Struct has no `{text}` for {}", ty.describe(&self.program)))
+                error(format!("{} has no `{text}` for {}", scope.rules.language, ty.describe(&self.program)))
                     .with_help("only a native schema or a query can use it")
             }
             Ty::Array(item) if self.field_of(item, text).is_some() => {

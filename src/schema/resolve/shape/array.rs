@@ -7,7 +7,7 @@ use crate::schema::resolve::Resolver;
 use crate::schema::resolve::declarations::{Item, Wanted};
 use crate::schema::resolve::scope::{Local, Scope};
 use crate::schema::resolve::ty::Ty;
-use crate::schema::syntax::{self, ExprKind, Length, Name, Type};
+use crate::schema::syntax::{self, BuiltIn, ExprKind, Length, Name, Type, TypeKind};
 
 impl<'m> Resolver<'m> {
     /// `labels` are the array's `key` and `name`.
@@ -19,17 +19,19 @@ impl<'m> Resolver<'m> {
         span: Span,
         scope: &Scope<'m>,
     ) -> ShapeId {
-        if let Some(name @ ("char" | "bytes" | "pad" | "bits")) = self.built_in_name(item, scope)
+        if let Some((unit @ (BuiltIn::Char | BuiltIn::Bytes | BuiltIn::Pad | BuiltIn::Bits), name)) =
+            self.as_built_in(item, scope)
             && !matches!(length, Length::Each { .. })
         {
             if let Some(label) = labels.into_iter().flatten().next() {
                 self.error(label.span, format!("`{name}[…]` is one value, so it has no items to label"));
             }
-            return self.run(name, length, span, scope);
+            return self.run(unit, name, length, span, scope);
         }
         let mut inside = Scope { in_array: true, ..scope.clone() };
         let known = match length {
             Length::Count(count) => Some(self.count(count, scope)),
+            Length::Clamped(count) => Some(ir::Length::Count(self.clamped(count, scope))),
             Length::ToEnd | Length::Until(_) => None,
             Length::Each { variable, source } => {
                 let each = self.expr(source, scope);
@@ -38,7 +40,9 @@ impl<'m> Resolver<'m> {
                 Some(ir::Length::Each(each.expr))
             }
         };
+        let written = item;
         let item = self.shape(item, &inside);
+        self.advise_on_brackets(written, length, scope);
         let item_type = self.type_of(item);
         let length = known.unwrap_or_else(|| match length {
             Length::Until(last) => ir::Length::Until(self.condition(last, &inside.binding("_", item_type.clone()))),
@@ -54,7 +58,6 @@ impl<'m> Resolver<'m> {
     /// A count, or the integer type of one that comes first.
     fn count(&mut self, count: &'m syntax::Expr, scope: &Scope<'m>) -> ir::Length {
         if let ExprKind::Name(text) = &count.kind
-            && !scope.is_kaitai()
             && !self.names_a_value(text, scope)
             && let Some(prefix) = self.type_named(&Name { text: text.clone(), span: count.span }, scope)
         {
@@ -63,13 +66,35 @@ impl<'m> Resolver<'m> {
             }
             return ir::Length::Prefix(prefix);
         }
+        ir::Length::Count(self.amount(count, "count", scope))
+    }
+
+    /// `max(count, 0)`, unless the count cannot be negative.
+    fn clamped(&mut self, count: &'m syntax::Expr, scope: &Scope<'m>) -> Expr {
         let amount = self.amount(count, "count", scope);
-        if scope.is_kaitai() && !self.is_unsigned_field(count, scope) && amount.as_u64().is_none() {
-            // To Kaitai, a negative count gives no items.
-            let is_positive = Expr::Binary(BinaryOp::Greater, amount.clone().into(), Expr::int(0).into());
-            return ir::Length::Count(Expr::Conditional(is_positive.into(), amount.into(), Expr::int(0).into()));
+        if amount.as_u64().is_some() || self.is_unsigned_field(count, scope) {
+            return amount;
         }
-        ir::Length::Count(amount)
+        let is_positive = Expr::Binary(BinaryOp::Greater, amount.clone().into(), Expr::int(0).into());
+        Expr::Conditional(is_positive.into(), amount.into(), Expr::int(0).into())
+    }
+
+    /// Adds the right order to the error for `bits[12][]`, which is twelve of `bits[]`.
+    fn advise_on_brackets(&mut self, item: &'m Type, outer: &Length, scope: &Scope<'m>) {
+        if let TypeKind::Array { item: unit, length: inner, .. } = &item.kind
+            && let Some((BuiltIn::Bits, name)) = self.as_built_in(unit, scope)
+            && let Length::Count(_) = outer
+            && let Some(error) = self.errors.iter_mut().find(|error| error.span == item.span)
+        {
+            let [outer, inner] = [outer, inner].map(|length| match length {
+                Length::Count(syntax::Expr { kind: ExprKind::Int(count), .. }) => count.to_string(),
+                Length::Count(syntax::Expr { kind: ExprKind::Name(count), .. }) => count.clone(),
+                Length::Count(_) => "…".to_owned(),
+                _ => String::new(),
+            });
+            error.help =
+                Some(format!("as in C, the outer array's brackets come first: write `{name}[{inner}][{outer}]`"));
+        }
     }
 
     fn is_unsigned_field(&mut self, expr: &'m syntax::Expr, scope: &Scope<'m>) -> bool {
@@ -99,7 +124,7 @@ impl<'m> Resolver<'m> {
     }
 
     /// A run of characters, bytes or bits, which is one value.
-    fn run(&mut self, name: &str, length: &'m Length, span: Span, scope: &Scope<'m>) -> ShapeId {
+    fn run(&mut self, unit: BuiltIn, name: &str, length: &'m Length, span: Span, scope: &Scope<'m>) -> ShapeId {
         let length = match length {
             Length::Count(count) => self.count(count, scope),
             Length::Until(last) => {
@@ -114,22 +139,22 @@ impl<'m> Resolver<'m> {
             ir::Length::Prefix(prefix) => Extent::Prefix(prefix),
             _ => Extent::Rest,
         };
-        match (name, extent) {
-            ("char", extent) => self.text(Some(extent), &label, span, scope),
-            ("bytes", extent) => self.bytes(extent, &label, span),
-            ("pad", Extent::Size(size)) => self.add_shape(ShapeKind::Padding(size), Ty::Bytes, &label, span),
-            ("pad", Extent::Rest) => {
+        match (unit, extent) {
+            (BuiltIn::Char, extent) => self.text(Some(extent), &label, span, scope),
+            (BuiltIn::Bytes, extent) => self.bytes(extent, &label, span),
+            (BuiltIn::Pad, Extent::Size(size)) => self.add_shape(ShapeKind::Padding(size), Ty::Bytes, &label, span),
+            (BuiltIn::Pad, Extent::Rest) => {
                 let ask =
                     |method| Box::new(Expr::Method(method, [Expr::Method(Method::Io, [Expr::This].into())].into()));
                 let rest = Expr::Binary(BinaryOp::Subtract, ask(Method::Size), ask(Method::Position));
                 self.add_shape(ShapeKind::Padding(rest), Ty::Bytes, &label, span)
             }
-            ("bits", Extent::Size(count)) if count.as_u64() <= Some(64) => {
+            (BuiltIn::Bits, Extent::Size(count)) if count.as_u64() <= Some(64) => {
                 let order = self.bit_order(scope).unwrap_or(Endian::Little);
                 self.add_shape(ShapeKind::Bits { count, order }, Ty::Int, &label, span)
             }
             _ => {
-                let most = if name == "bits" { ", of at most 64" } else { "" };
+                let most = if unit == BuiltIn::Bits { ", of at most 64" } else { "" };
                 self.error(span, format!("`{name}` needs a count{most}"));
                 self.mistake(span)
             }

@@ -1,26 +1,19 @@
-//! The types that the native language has built in.
+//! The types of the prelude, and text and bytes of a given extent.
 
 use crate::bytes::encoding::Encoding;
 use crate::error::source::{Diagnostic, Span};
-use crate::ir::{Endian, Expr, Extent, Int, Order, ShapeId, ShapeKind, Terminator, Trim, VarInt, Window};
+use crate::ir::{Endian, Expr, Extent, Int, Order, ShapeId, ShapeKind, Terminator, Trim, Window};
 use crate::schema::resolve::Resolver;
 use crate::schema::resolve::declarations::{Item, Wanted};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
-use crate::schema::syntax::{Body, Name, Type, TypeKind};
-
-#[derive(Copy, Clone)]
-enum Number {
-    Unsigned,
-    Signed,
-    Float,
-}
+use crate::schema::syntax::{Body, BuiltIn, Name, Rules, Type, TypeKind};
 
 /// `value` as the built-in integer type `ty` would hold it: as in C, -1 and 0xFF are the same byte.
-pub(in crate::schema::resolve) fn as_stored(value: i128, ty: &Type) -> i128 {
+pub(in crate::schema::resolve) fn as_stored(value: i128, ty: &Type, rules: &Rules) -> i128 {
     let TypeKind::Named { path, .. } = &ty.kind else { return value };
-    match path.last().and_then(|name| number(&name.text, 0)) {
-        Some((kind, size @ 1.., _)) => wrapped(value, size, matches!(kind, Number::Signed)),
+    match path.last().and_then(|name| (rules.prelude.find)(&name.text)) {
+        Some(BuiltIn::Int { size: Some(size), signed, .. }) => wrapped(value, size, signed),
         _ => value,
     }
 }
@@ -35,73 +28,34 @@ pub(super) fn wrapped(value: i128, size: u8, signed: bool) -> i128 {
     }
 }
 
-/// The kind, size and own byte order of `u32be`, `int16_t`, `float` and their like.
-fn number(name: &str, pointer: u8) -> Option<(Number, u8, Option<Endian>)> {
-    let suffixed =
-        |suffix, endian| unsuffixed(name.strip_suffix(suffix)?, pointer).map(|(kind, size)| (kind, size, Some(endian)));
-    let plain = unsuffixed(name, pointer).map(|(kind, size)| (kind, size, None));
-    plain.or_else(|| suffixed("le", Endian::Little)).or_else(|| suffixed("be", Endian::Big))
-}
-
-fn unsuffixed(name: &str, pointer: u8) -> Option<(Number, u8)> {
-    let name = name.strip_suffix("_t").unwrap_or(name);
-    let (letters, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
-    let bytes = digits.parse::<u8>().ok().filter(|bits| bits % 8 == 0 && !digits.starts_with('0')).map(|bits| bits / 8);
-    Some(match (letters, bytes) {
-        ("u" | "uint", Some(size @ 1..=8)) => (Number::Unsigned, size),
-        ("s" | "i" | "int" | "sint", Some(size @ 1..=8)) => (Number::Signed, size),
-        ("f" | "float", Some(size @ (2 | 4 | 8))) => (Number::Float, size),
-        _ => match name {
-            "byte" | "uchar" => (Number::Unsigned, 1),
-            "short" => (Number::Signed, 2),
-            "ushort" => (Number::Unsigned, 2),
-            "int" => (Number::Signed, 4),
-            "uint" => (Number::Unsigned, 4),
-            "half" => (Number::Float, 2),
-            "float" => (Number::Float, 4),
-            "double" => (Number::Float, 8),
-            "usize" | "uintptr" => (Number::Unsigned, pointer),
-            "isize" | "ssize" | "intptr" | "ptrdiff" => (Number::Signed, pointer),
-            _ => return None,
-        },
-    })
+pub(super) fn unknown_encoding(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("unknown encoding `{name}`"))
+        .with_help(format!("some known ones are {}", Encoding::COMMON.join(", ")))
+        .suggesting(name, Encoding::COMMON)
 }
 
 impl<'m> Resolver<'m> {
     pub(super) fn built_in(&mut self, name: &str, span: Span, scope: &Scope<'m>) -> Option<ShapeId> {
-        if scope.is_kaitai() {
-            return None;
-        }
-        let spelling = if name == "size_t" { "usize" } else { name };
-        if let Some((kind, size, endian)) = number(spelling, self.pointer_size(scope)) {
-            let order = endian.map_or(scope.order(), Order::Fixed);
-            let (kind, ty) = match kind {
-                Number::Float => (ShapeKind::Float { size, order }, Ty::Float),
-                _ => (ShapeKind::Int(Int { size, signed: matches!(kind, Number::Signed), order }), Ty::Int),
-            };
-            return Some(self.add_shape(kind, ty, name, span));
-        }
-        let variable = |this: &mut Self, kind| this.add_shape(ShapeKind::VarInt(kind), Ty::Int, name, span);
-        Some(match name {
-            "uleb128" => variable(self, VarInt::Uleb128),
-            "sleb128" => variable(self, VarInt::Sleb128),
-            "vlq" => variable(self, VarInt::Vlq),
-            "bool" => {
-                let byte = self.unsigned(1, span, scope);
-                self.add_shape(ShapeKind::Bool(byte), Ty::Bool, name, span)
+        let order = |own: Option<Endian>| own.map_or(scope.order(), Order::Fixed);
+        let (kind, ty) = match (scope.rules.prelude.find)(name)? {
+            BuiltIn::Int { size, signed, endian } => {
+                let size = size.unwrap_or(self.pointer_size(scope));
+                (ShapeKind::Int(Int { size, signed, order: order(endian) }), Ty::Int)
             }
-            "char" => self.text(Some(Extent::Size(Expr::int(1))), name, span, scope),
-            "cstring" => self.text(None, name, span, scope),
-            "bytes" => self.bytes(Extent::Rest, name, span),
-            "pad" | "bits" | "void" => {
-                let usage = if name == "void" { "void*".to_owned() } else { format!("{name}[n]") };
-                self.report(
-                    Diagnostic::new(span, format!("`{name}` cannot stand alone")).with_help(format!("write `{usage}`")),
-                );
-                self.mistake(span)
+            BuiltIn::Float { size, endian } => (ShapeKind::Float { size, order: order(endian) }, Ty::Float),
+            BuiltIn::VarInt(kind) => (ShapeKind::VarInt(kind), Ty::Int),
+            BuiltIn::Bool => (ShapeKind::Bool(self.unsigned(1, span, scope)), Ty::Bool),
+            BuiltIn::Char => return Some(self.text(Some(Extent::Size(Expr::int(1))), name, span, scope)),
+            BuiltIn::CString => return Some(self.text(None, name, span, scope)),
+            BuiltIn::Bytes => return Some(self.bytes(Extent::Rest, name, span)),
+            incomplete @ (BuiltIn::Pad | BuiltIn::Bits | BuiltIn::Void) => {
+                let suffix = if incomplete == BuiltIn::Void { "*" } else { "[n]" };
+                let error = Diagnostic::new(span, format!("`{name}` cannot stand alone"));
+                self.report(error.with_help(format!("write `{name}{suffix}`")));
+                return Some(self.mistake(span));
             }
-            _ => return None,
-        })
+        };
+        Some(self.add_shape(kind, ty, name, span))
     }
 
     pub(super) fn pointer_size(&self, scope: &Scope<'m>) -> u8 {
@@ -113,26 +67,26 @@ impl<'m> Resolver<'m> {
         self.add_shape(ShapeKind::Int(int), Ty::Int, &format!("u{}", size * 8), span)
     }
 
-    /// The built-in name that `ty` is, or that it stands for as a generic's parameter or a plain typedef.
-    pub(super) fn built_in_name(&self, ty: &'m Type, scope: &Scope<'m>) -> Option<&'m str> {
+    /// The type of the prelude, and its name, that `ty` is or stands for as a generic's parameter or a plain typedef.
+    pub(super) fn as_built_in(&self, ty: &'m Type, scope: &Scope<'m>) -> Option<(BuiltIn, &'m str)> {
         let TypeKind::Named { path, generics, args, .. } = &ty.kind else { return None };
         if let Some(binding) = scope.as_generic(ty) {
             let (argument, written) = binding.argument.as_ref()?;
-            return self.built_in_name(argument, written);
+            return self.as_built_in(argument, written);
         }
-        if scope.is_kaitai() || !generics.is_empty() || !args.is_empty() {
+        if !generics.is_empty() || !args.is_empty() {
             return None;
         }
         match (self.declarations.find(path, Wanted::Type, scope.home), &path[..]) {
-            (None, [name]) => Some(&name.text),
+            (None, [name]) => Some(((scope.rules.prelude.find)(&name.text)?, &name.text)),
             (Some(Item::Type(decl)), _)
                 if scope.typedefs.len() < 8 && self.declarations.syntax(decl).helpers.is_empty() =>
             {
                 let Body::Alias(body) = &self.declarations.syntax(decl).body else { return None };
                 let typedefs = [&scope.typedefs[..], &[decl]].concat();
-                self.built_in_name(
+                self.as_built_in(
                     body,
-                    &Scope { typedefs, ..Scope::new(self.declarations.inside(decl), scope.dialect, scope.setting) },
+                    &Scope { typedefs, ..Scope::new(self.declarations.inside(decl), scope.rules, scope.setting) },
                 )
             }
             _ => None,
@@ -165,16 +119,14 @@ impl<'m> Resolver<'m> {
 
     pub(in crate::schema::resolve) fn encoding(&mut self, Name { text, span }: &Name) -> Encoding {
         Encoding::named(text).unwrap_or_else(|| {
-            let error = Diagnostic::new(*span, format!("unknown encoding `{text}`"));
-            let error = error.with_help(format!("some known ones are {}", Encoding::COMMON.join(", ")));
-            self.report(error.suggesting(text, Encoding::COMMON));
+            self.report(unknown_encoding(text, *span));
             Encoding::Utf8
         })
     }
 }
 
 impl Scope<'_> {
-    /// The byte order of a native number.
+    /// The byte order of a number that names none.
     fn order(&self) -> Order {
         self.setting.order.unwrap_or(Order::Fixed(Endian::Little))
     }

@@ -1,10 +1,10 @@
 //! `valid` and `checksum`, and whether they can be tested as soon as their value is read.
 
 use crate::ir::{self, BinaryOp, Expr, Role, ShapeId, ShapeKind};
-use crate::schema::resolve::Resolver;
 use crate::schema::resolve::expr::{self, mentions};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
+use crate::schema::resolve::{Resolver, Severity};
 use crate::schema::syntax::{self, Check, ExprKind, Type};
 
 impl<'m> Resolver<'m> {
@@ -13,7 +13,9 @@ impl<'m> Resolver<'m> {
         let ty = self.type_of(inner);
         let position_uses = self.position_uses;
         let checked = (!scope.in_array).then_some(scope.locals.len());
-        let check = self.check(check, &ty, &Scope { checked, ..scope.afterwards() }.binding("_", ty.clone()));
+        let inside = Scope { checked, ..scope.afterwards() }.binding("_", ty.clone());
+        let check = self.catching(Severity::Error, scope, |this| this.check(check, &ty, &inside));
+        let check = check.unwrap_or_else(ir::Check::Condition);
         let deferred = self.position_uses == position_uses && self.must_wait(&check, scope);
         self.wrap(inner, ShapeKind::Checked { check, deferred, inner })
     }
@@ -43,7 +45,7 @@ impl<'m> Resolver<'m> {
     /// YAML drops the quotes of `valid: "IWAD"`, so for a text, a word that names nothing stands for itself.
     fn word_as_text(&mut self, value: &syntax::Expr, ty: &Ty, scope: &Scope<'m>) -> Option<Expr> {
         let ExprKind::Name(word) = &value.kind else { return None };
-        let is_text = *ty == Ty::Text && !scope.is_kaitai() && !self.names_a_value(word, scope);
+        let is_text = *ty == Ty::Text && !scope.is_strict() && !self.names_a_value(word, scope);
         is_text.then(|| Expr::Const(ir::Const::Text(word.as_str().into())))
     }
 

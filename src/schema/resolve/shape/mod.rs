@@ -4,10 +4,10 @@ mod array;
 mod built_in;
 mod check;
 mod holds;
-mod kaitai;
 mod named;
 mod picture;
 mod pointer;
+mod primitive;
 mod show;
 mod switch;
 mod table;
@@ -20,7 +20,7 @@ pub(super) use built_in::as_stored;
 use super::expr::{Typed, mentions};
 use super::scope::{Scope, Setting};
 use super::ty::Ty;
-use super::{Resolver, bit_fields, deeper};
+use super::{Resolver, Severity, bit_fields, deeper};
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{BitField, Const, Expr, Order, ShapeId, ShapeKind};
 use crate::schema::syntax::{self, ByteOrder, Length, Type, TypeKind};
@@ -43,8 +43,8 @@ impl<'m> Resolver<'m> {
                 self.add_shape(ShapeKind::Bool(bit), Ty::Bool, "b1", span)
             }
             &TypeKind::Bits { count, order } => self.bits(count, order, span),
-            TypeKind::Bytes => self.add_shape(ShapeKind::Bytes, Ty::Bytes, "bytes", span),
-            TypeKind::Text { encoding } => self.add_shape(kaitai::text(&encoding.text), Ty::Text, "str", span),
+            TypeKind::Bytes | TypeKind::Abstract(_) => self.add_shape(ShapeKind::Bytes, Ty::Bytes, "bytes", span),
+            TypeKind::Text { encoding } => self.rest_as_text(encoding, span),
             TypeKind::Enum { path, of } => self.named_by_enum(path, of, scope),
             TypeKind::BitField { of, width } => self.bit_field(of, *width, span, scope),
             TypeKind::Array { item, length, key, name } => {
@@ -105,9 +105,14 @@ impl<'m> Resolver<'m> {
         if self.refuse_if_on_item(condition, inner, scope) {
             return self.mistake(span);
         }
-        match self.condition(condition, scope) {
-            Expr::Const(Const::Bool(true)) if !scope.is_kaitai() => self.shape(inner, scope),
-            Expr::Const(Const::Bool(false)) if !scope.is_kaitai() => {
+        let is_value = |ty: &Type| matches!(ty.kind, TypeKind::Value(_));
+        let condition = match is_value(inner) || matches!(&inner.kind, TypeKind::Enum { of, .. } if is_value(of)) {
+            true => self.or_failure(Severity::Error, scope, |this| this.condition(condition, scope)),
+            false => self.condition(condition, scope),
+        };
+        match condition {
+            Expr::Const(Const::Bool(true)) if !scope.is_strict() => self.shape(inner, scope),
+            Expr::Const(Const::Bool(false)) if !scope.is_strict() => {
                 self.add_shape(ShapeKind::Absent, Ty::Any, "", span)
             }
             condition => {
@@ -166,10 +171,10 @@ impl<'m> Resolver<'m> {
         value.expr
     }
 
-    /// What `in` or Kaitai's `io` names.
+    /// The data that a placed value is read in.
     fn data(&mut self, data: &'m syntax::Expr, scope: &Scope<'m>) -> Expr {
         let value = self.expr(data, scope);
-        if scope.is_kaitai() {
+        if scope.is_strict() {
             self.require(&value, data.span, "a stream, such as `_root._io`", |ty| *ty == Ty::Stream);
         } else {
             let holds_data = |ty: &Ty| ty.is_struct() || ty.is_sequence() || matches!(ty, Ty::Stream | Ty::Text);

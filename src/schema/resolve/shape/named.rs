@@ -7,7 +7,7 @@ use crate::schema::resolve::generics::{self, Binding};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::resolve::{Resolver, counted};
-use crate::schema::syntax::{self, Argument, Body, Dialect, ExprKind, Name, Type};
+use crate::schema::syntax::{self, Argument, Body, ExprKind, Name, Type};
 
 /// Typedefs of typedefs may go this deep.
 const DEEPEST_TYPEDEF: usize = 200;
@@ -84,7 +84,7 @@ impl<'m> Resolver<'m> {
         let inside = Scope {
             typedefs: scope.typedefs.clone(),
             in_enum: true,
-            ..Scope::new(home, Dialect::Native, scope.setting)
+            ..Scope::new(home, self.rules(home.module), scope.setting)
         };
 
         let of = self.integer(ty, "an enum", &inside);
@@ -117,10 +117,10 @@ impl<'m> Resolver<'m> {
         let id = self.instance(decl, generics, used.span, scope)?;
         let args = self.struct_arguments(id, &syntax.params, used, scope);
         let module = self.declarations.inside(decl).module;
-        let root = match self.modules[module].dialect {
-            Dialect::Kaitai if module != scope.home.module && self.declarations.root(module) == Some(decl) => Root::Own,
-            Dialect::Kaitai if module != scope.home.module => Root::None,
-            _ => Root::Outer,
+        let root = match self.rules(module).lexical && module != scope.home.module {
+            true if self.declarations.root(module) == Some(decl) => Root::Own,
+            true => Root::None,
+            false => Root::Outer,
         };
         let parent = match used.parent {
             None if root != Root::Outer => Parent::None,
@@ -155,7 +155,7 @@ impl<'m> Resolver<'m> {
         }
         let label = generics::label(&syntax.name.text, &generics);
         let home = self.declarations.inside(decl);
-        let mut scope = Scope { home, dialect: Dialect::Native, generics: generics.into(), ..user.clone() };
+        let mut scope = Scope { home, rules: self.rules(home.module), generics: generics.into(), ..user.clone() };
         scope.typedefs.push(decl);
         let shape = self.shape(body, &scope);
         self.relabel(shape, &label);
@@ -169,7 +169,7 @@ impl<'m> Resolver<'m> {
             return None;
         };
         let takes_params = !self.declarations.syntax(root).params.is_empty();
-        if syntax.dialect == Dialect::Kaitai && (scope.is_kaitai() || takes_params) {
+        if syntax.rules.lexical && (scope.rules.lexical || takes_params) {
             return self.declared(root, used, scope);
         }
         self.refuse_arguments(Reference { args: &[], ..used });

@@ -6,7 +6,7 @@ use crate::ir::{self, Const, Expr, ShapeId, ShapeKind, Show};
 use crate::schema::resolve::Resolver;
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
-use crate::schema::syntax::Pointer;
+use crate::schema::syntax::{BuiltIn, Pointer};
 
 impl<'m> Resolver<'m> {
     pub(super) fn pointer(&mut self, pointer: &'m Pointer, span: Span, scope: &Scope<'m>) -> ShapeId {
@@ -24,10 +24,12 @@ impl<'m> Resolver<'m> {
         });
         let to = pointer.to.as_ref().map(|to| self.expr(to, &scope.binding("_", Ty::Int)));
 
-        let target = match self.built_in_name(&pointer.target, scope) {
-            Some("char") => self.text(None, "char", pointer.target.span, scope),
-            Some("void") if to.is_some() => self.add_shape(ShapeKind::Absent, Ty::Any, "void", pointer.target.span),
-            Some("void") => {
+        let target = match self.as_built_in(&pointer.target, scope) {
+            Some((BuiltIn::Char, _)) => self.text(None, "char", pointer.target.span, scope),
+            Some((BuiltIn::Void, _)) if to.is_some() => {
+                self.add_shape(ShapeKind::Absent, Ty::Any, "void", pointer.target.span)
+            }
+            Some((BuiltIn::Void, _)) => {
                 self.relabel(slot, "void*");
                 self.shape_mut(slot).show = Some(Show::Hex);
                 return slot;

@@ -20,7 +20,7 @@ impl<'m> Resolver<'m> {
     ) -> ShapeId {
         let Switch { on, cases, default } =
             self.cases(on, cases.iter().map(|case| (&case.pattern, &case.ty)), default, scope);
-        if let Some(chosen) = chosen(&on, &cases, default).filter(|_| !scope.is_kaitai()) {
+        if let Some(chosen) = chosen(&on, &cases, default).filter(|_| !scope.is_strict()) {
             return self.shape(chosen, scope);
         }
         let cases: Vec<_> = cases.into_iter().map(|(pattern, ty)| (pattern, self.shape(ty, scope))).collect();
@@ -57,7 +57,7 @@ impl<'m> Resolver<'m> {
         let member = if let ExprKind::Name(word) = &pattern.kind { self.enum_member(word, on, scope) } else { None };
         let value = match (member, &pattern.kind) {
             (Some(member), _) => Expr::Const(member),
-            (_, ExprKind::Name(word)) if !scope.is_kaitai() && self.is_literal_case(word, on, scope) => {
+            (_, ExprKind::Name(word)) if !scope.is_strict() && self.is_literal_case(word, on, scope) => {
                 self.made_comparable(Typed::constant(Const::Text(word.as_str().into())), on, pattern.span, scope)
             }
             _ => self.comparable(pattern, on, scope),

@@ -4,8 +4,7 @@ use crate::schema::resolve::declarations::{DeclId, Item, Wanted};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::resolve::{Resolver, deeper};
-use crate::schema::syntax::kaitai::BuiltIn;
-use crate::schema::syntax::{Body, Dialect, Name, Type, TypeKind};
+use crate::schema::syntax::{Abstract, Body, BuiltIn, Name, Type, TypeKind};
 
 /// Through more typedefs than this, the type is taken as unknown.
 const DEEPEST_TYPEDEF: usize = 16;
@@ -19,15 +18,26 @@ impl<'m> Resolver<'m> {
         }
         match &ty.kind {
             TypeKind::Named { path, .. } => self.named_value_type(ty, path, scope),
+            TypeKind::Bits { count: 1, .. } | TypeKind::Abstract(Abstract::Bool) => Ty::Bool,
+            TypeKind::Int { .. } | TypeKind::Bits { .. } => Ty::Int,
+            TypeKind::Float { .. } => Ty::Float,
+            TypeKind::Bytes => Ty::Bytes,
+            TypeKind::Abstract(Abstract::Text) => Ty::Text,
+            TypeKind::Abstract(Abstract::Struct) => Ty::SomeStruct,
+            TypeKind::Abstract(Abstract::Stream) => Ty::Stream,
             TypeKind::Enum { path, .. } => self.find_enum(path, scope).map_or(Ty::Any, Ty::Enum),
-            TypeKind::Array { item, name, .. } => match self.built_in_name(item, scope) {
-                Some("char") => Ty::Text,
-                Some("bytes") => Ty::Bytes,
-                Some("bits") => Ty::Int,
+            TypeKind::Array { item, name, .. } => match self.as_built_in(item, scope) {
+                Some((BuiltIn::Char, _)) => Ty::Text,
+                Some((BuiltIn::Bytes, _)) => Ty::Bytes,
+                Some((BuiltIn::Bits, _)) => Ty::Int,
                 _ if name.is_some() => Ty::map(self.value_type(item, scope)),
                 _ => Ty::array(self.value_type(item, scope)),
             },
-            TypeKind::Pointer(pointer) if self.built_in_name(&pointer.target, scope) == Some("void") => Ty::Int,
+            TypeKind::Pointer(pointer)
+                if matches!(self.as_built_in(&pointer.target, scope), Some((BuiltIn::Void, _))) =>
+            {
+                Ty::Int
+            }
             TypeKind::Pointer(pointer) => self.value_type(&pointer.target, scope),
             TypeKind::BitField { of: inner, .. } | TypeKind::Show { inner, .. } | TypeKind::Checked { inner, .. } => {
                 self.value_type(inner, scope)
@@ -38,16 +48,11 @@ impl<'m> Resolver<'m> {
 
     fn named_value_type(&mut self, ty: &'m Type, path: &'m [Name], scope: &Scope<'m>) -> Ty {
         let word = if let [name] = path { name.text.as_str() } else { "" };
-        if let Some(built_in) = BuiltIn::named(word).filter(|_| scope.is_kaitai()) {
-            return built_in.into();
-        }
         match self.declarations.find(path, Wanted::Type, scope.home) {
             Some(Item::Type(decl)) => self.declared_value_type(decl, ty, scope),
             Some(Item::Enum(id)) => Ty::Enum(id),
             Some(Item::Module(module)) => match self.declarations.root(module) {
-                Some(root) if self.modules[module].dialect == Dialect::Kaitai => {
-                    self.declared_value_type(root, ty, scope)
-                }
+                Some(root) if self.rules(module).lexical => self.declared_value_type(root, ty, scope),
                 _ => Ty::Any,
             },
             None if word == "any" || self.is_opaque(path, scope) => Ty::Any,
@@ -73,24 +78,15 @@ impl<'m> Resolver<'m> {
                 let home = self.declarations.inside(decl);
                 self.value_type(
                     body,
-                    &Scope { home, dialect: Dialect::Native, generics: generics.into(), typedefs, ..scope.clone() },
+                    &Scope {
+                        home,
+                        rules: self.rules(home.module),
+                        generics: generics.into(),
+                        typedefs,
+                        ..scope.clone()
+                    },
                 )
             }
-        }
-    }
-}
-
-impl From<BuiltIn> for Ty {
-    fn from(built_in: BuiltIn) -> Ty {
-        match built_in {
-            BuiltIn::Bool | BuiltIn::Bit => Ty::Bool,
-            BuiltIn::Int { .. } => Ty::Int,
-            BuiltIn::Float { .. } => Ty::Float,
-            BuiltIn::Text => Ty::Text,
-            BuiltIn::Bytes => Ty::Bytes,
-            BuiltIn::Struct => Ty::SomeStruct,
-            BuiltIn::Stream => Ty::Stream,
-            BuiltIn::Any => Ty::Any,
         }
     }
 }

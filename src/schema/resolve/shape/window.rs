@@ -13,7 +13,7 @@ impl<'m> Resolver<'m> {
         let extent = match &window.extent {
             Extent::Size(size) => {
                 let amount = self.amount(size, "size", scope);
-                if !scope.is_kaitai() {
+                if !scope.is_strict() {
                     let help = "`size` is a number of bytes; if the data gives it, read it in a field before";
                     self.advise_on_word(size, help);
                 }
@@ -55,9 +55,8 @@ impl<'m> Resolver<'m> {
     }
 
     fn codec(&mut self, Name { text, span }: &Name, args: &'m [syntax::Expr], scope: &Scope<'m>) -> ir::Unpack {
-        let values: Vec<_> = args.iter().map(|arg| self.expr(arg, scope)).collect();
+        let values: Vec<_> = args.iter().map(|arg| self.lenient(arg, scope)).collect();
         let fits = |codec: &Codec| args.len() == usize::from(codec.takes_argument());
-        let is_built_into_kaitai = matches!(text.as_str(), "zlib" | "xor" | "rol" | "ror");
         match Codec::named(text) {
             Some(codec) if fits(&codec) => {
                 let argument = values.into_iter().zip(args).next().map(|(value, arg)| {
@@ -67,10 +66,18 @@ impl<'m> Resolver<'m> {
                 });
                 return ir::Unpack::Codec(codec, argument);
             }
-            _ if scope.is_kaitai() && !is_built_into_kaitai => {}
+            None if scope.rules.late_errors => {
+                self.report_late(
+                    Diagnostic::new(*span, format!("`{text}` is not built in, so it cannot be run")),
+                    scope,
+                );
+            }
             Some(codec) => {
                 let wanted = counted(codec.takes_argument().into(), "argument");
-                self.error(*span, format!("`{text}` takes {wanted}, found {}", args.len()));
+                self.report_late(
+                    Diagnostic::new(*span, format!("`{text}` takes {wanted}, found {}", args.len())),
+                    scope,
+                );
             }
             None => {
                 let error = Diagnostic::new(*span, format!("unknown codec `{text}`"));

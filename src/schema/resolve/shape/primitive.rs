@@ -1,12 +1,15 @@
-//! The types that only a `.ksy` has.
+//! Types that a front end has already lowered, and types that cannot be read.
 
+use super::built_in::unknown_encoding;
 use crate::bytes::encoding::Encoding;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{Const, Endian, Expr, Extent, Int, Method, Order, ShapeId, ShapeKind};
-use crate::schema::resolve::Resolver;
+use crate::schema::resolve::declarations::Wanted;
+use crate::schema::resolve::latent::failure;
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
-use crate::schema::syntax::{Name, Type, TypeKind};
+use crate::schema::resolve::{Resolver, Severity};
+use crate::schema::syntax::{self, Name, Type, TypeKind};
 
 impl<'m> Resolver<'m> {
     pub(super) fn int(
@@ -45,45 +48,56 @@ impl<'m> Resolver<'m> {
         let number = match of.kind {
             TypeKind::Bits { count, order } => self.bits(count, order, of.span),
             TypeKind::Value(ref written) => {
-                let value = self.computed(written, scope);
-                let (expr, ty) = match value.ty {
-                    Ty::Bool | Ty::Enum(_) => (Expr::Method(Method::ToInt, [value.expr].into()), Ty::Int),
-                    ty => (value.expr, ty),
-                };
-                self.add_shape(ShapeKind::Value(expr), ty, "", of.span)
+                let number = self.or_failure(Severity::Error, scope, |this| this.number_of_enum(written, scope));
+                self.add_shape(ShapeKind::Value(number), Ty::Int, "", of.span)
             }
-            _ => self.shape(of, scope),
+            _ => self.integer(of, "an enum", scope),
         };
-        let found = self.type_of(number);
-        if !found.may_be(&Ty::Int) {
-            let found = found.describe(&self.program);
-            self.error(of.span, format!("only an integer can have an `enum`, and this is {found}"));
-        }
         match self.find_enum(path, scope) {
             Some(id) => self.enum_shape(id, number, of.span),
             None => self.mistake(of.span),
         }
     }
 
-    /// Whether a type that was not found may be one that only its author's code can read.
-    pub(super) fn is_opaque(&self, path: &[Name], scope: &Scope<'m>) -> bool {
-        self.modules[scope.home.module].opaque_types && path.len() == 1
+    fn number_of_enum(&mut self, written: &'m syntax::Expr, scope: &Scope<'m>) -> Expr {
+        let value = self.computed(written, scope);
+        if matches!(value.ty, Ty::Bool | Ty::Enum(_)) {
+            return Expr::Method(Method::ToInt, [value.expr].into());
+        }
+        if !value.ty.may_be(&Ty::Int) {
+            let found = value.ty.describe(&self.program);
+            self.error(written.span, format!("only an integer can have an `enum`, and this is {found}"));
+        }
+        value.expr
     }
 
-    /// Not even its size is known, so reading it fails as a size that cannot be worked out does.
+    /// The rest of the data as text. An unknown encoding fails only when the text is read.
+    pub(super) fn rest_as_text(&mut self, Name { text, span: named_at }: &Name, span: Span) -> ShapeId {
+        let kind = Encoding::named(text).map(ShapeKind::Text).unwrap_or_else(|| {
+            self.note_latent(Severity::Warning, unknown_encoding(text, *named_at));
+            let args = [Const::Bytes([].into()), Const::Text(text.as_str().into())].map(Expr::Const);
+            ShapeKind::Value(Expr::Method(Method::ToText, args.into()))
+        });
+        self.add_shape(kind, Ty::Text, "str", span)
+    }
+
+    /// Whether a type that was not found may be one that only its author's code can read.
+    pub(super) fn is_opaque(&self, path: &[Name], scope: &Scope<'m>) -> bool {
+        self.modules[scope.home.module].opaque_types
+            && self.declarations.find(&path[..1], Wanted::Type, scope.home).is_none()
+    }
+
     pub(super) fn opaque(&mut self, Name { text, span }: &Name) -> ShapeId {
         let message = format!("cannot read the opaque type `{text}`: there is no `{text}.ksy` for it");
-        let size = Expr::Method(Method::Fail, [Expr::Const(Const::Text(message.into()))].into());
-        let shape = self.bytes(Extent::Size(size), text, *span);
+        let shape = self.unreadable(failure(&message), text, *span);
+        self.note_latent(Severity::Warning, Diagnostic::new(*span, message));
+        shape
+    }
+
+    /// A stored value of which not even the size is known, so reading stops at it with `failure`.
+    pub(in crate::schema::resolve) fn unreadable(&mut self, failure: Expr, label: &str, span: Span) -> ShapeId {
+        let shape = self.bytes(Extent::Size(failure), label, span);
         self.types[shape.0 as usize] = Ty::Any;
         shape
     }
-}
-
-/// To Kaitai, a schema with an unknown encoding is valid, and only reading that text fails.
-pub(super) fn text(encoding: &str) -> ShapeKind {
-    Encoding::named(encoding).map(ShapeKind::Text).unwrap_or_else(|| {
-        let args = [Const::Bytes([].into()), Const::Text(encoding.into())].map(Expr::Const);
-        ShapeKind::Value(Expr::Method(Method::ToText, args.into()))
-    })
 }
