@@ -7,7 +7,7 @@ use std::io::sink;
 use std::sync::LazyLock;
 
 use crate::author::import;
-use crate::bytes::codec::Codec;
+use crate::bytes::codec::{Argument, Codec, Pipeline, Stage};
 use crate::bytes::text_file;
 use crate::compare::diff;
 use crate::compare::snapshot::{self, Snapshot};
@@ -41,20 +41,32 @@ pub fn decode(input: &[u8]) {
     }
 }
 
-/// The name of a codec, its argument, then bytes to unpack and to pack.
+/// The names of codecs joined by `+`, what their arguments are made of, then bytes to unpack and to pack.
 pub fn codec(input: &[u8]) {
-    let (name, rest) = split(input);
-    let (argument, bytes) = split(rest);
-    let Some(codec) = str::from_utf8(name).ok().and_then(Codec::named) else { return };
-    let limit = LIMITS.unpacked as usize;
-    if let Ok(unpacked) = codec.unpack(bytes, argument, limit) {
-        assert!(unpacked.bytes.len() <= limit && unpacked.consumed <= bytes.len());
+    let (names, rest) = split(input);
+    let (material, bytes) = split(rest);
+    let stage = |name| {
+        let codec = Codec::named(name)?;
+        // Each parameter takes the bytes if it can, or else a number made of one of them.
+        let arguments = codec.params().iter().enumerate().map(|(index, param)| {
+            let byte = material.get(index).map(|&byte| i128::from(byte));
+            let numbers = byte.into_iter().flat_map(|byte| [byte, 1 << (byte % 32)]).map(Argument::Number);
+            [Argument::Bytes(material.to_vec())].into_iter().chain(numbers).find_map(|given| param.accept(given).ok())
+        });
+        Stage::new(codec, arguments).ok()
+    };
+    let names = String::from_utf8_lossy(names);
+    let Some(pipeline) = names.split('+').take(3).map(stage).collect::<Option<Pipeline>>() else { return };
+    let (limit, mut old) = (LIMITS.unpacked as usize, &[][..]);
+    if let Ok(unpacked) = pipeline.unpack(bytes, limit) {
+        assert!(pipeline.is_empty() || unpacked.bytes.len() <= limit);
+        old = &bytes[..unpacked.consumed];
     }
-    // The byte swaps take only whole words.
-    let plain = if codec.name().starts_with("swap") { &bytes[..bytes.len() / 8 * 8] } else { bytes };
-    if !codec.takes_argument() || codec.unpack(&[], argument, 0).is_ok() {
-        let unpacked = codec.unpack(&codec.pack(plain, argument), argument, plain.len());
-        assert_eq!(unpacked.expect("what was packed unpacks").bytes, plain);
+    // A cipher's zeros after a stream with no end would be read as more of it, so only one stage must round-trip.
+    if let Ok(packed) = pipeline.pack(bytes, old)
+        && !names.contains('+')
+    {
+        assert_eq!(pipeline.unpack(&packed, bytes.len()).expect("what was packed unpacks").bytes, bytes);
     }
 }
 

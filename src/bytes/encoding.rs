@@ -5,16 +5,18 @@ use std::borrow::Cow;
 use encoding_rs as rs;
 use oem_cp::code_table::{DECODING_TABLE_CP_MAP, ENCODING_TABLE_CP_MAP};
 
-use crate::ir::Endian;
+use super::Endian;
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
     Utf8,
     Ascii,
     Latin1,
-    /// With no order, a byte order mark tells, or else it is little-endian.
-    Utf16(Option<Endian>),
+    Utf16(Endian),
     Utf32(Endian),
+    /// A byte order mark, which is no part of the text, tells the order. Without one, it is this.
+    MarkedUtf16(Endian),
+    MarkedUtf32(Endian),
     /// A DOS code page, as a place in [`DOS`].
     Dos(u8),
     /// A place in [`LEGACY`], so that an encoding stays two bytes wide.
@@ -63,10 +65,11 @@ impl Encoding {
             | (_, Some(819 | 28591)) => {
                 return Some(Encoding::Latin1);
             }
-            ("utf16" | "ucs2", _) => return Some(Encoding::Utf16(None)),
-            ("utf16le" | "ucs2le" | "unicode", _) => return Some(Encoding::Utf16(Some(Endian::Little))),
-            ("utf16be" | "ucs2be", _) => return Some(Encoding::Utf16(Some(Endian::Big))),
-            ("utf32" | "utf32le", _) => return Some(Encoding::Utf32(Endian::Little)),
+            ("utf16" | "ucs2", _) => return Some(Encoding::MarkedUtf16(Endian::Little)),
+            ("utf16le" | "ucs2le" | "unicode", _) => return Some(Encoding::Utf16(Endian::Little)),
+            ("utf16be" | "ucs2be", _) => return Some(Encoding::Utf16(Endian::Big)),
+            ("utf32", _) => return Some(Encoding::MarkedUtf32(Endian::Little)),
+            ("utf32le", _) => return Some(Encoding::Utf32(Endian::Little)),
             ("utf32be", _) => return Some(Encoding::Utf32(Endian::Big)),
             ("pck", _) | (_, Some(932)) => "sjis".to_owned(),
             (_, Some(936)) => "gbk".to_owned(),
@@ -93,9 +96,10 @@ impl Encoding {
             Encoding::Utf8 => "UTF-8",
             Encoding::Ascii => "ASCII",
             Encoding::Latin1 => "ISO-8859-1",
-            Encoding::Utf16(None) => "UTF-16",
-            Encoding::Utf16(Some(Endian::Little)) => "UTF-16LE",
-            Encoding::Utf16(Some(Endian::Big)) => "UTF-16BE",
+            Encoding::MarkedUtf16(_) => "UTF-16",
+            Encoding::MarkedUtf32(_) => "UTF-32",
+            Encoding::Utf16(Endian::Little) => "UTF-16LE",
+            Encoding::Utf16(Endian::Big) => "UTF-16BE",
             Encoding::Utf32(Endian::Little) => "UTF-32LE",
             Encoding::Utf32(Endian::Big) => "UTF-32BE",
             Encoding::Dos(at) => DOS[usize::from(at)].1,
@@ -106,8 +110,8 @@ impl Encoding {
     /// The size in bytes of a NUL.
     pub(crate) fn unit(self) -> usize {
         match self {
-            Encoding::Utf16(_) => 2,
-            Encoding::Utf32(_) => 4,
+            Encoding::Utf16(_) | Encoding::MarkedUtf16(_) => 2,
+            Encoding::Utf32(_) | Encoding::MarkedUtf32(_) => 4,
             _ => 1,
         }
     }
@@ -126,12 +130,12 @@ impl Encoding {
             Encoding::Ascii if !bytes.is_ascii() => None,
             Encoding::Utf8 | Encoding::Ascii => str::from_utf8(bytes).ok().map(Cow::Borrowed),
             Encoding::Latin1 => Some(rs::mem::decode_latin1(bytes)),
-            Encoding::Utf16(Some(Endian::Little)) => strict(rs::UTF_16LE, bytes),
-            Encoding::Utf16(Some(Endian::Big)) => strict(rs::UTF_16BE, bytes),
-            Encoding::Utf16(None) => match bytes {
-                [0xFE, 0xFF, rest @ ..] => strict(rs::UTF_16BE, rest),
-                [0xFF, 0xFE, rest @ ..] | rest => strict(rs::UTF_16LE, rest),
-            },
+            Encoding::Utf16(Endian::Little) => strict(rs::UTF_16LE, bytes),
+            Encoding::Utf16(Endian::Big) => strict(rs::UTF_16BE, bytes),
+            Encoding::MarkedUtf16(_) | Encoding::MarkedUtf32(_) => {
+                let (encoding, mark) = self.as_marked(bytes);
+                encoding.decode(&bytes[mark.len()..])
+            }
             Encoding::Utf32(endian) => {
                 let from = if endian == Endian::Big { u32::from_be_bytes } else { u32::from_le_bytes };
                 bytes.chunks(4).map(|unit| char::from_u32(from(unit.try_into().ok()?))).collect()
@@ -143,14 +147,40 @@ impl Encoding {
         }
     }
 
+    /// The same encoding, for data whose numbers are big-endian.
+    pub(crate) fn in_big_endian_data(self) -> Encoding {
+        if let Encoding::MarkedUtf16(_) = self { Encoding::MarkedUtf16(Endian::Big) } else { self }
+    }
+
+    /// The encoding that these bytes are in, and their byte order mark, if that is no part of their text.
+    fn as_marked(self, bytes: &[u8]) -> (Encoding, &[u8]) {
+        let (encoding, length) = match (self, bytes) {
+            (Encoding::MarkedUtf16(_), [0xFE, 0xFF, ..]) => (Encoding::Utf16(Endian::Big), 2),
+            (Encoding::MarkedUtf16(_), [0xFF, 0xFE, ..]) => (Encoding::Utf16(Endian::Little), 2),
+            (Encoding::MarkedUtf16(usual), _) => (Encoding::Utf16(usual), 0),
+            (Encoding::MarkedUtf32(_), [0, 0, 0xFE, 0xFF, ..]) => (Encoding::Utf32(Endian::Big), 4),
+            (Encoding::MarkedUtf32(_), [0xFF, 0xFE, 0, 0, ..]) => (Encoding::Utf32(Endian::Little), 4),
+            (Encoding::MarkedUtf32(usual), _) => (Encoding::Utf32(usual), 0),
+            _ => (self, 0),
+        };
+        (encoding, &bytes[..length])
+    }
+
+    /// Encodes text that takes the place of `old`, with that one's byte order mark and order.
+    pub(crate) fn encode_like(self, text: &str, old: &[u8]) -> Option<Vec<u8>> {
+        let (encoding, mark) = self.as_marked(old);
+        Some([mark, &encoding.encode(text)?].concat())
+    }
+
     /// The bytes, unless the text has a character that this encoding lacks.
     pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
         match self {
             Encoding::Ascii if !text.is_ascii() => None,
             Encoding::Utf8 | Encoding::Ascii => Some(text.into()),
             Encoding::Latin1 => text.chars().map(|c| u8::try_from(c).ok()).collect(),
-            Encoding::Utf16(Some(Endian::Big)) => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            Encoding::Utf16(_) => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+            Encoding::Utf16(Endian::Big) => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+            Encoding::MarkedUtf16(_) | Encoding::MarkedUtf32(_) => self.encode_like(text, &[]),
+            Encoding::Utf16(Endian::Little) => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             Encoding::Utf32(Endian::Big) => Some(text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect()),
             Encoding::Utf32(Endian::Little) => Some(text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
             Encoding::Dos(at) => {

@@ -5,3 +5,9 @@ pub(crate) mod encoding;
 pub(crate) mod hash;
 pub(crate) mod picture;
 pub(crate) mod text_file;
+
+#[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Endian {
+    Little,
+    Big,
+}

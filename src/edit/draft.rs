@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::area::Area;
 use super::cell::{Cell, CellKey, Format};
 use super::refusal::{Refusal, Result};
-use crate::bytes::codec::Codec;
+use crate::bytes::codec::Pipeline;
 use crate::interp::{BufferId, Memory};
 
 /// Sheets have the ids from here on, which the interpreter's memory never reaches.
@@ -43,8 +43,7 @@ pub(super) enum Part {
 #[derive(Clone, PartialEq)]
 pub(super) struct Packing {
     pub(super) buffer: BufferId,
-    pub(super) codec: Codec,
-    pub(super) argument: Vec<u8>,
+    pub(super) pipeline: Pipeline,
     /// The result is padded to the first, and must not pass the second.
     pub(super) room: (u64, u64),
 }
@@ -202,20 +201,22 @@ impl<'a> Draft<'a> {
     }
 
     fn pack_again(&mut self, buffer: BufferId) -> Result<()> {
-        let packed = self.memory.packed(buffer).and_then(|packed| Some((packed, Codec::named(packed.codec)?)));
-        let Some((packed, codec)) = packed else {
-            let data = self.memory.describe(buffer).unwrap_or("other data");
-            return Err(Refusal::new(format!("it lies in {data}, not in the file that is being written")));
+        let data = self.memory.describe(buffer).unwrap_or("other data");
+        let packed = match self.memory.packed(buffer) {
+            None => return Err(Refusal::new(format!("it lies in {data}, not in the file that is being written"))),
+            Some(packed) if packed.is_cut => {
+                return Err(Refusal::new(format!("it lies in {data}, which is cut short")));
+            }
+            Some(packed) => packed,
         };
-        let window = self.memory.slice(packed.buffer, packed.start, packed.end);
-        let taken = codec.unpack(window, &packed.argument, usize::MAX).map_or(window.len(), |plain| plain.consumed);
-        let rest = &window[taken.min(window.len())..];
+        let rest = self.memory.slice(packed.buffer, packed.end, packed.window_end);
         let zeros = rest.iter().take_while(|&&byte| byte == 0).count();
         // Nothing says where the data behind the stream is used, so that must not move.
-        let length = (taken + if zeros == rest.len() { zeros } else { zeros.min(MOST_PADDING) }) as u64;
+        let length =
+            packed.end - packed.start + (if zeros == rest.len() { zeros } else { zeros.min(MOST_PADDING) }) as u64;
         let room = (if rest.is_empty() { 0 } else { length }, if zeros == rest.len() { u64::MAX } else { length });
         let area = Area::new(packed.buffer, packed.start, packed.start + length);
-        let packing = Packing { buffer, codec, argument: packed.argument.clone(), room };
+        let packing = Packing { buffer, pipeline: packed.pipeline.clone(), room };
         self.splice(area, area, vec![Part::Packed(packing)]).map(drop)
     }
 }

@@ -136,18 +136,20 @@ impl Renderer<'_> {
     }
 
     fn pack(&mut self, packing: &Packing, place: Area, out: &mut Vec<u8>) -> Result<()> {
-        let Packing { buffer, codec, argument, room: (least, most) } = packing;
+        let Packing { buffer, pipeline, room: (least, most) } = packing;
         let mut plain = Vec::new();
         self.area(self.draft.whole(*buffer), &mut plain)?;
         if self.packs.get(buffer).is_none_or(|(known, _)| *known != plain) {
-            let packed = codec.pack(&plain, argument);
+            let memory = self.draft.memory;
+            let old = memory.packed(*buffer).map_or(&[][..], |old| memory.slice(old.buffer, old.start, old.end));
+            let packed = pipeline.pack(&plain, old).map_err(Refusal::new)?;
             self.packs.insert(*buffer, (plain, packed));
         }
         let packed = &self.packs[buffer].1;
         if packed.len() as u64 > *most {
-            let (name, start, size) = (codec.name(), place.start, packed.len());
+            let (start, size) = (place.start, packed.len());
             let message =
-                format!("the {name} block at 0x{start:X} now takes {size} bytes, and there is room for {most}");
+                format!("the {pipeline} block at 0x{start:X} now takes {size} bytes, and there is room for {most}");
             return Err(
                 Refusal::new(message).with_help("other data follows it, and the schema has no way to move that")
             );

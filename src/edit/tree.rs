@@ -66,13 +66,18 @@ pub(super) fn float_bits(val: Val) -> Option<(u64, u64, bool)> {
 
 /// Text in an encoding, or with none, bytes from pairs of hex digits.
 pub(super) fn content(tree: Tree, encoding: Option<Encoding>) -> Result<Vec<u8>> {
+    content_like(tree, encoding, &[])
+}
+
+/// The same, for text that takes the place of `old` and keeps its byte order mark.
+pub(super) fn content_like(tree: Tree, encoding: Option<Encoding>, old: &[u8]) -> Result<Vec<u8>> {
     let text = || tree.spelling().filter(|_| !tree.is_null());
     let Some(encoding) = encoding else {
         let bytes = tree.as_bytes().map(<[u8]>::to_vec).or_else(|| hex(&text()?));
         return bytes.ok_or_else(|| expected("bytes as pairs of hex digits", tree));
     };
     let text: Cow<str> = text().ok_or_else(|| expected("text", tree))?;
-    encoding.encode(&text).ok_or_else(|| {
+    encoding.encode_like(&text, old).ok_or_else(|| {
         let lacking = text.chars().find(|c| encoding.encode(&c.to_string()).is_none()).unwrap_or_default();
         Refusal::new(format!("{} has no character `{lacking}`", encoding.name())).at(tree.span())
     })

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
 use super::{Limits, Node, Val};
-use crate::bytes::codec::{Codec, CodecError};
+use crate::bytes::codec::{CodecError, Pipeline, Unpacked};
 use crate::ir::{Endian, ShapeId};
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,18 +25,40 @@ pub(crate) struct File<'a> {
     pub(crate) bytes: &'a [u8],
 }
 
-/// Where unpacked bytes came from.
+/// Packed bytes, and how to unpack them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Packed {
+pub(crate) struct Block {
     pub(crate) buffer: BufferId,
     pub(crate) start: u64,
     pub(crate) end: u64,
-    pub(crate) codec: &'static str,
-    pub(crate) argument: Vec<u8>,
+    pub(crate) pipeline: Pipeline,
 }
 
-/// A block's buffer, and how many packed bytes it took.
-type Unpacking = Result<(BufferId, u64), CodecError>;
+/// Where unpacked bytes came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Packed {
+    pub(crate) buffer: BufferId,
+    pub(crate) start: u64,
+    /// The end of the stream itself.
+    pub(crate) end: u64,
+    /// The end of its window. Nothing is known of the bytes between the two.
+    pub(crate) window_end: u64,
+    pub(crate) pipeline: Pipeline,
+    /// The stream is cut short, and the bytes are only the start of its content.
+    pub(crate) is_cut: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum UnpackError {
+    TooLarge,
+    /// `start` is what a stream gave before it was cut short.
+    Failed {
+        message: String,
+        start: Option<BufferId>,
+    },
+}
+
+type Unpacking = Result<BufferId, UnpackError>;
 
 /// Threads unpack blocks of up to this size side by side. Larger ones take turns, to share one limit.
 const SMALL_BLOCK: u64 = 16 << 20;
@@ -52,7 +74,7 @@ pub(crate) struct Memory<'a> {
     files: Vec<File<'a>>,
     made: boxcar::Vec<Made>,
     /// Each block is unpacked once.
-    unpacked: Mutex<FxHashMap<Packed, Unpacking>>,
+    unpacked: Mutex<FxHashMap<Block, Unpacking>>,
     /// Held by the one thread that may unpack a large block.
     large_block: Mutex<()>,
     made_size: AtomicU64,
@@ -149,44 +171,75 @@ impl<'a> Memory<'a> {
         )
     }
 
-    fn add(&self, made: Made) -> BufferId {
-        self.made_size.fetch_add(made.bytes.len() as u64, Relaxed);
+    /// Adds a buffer, whose size goes to one of the two counts.
+    fn add(&self, made: Made, count: &AtomicU64) -> BufferId {
+        count.fetch_add(made.bytes.len() as u64, Relaxed);
         BufferId((self.files.len() + self.made.push(made)) as u32)
     }
 
     /// Keeps bytes that an expression made, unless that would pass the limit.
     pub(super) fn keep(&self, bytes: Vec<u8>) -> Option<BufferId> {
         (bytes.len() as u64 <= self.room())
-            .then(|| self.add(Made { bytes, description: "computed bytes".into(), packed: None }))
+            .then(|| self.add(Made { bytes, description: "computed bytes".into(), packed: None }, &self.made_size))
     }
 
-    pub(super) fn unpack(&self, codec: Codec, packed: Packed) -> Unpacking {
-        let known = || self.unpacked.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = known().get(&packed) {
+    fn known(&self) -> MutexGuard<'_, FxHashMap<Block, Unpacking>> {
+        self.unpacked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn unpack(&self, block: Block) -> Unpacking {
+        self.unpack_once(&block, false)
+    }
+
+    /// Unpacks the stream at the start of `rest`, and gives its length. A block of that length is then known too.
+    /// If it `is_followed` by other values, the bytes after it are theirs and not its window's.
+    pub(super) fn unpack_stream(&self, rest: Block, is_followed: bool) -> Option<u64> {
+        let buffer = self.unpack_once(&rest, is_followed).ok()?;
+        let (start, end) = (rest.start, self.packed(buffer)?.end);
+        self.known().entry(Block { end, ..rest }).or_insert(Ok(buffer));
+        Some(end - start)
+    }
+
+    fn unpack_once(&self, block: &Block, is_followed: bool) -> Unpacking {
+        if let Some(found) = self.known().get(block) {
             return found.clone();
         }
-        let bytes = self.slice(packed.buffer, packed.start, packed.end);
-        let within = |room: u64| codec.unpack(bytes, &packed.argument, usize::try_from(room).unwrap_or(usize::MAX));
+        let bytes = self.slice(block.buffer, block.start, block.end);
+        let within = |room: u64| block.pipeline.unpack(bytes, usize::try_from(room).unwrap_or(usize::MAX));
         let mut turn = self.large_block.try_lock().ok();
         let mut result = within(if turn.is_some() { self.room() } else { self.room().min(SMALL_BLOCK) });
         if turn.is_none() && matches!(result, Err(CodecError::TooLarge)) {
             turn = self.large_block.lock().ok();
             result = within(self.room());
         }
-        let keep = || {
-            let unpacked = result.inspect_err(|error| {
-                let wasted = if let CodecError::Damaged { after, .. } = error { *after as u64 } else { self.room() };
-                self.wasted.fetch_add(wasted, Relaxed);
-            })?;
-            let mut description = format!("the {} block at 0x{:X}", codec.name(), packed.start);
-            if let Some(outer) = self.describe(packed.buffer).filter(|outer| outer.len() < 200) {
-                description = format!("{description} of {outer}");
-            }
-            let made = Made { bytes: unpacked.bytes, description, packed: Some(packed.clone()) };
-            Ok((self.add(made), unpacked.consumed as u64))
-        };
-        let outcome = known().entry(packed.clone()).or_insert_with(keep).clone();
+        let outcome =
+            self.known().entry(block.clone()).or_insert_with(|| self.store(block, result, is_followed)).clone();
         drop(turn);
         outcome
+    }
+
+    fn store(&self, block: &Block, result: Result<Unpacked, CodecError>, is_followed: bool) -> Unpacking {
+        let made = |bytes, end, is_cut| {
+            let Block { buffer, start, pipeline, .. } = block.clone();
+            let mut description = format!("the {pipeline} block at 0x{start:X}");
+            if let Some(outer) = self.describe(buffer).filter(|outer| outer.len() < 200) {
+                description = format!("{description} of {outer}");
+            }
+            let window_end = if is_followed { end } else { block.end };
+            Made { bytes, description, packed: Some(Packed { buffer, start, end, window_end, pipeline, is_cut }) }
+        };
+        let (error, wasted) = match result {
+            Ok(Unpacked { bytes, consumed }) => {
+                return Ok(self.add(made(bytes, block.start + consumed as u64, false), &self.made_size));
+            }
+            Err(CodecError::Cut { message, start }) => {
+                let start = (!start.is_empty()).then(|| self.add(made(start, block.end, true), &self.wasted));
+                (UnpackError::Failed { message, start }, 0)
+            }
+            Err(CodecError::Damaged { message, after }) => (UnpackError::Failed { message, start: None }, after as u64),
+            Err(CodecError::TooLarge) => (UnpackError::TooLarge, self.room()),
+        };
+        self.wasted.fetch_add(wasted, Relaxed);
+        Err(error)
     }
 }

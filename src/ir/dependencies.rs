@@ -185,7 +185,8 @@ fn take_apart<'p>(kind: &'p ShapeKind, found: &mut Vec<&'p Expr>, shapes: &mut V
             let mut codecs = Vec::from_iter(&window.unpack);
             while let Some(codec) = codecs.pop() {
                 match codec {
-                    Unpack::Codec(_, argument) => found.extend(argument),
+                    Unpack::Codec(_, arguments) => found.extend(arguments.iter().flatten()),
+                    Unpack::Chain(links) => codecs.extend(links),
                     Unpack::Switch(switch) => codecs.extend(cases(switch, found)),
                     Unpack::Custom(_) => {}
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use regex_lite::Regex;
 
 use super::{BinaryOp, EnumId, FunctionId, Method, StructId, UnaryOp, UnitId};
-use crate::bytes::hash::Hash;
+use crate::bytes::hash::{Hash, Sum};
 
 /// A value that is known without the data.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,15 @@ pub(crate) enum Const {
     List(Arc<[Const]>),
     /// Indexing by a key that it lacks gives null.
     Map(Arc<[(Const, Const)]>),
+}
+
+impl From<Sum> for Const {
+    fn from(sum: Sum) -> Const {
+        match sum {
+            Sum::Number(number) => Const::Int(number.into()),
+            Sum::Digest(bytes) => Const::Bytes(bytes.into()),
+        }
+    }
 }
 
 /// A field's name with its hash, so that finding the field compares no text.

@@ -1,6 +1,7 @@
 //! Shapes: the ways to read a value.
 
 use super::{EnumId, Expr, ShapeId, StructId, UnitId};
+pub(crate) use crate::bytes::Endian;
 use crate::bytes::codec::Codec;
 use crate::bytes::encoding::Encoding;
 use crate::error::source::Span;
@@ -103,12 +104,6 @@ pub(crate) enum ShapeKind {
         order: Expr,
         inner: ShapeId,
     },
-}
-
-#[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Endian {
-    Little,
-    Big,
 }
 
 /// A byte order that may depend on the data.
@@ -243,6 +238,8 @@ pub(crate) enum Extent {
     /// An integer shape, read first, gives the size.
     Prefix(ShapeId),
     Rest,
+    /// As far as the packed stream goes, if it marks its own end; else the rest.
+    Stream,
     Until(Terminator),
 }
 
@@ -268,8 +265,10 @@ pub(crate) struct Trim {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Unpack {
-    /// The argument gives bytes, or a number for one byte.
-    Codec(Codec, Option<Expr>),
+    /// With an argument, or none, for each of its parameters.
+    Codec(Codec, Box<[Option<Expr>]>),
+    /// Unpacked by each in turn.
+    Chain(Vec<Unpack>),
     /// A Kaitai process that only the user's own code could run.
     Custom(String),
     Switch(Box<Switch<Unpack>>),

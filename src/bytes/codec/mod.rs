@@ -1,178 +1,161 @@
 //! Turns packed bytes into plain ones and back: compression, ciphers and byte swaps.
+//!
+//! A [`Codec`] is a row of the table below. With its arguments it is a [`Stage`], and a [`Pipeline`] runs stages in turn.
 
-mod bytewise;
+mod argument;
+mod cipher;
+mod deflate;
+mod general;
+mod lz10;
+mod lz4;
+mod lz77;
+mod lzma;
+mod lzss;
+mod members;
 mod nintendo;
-mod standard;
+mod packbits;
+mod pipeline;
+mod pkcs7;
+mod prs;
+mod refpack;
+mod snappy;
+mod stream;
 #[cfg(test)]
 mod tests;
+mod zstd;
 
 use std::fmt;
 
-/// Declares [`Codec`] and its behaviour from one list.
-macro_rules! codecs {
-    ($($variant:ident => $definition:expr,)*) => {
-        /// A reversible way of storing bytes.
-        #[derive(Copy, Clone, Debug, PartialEq, Eq)]
-        pub(crate) enum Codec {
-            $($variant,)*
-        }
+pub(crate) use argument::{Argument, Param};
+pub(crate) use pipeline::{CodecError, Pipeline, Stage, Unpacked};
 
-        impl Codec {
-            const ALL: &[Codec] = &[$(Codec::$variant,)*];
+use argument::{Arguments, UNPACKED_SIZE};
+use nintendo::{MIO0, YAY0, YAY1, YAZ0};
+use stream::{Output, Stop};
 
-            fn definition(self) -> Definition {
-                match self {
-                    $(Codec::$variant => $definition,)*
-                }
-            }
-        }
-    };
-}
+/// Unpacks the stream at the start of the bytes, and gives how many of them it took.
+type Unpack = fn(&Arguments, &[u8], &mut Output) -> Result<usize, Stop>;
+/// Packs plain bytes in the form of an old stream, which is one that unpacks, or else is empty.
+type Pack = fn(&Arguments, &[u8], &[u8]) -> Packing;
+/// Packed bytes, or why there are none.
+type Packing = Result<Vec<u8>, String>;
 
-codecs! {
-    None => simple("none", bytewise::unpack_none, <[u8]>::to_vec),
-    Zlib => simple("zlib", standard::unpack_zlib, standard::pack_zlib),
-    Deflate => simple("deflate", standard::unpack_deflate, standard::pack_deflate),
-    Gzip => simple("gzip", standard::unpack_gzip, standard::pack_gzip),
-    Zstd => simple("zstd", standard::unpack_zstd, standard::pack_zstd),
-    Lz4 => simple("lz4", standard::unpack_lz4, standard::pack_lz4),
-    Xor => keyed("xor", bytewise::check_key, bytewise::xor, bytewise::xor),
-    Rol => keyed("rol", bytewise::check_count, bytewise::rol, bytewise::ror),
-    Ror => keyed("ror", bytewise::check_count, bytewise::ror, bytewise::rol),
-    Mio0 => simple("mio0", nintendo::unpack_mio0, nintendo::pack_mio0).titled("MIO0"),
-    Yay0 => simple("yay0", nintendo::unpack_yay0, nintendo::pack_yay0).titled("Yay0"),
-    Yaz0 => simple("yaz0", nintendo::unpack_yaz0, nintendo::pack_yaz0).titled("Yaz0"),
-    Swap16 => simple("swap16", bytewise::unpack_swap::<2>, bytewise::swap::<2>),
-    Swap32 => simple("swap32", bytewise::unpack_swap::<4>, bytewise::swap::<4>),
-    Swap64 => simple("swap64", bytewise::unpack_swap::<8>, bytewise::swap::<8>),
-}
+static CODECS: &[Definition] = &[
+    cipher::<cipher::Unchanged>("none"),
+    codec("zlib", deflate::unpack_zlib, deflate::pack_zlib),
+    codec("deflate", deflate::unpack_raw, deflate::pack_raw),
+    codec("gzip", members::unpack::<deflate::Gzip>, members::pack::<deflate::Gzip>),
+    codec("zstd", members::unpack::<zstd::Zstd>, members::pack::<zstd::Zstd>),
+    codec("lz4", lz4::unpack_either, lz4::pack_either),
+    codec("lz4_block", lz4::unpack_block, lz4::pack_block).params(&[UNPACKED_SIZE]),
+    codec("lz4_frame", members::unpack::<lz4::Frame>, members::pack::<lz4::Frame>),
+    codec("lzma", lzma::unpack, lzma::pack).params(lzma::PARAMS),
+    codec("lzma2", lzma::unpack_lzma2, lzma::pack_lzma2).params(&[lzma::DICTIONARY]),
+    codec("xz", members::unpack::<lzma::Xz>, members::pack::<lzma::Xz>),
+    codec("bzip2", members::unpack::<general::Bzip2>, members::pack::<general::Bzip2>),
+    codec("brotli", general::unpack_brotli, general::pack_brotli),
+    codec("snappy", snappy::unpack, snappy::pack),
+    codec("lzo", general::unpack_lzo, general::pack_lzo),
+    codec("lzw", general::unpack_lzw, general::pack_lzw).params(general::LZW_PARAMS),
+    codec("packbits", packbits::unpack, packbits::pack).params(packbits::PARAMS),
+    codec("lzss", lzss::unpack, lzss::pack).params(lzss::PARAMS),
+    codec("lz10", lz10::unpack::<0x10>, lz10::pack::<0x10>),
+    codec("lz11", lz10::unpack::<0x11>, lz10::pack::<0x11>),
+    codec("refpack", refpack::unpack, refpack::pack),
+    codec("prs", prs::unpack, prs::pack),
+    codec("mio0", |_, packed, out| MIO0.unpack(packed, out), |_, plain, old| MIO0.pack(plain, old)).titled("MIO0"),
+    codec("yay0", |_, packed, out| YAY0.unpack(packed, out), |_, plain, old| YAY0.pack(plain, old)).titled("Yay0"),
+    codec("yay1", |_, packed, out| YAY1.unpack(packed, out), |_, plain, old| YAY1.pack(plain, old)).titled("Yay1"),
+    codec("yaz0", |_, packed, out| YAZ0.unpack(packed, out), |_, plain, old| YAZ0.pack(plain, old)).titled("Yaz0"),
+    cipher::<cipher::Xor>("xor"),
+    cipher::<cipher::Rotate<true>>("rol"),
+    cipher::<cipher::Rotate<false>>("ror"),
+    cipher::<cipher::Swap<2>>("swap16"),
+    cipher::<cipher::Swap<4>>("swap32"),
+    cipher::<cipher::Swap<8>>("swap64"),
+    cipher::<cipher::AesEcb>("aes_ecb"),
+    cipher::<cipher::AesCbc>("aes_cbc"),
+    cipher::<cipher::AesCtr>("aes_ctr"),
+    cipher::<cipher::Rc4>("rc4"),
+    cipher::<cipher::BlowfishEcb>("blowfish_ecb"),
+    cipher::<cipher::Xtea>("xtea"),
+    codec("pkcs7", pkcs7::unpack, pkcs7::pack).params(&[pkcs7::BLOCK]),
+];
 
-/// What [`Codec::unpack`] gives.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Unpacked {
-    pub(crate) bytes: Vec<u8>,
-    /// How many of the packed bytes the stream took.
-    pub(crate) consumed: usize,
-}
-
-/// Why bytes could not be unpacked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum CodecError {
-    /// The result would be longer than the limit.
-    TooLarge,
-    Damaged {
-        /// It names the codec and the cause.
-        message: String,
-        /// About how many bytes had come out by then.
-        after: usize,
-    },
-}
-
-impl CodecError {
-    fn after(mut self, length: usize) -> Self {
-        if let Self::Damaged { after, .. } = &mut self {
-            *after = length;
-        }
-        self
-    }
-}
-
-impl fmt::Display for CodecError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooLarge => f.write_str("the unpacked data is larger than the limit"),
-            Self::Damaged { message, .. } => f.write_str(message),
-        }
-    }
-}
-
-impl std::error::Error for CodecError {}
-
-impl Codec {
-    /// Finds a codec by its name, in any letter case.
-    pub(crate) fn named(name: &str) -> Option<Codec> {
-        let mut all = Self::ALL.iter().copied();
-        all.find(|codec| codec.name().eq_ignore_ascii_case(name))
-    }
-
-    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-        Self::ALL.iter().map(|codec| codec.name())
-    }
-
-    /// The name that schemas use.
-    pub(crate) fn name(self) -> &'static str {
-        self.definition().name
-    }
-
-    /// Whether the codec needs a key or a count. The others ignore their `argument`.
-    pub(crate) fn takes_argument(self) -> bool {
-        matches!(self.definition().method, Method::Keyed { .. })
-    }
-
-    /// Unpacks the stream at the start of `packed` into at most `limit` bytes.
-    pub(crate) fn unpack(self, packed: &[u8], argument: &[u8], limit: usize) -> Result<Unpacked, CodecError> {
-        let Definition { title, method, .. } = self.definition();
-        let result = match method {
-            Method::Simple { unpack, .. } => unpack(packed, limit),
-            Method::Keyed { check, unpack, .. } => {
-                check(argument).and_then(|()| bytewise::whole(packed, limit, |bytes| unpack(bytes, argument)))
-            }
-        };
-        result.map_err(|error| match error {
-            CodecError::TooLarge => error,
-            CodecError::Damaged { message, after } => {
-                damaged(format!("cannot unpack {title} data: {message}")).after(after)
-            }
-        })
-    }
-
-    /// Packs `plain`. With an argument that [`Codec::unpack`] refuses, the bytes stay as they are.
-    pub(crate) fn pack(self, plain: &[u8], argument: &[u8]) -> Vec<u8> {
-        match self.definition().method {
-            Method::Simple { pack, .. } => pack(plain),
-            Method::Keyed { check, pack, .. } if check(argument).is_ok() => pack(plain, argument),
-            Method::Keyed { .. } => plain.to_vec(),
-        }
-    }
-}
-
-/// Takes the packed bytes and the limit. An error holds only the cause, not the codec's name.
-type Unpack = fn(&[u8], usize) -> Result<Unpacked, CodecError>;
-type Pack = fn(&[u8]) -> Vec<u8>;
-type CheckArgument = fn(&[u8]) -> Result<(), CodecError>;
-/// Takes the bytes and a checked argument, and keeps the length.
-type Transform = fn(&[u8], &[u8]) -> Vec<u8>;
+/// A reversible way of storing bytes.
+#[derive(Copy, Clone)]
+pub(crate) struct Codec(&'static Definition);
 
 struct Definition {
     name: &'static str,
     /// How messages spell the name.
     title: &'static str,
-    method: Method,
+    params: &'static [Param],
+    /// For a codec that keeps the length, and so has no end of its own: the size of the words that it works on.
+    word: Option<usize>,
+    unpack: Unpack,
+    pack: Pack,
 }
 
-enum Method {
-    Simple { unpack: Unpack, pack: Pack },
-    Keyed { check: CheckArgument, unpack: Transform, pack: Transform },
+const fn codec(name: &'static str, unpack: Unpack, pack: Pack) -> Definition {
+    Definition { name, title: name, params: &[], word: None, unpack, pack }
+}
+
+const fn cipher<C: cipher::Cipher>(name: &'static str) -> Definition {
+    Definition { params: C::PARAMS, word: Some(C::BLOCK), ..codec(name, cipher::unpack::<C>, cipher::pack::<C>) }
 }
 
 impl Definition {
-    fn titled(self, title: &'static str) -> Self {
+    const fn titled(self, title: &'static str) -> Self {
         Self { title, ..self }
+    }
+
+    const fn params(self, params: &'static [Param]) -> Self {
+        Self { params, ..self }
     }
 }
 
-fn simple(name: &'static str, unpack: Unpack, pack: Pack) -> Definition {
-    Definition { name, title: name, method: Method::Simple { unpack, pack } }
+impl Codec {
+    /// Finds a codec by its name, in any letter case.
+    pub(crate) fn named(name: &str) -> Option<Codec> {
+        CODECS.iter().find(|codec| codec.name.eq_ignore_ascii_case(name)).map(Codec)
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        CODECS.iter().map(|codec| codec.name)
+    }
+
+    /// The name that schemas use.
+    pub(crate) fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    pub(crate) fn params(self) -> &'static [Param] {
+        self.0.params
+    }
+
+    /// Whether it gives as many bytes as it takes. Only the others can mark their own end.
+    pub(crate) fn keeps_length(self) -> bool {
+        self.0.word.is_some()
+    }
 }
 
-fn keyed(name: &'static str, check: CheckArgument, unpack: Transform, pack: Transform) -> Definition {
-    Definition { name, title: name, method: Method::Keyed { check, unpack, pack } }
+impl PartialEq for Codec {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
 }
 
-fn damaged(cause: impl ToString) -> CodecError {
-    CodecError::Damaged { message: cause.to_string(), after: 0 }
+impl Eq for Codec {}
+
+impl std::hash::Hash for Codec {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.0, state);
+    }
 }
 
-fn cut_short(packed: &[u8]) -> CodecError {
-    damaged(format!("it is cut short after {} bytes", packed.len()))
+impl fmt::Debug for Codec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indexmap::IndexMap;
 
-use crate::bytes::hash::Hash;
+use crate::bytes::hash::{Hash, Sum};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::Outcome;
@@ -33,7 +33,7 @@ pub(in crate::cli) struct Args {
 enum Format {
     /// Lines of `VALUE NAME`, which --enum reads
     Lines,
-    /// An object from name to number
+    /// An object from name to number, or to a digest in hex
     Json,
 }
 
@@ -52,11 +52,15 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let hash = |name: &str| args.algo.of(if args.lower { name.to_ascii_lowercase() } else { name.into() }.as_bytes());
     let hashes: IndexMap<_, _> = names.into_iter().map(|name| (name, hash(name))).collect();
     let digits = args.algo.bits() as usize / 4;
+    let hex = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
+    let entries = hashes.iter().map(|(&name, sum)| match (args.format, sum) {
+        (Format::Lines, Sum::Number(number)) => format!("0x{number:0digits$X} {name}\n"),
+        (Format::Lines, Sum::Digest(bytes)) => format!("{} {name}\n", hex(bytes)),
+        (Format::Json, Sum::Number(number)) => format!("\n  {}: {number}", serde_json::Value::from(name)),
+        (Format::Json, Sum::Digest(bytes)) => format!("\n  {}: \"{}\"", serde_json::Value::from(name), hex(bytes)),
+    });
     console.print(match args.format {
-        Format::Lines => hashes.iter().map(|(name, hash)| format!("0x{hash:0digits$X} {name}\n")).collect(),
-        Format::Json => {
-            let members = hashes.iter().map(|(&name, hash)| format!("\n  {}: {hash}", serde_json::Value::from(name)));
-            format!("{{{}\n}}\n", members.collect::<Vec<_>>().join(","))
-        }
+        Format::Lines => entries.collect(),
+        Format::Json => format!("{{{}\n}}\n", Vec::from_iter(entries).join(",")),
     })
 }

@@ -52,7 +52,7 @@ fn differs(machine: &mut Machine, id: ShapeId, old: &Site, new: &Site, depth: u3
             [_, after] => return after.is_some(),
         },
         ShapeKind::Window(window) => {
-            let mut codec = |site| machine.choose_codec(window.unpack.as_ref()?, site).ok();
+            let mut codec = |site| machine.pipeline(window.unpack.as_ref()?, site).ok();
             if codec(old).zip(codec(new)).is_some_and(|(before, after)| before != after) {
                 return true;
             }

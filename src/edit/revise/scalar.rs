@@ -40,7 +40,8 @@ impl<'a> Reviser<'a> {
             ShapeKind::Magic(_) => return Err(self.refuse(old, tree, Refusal::new("the schema fixes these bytes"))),
             _ => (None, None),
         };
-        let content = tree::content(tree, encoding).map_err(|refusal| self.refuse(old, tree, refusal))?;
+        let content = tree::content_like(tree, encoding, self.writer.document.memory.content(&node))
+            .map_err(|refusal| self.refuse(old, tree, refusal))?;
         let before = self.writer.document.memory.slice(area.buffer, area.start, area.end);
         let bytes = match window.filter(|window| self.keeps_size(window, old, content.len() as u64)) {
             Some(window) => fit(content.clone(), window, area.len(), &shape.label),

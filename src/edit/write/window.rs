@@ -1,7 +1,7 @@
 //! Text, bytes, and windows with other values inside.
 
 use super::{Wanted, Writer, placed};
-use crate::bytes::codec::Codec;
+use crate::bytes::codec::Pipeline;
 use crate::bytes::encoding::Encoding;
 use crate::edit::area::Area;
 use crate::edit::draft::{Packing, Part};
@@ -50,9 +50,11 @@ impl<'a> Writer<'a> {
         })?;
         // Packed bytes have a stand-in until the draft is rendered. Hidden ones get their content later.
         let is_filled_later = codec.is_some() && matches!(wanted, Wanted::Hidden(_));
-        let used = self.skip(site, area.len().max(is_filled_later.into()))?;
-        if let Some((codec, argument)) = codec.filter(|_| !used.is_empty()) {
-            let packing = Packing { buffer: area.buffer, codec, argument, room: (0, u64::MAX) };
+        // With no size to say that it is empty, even an empty stream is written.
+        let marks_end = matches!(window.extent, Extent::Stream) && codec.as_ref().is_some_and(|it| !it.keeps_length());
+        let used = self.skip(site, area.len().max((is_filled_later || marks_end).into()))?;
+        if let Some(pipeline) = codec.filter(|_| !used.is_empty()) {
+            let packing = Packing { buffer: area.buffer, pipeline, room: (0, u64::MAX) };
             self.draft.splice(used, used, vec![Part::Packed(packing)])?;
         } else if let Some(size) = size.and_then(|size| self.kept_size(&size, window, site, used.len())) {
             let rest = self.skip(site, size.saturating_sub(used.len()))?;
@@ -72,10 +74,11 @@ impl<'a> Writer<'a> {
         }))
     }
 
-    fn codec(&mut self, unpack: &Unpack, site: &Site, wanted: Wanted) -> Result<Option<(Codec, Vec<u8>)>> {
+    fn codec(&mut self, unpack: &Unpack, site: &Site, wanted: Wanted) -> Result<Option<Pipeline>> {
         let unknown = Expr::This;
         let on = if let Unpack::Switch(switch) = unpack { &switch.on } else { &unknown };
-        self.decide(on, site, wanted, |machine| machine.choose_codec(unpack, site))
+        let pipeline = self.decide(on, site, wanted, |machine| machine.pipeline(unpack, site))?;
+        Ok(Some(pipeline).filter(|pipeline| !pipeline.is_empty()))
     }
 
     fn size_of(&self, window: &Window, site: &Site) -> Option<Term> {

@@ -5,7 +5,7 @@ use crate::bytes::encoding::Encoding;
 use crate::bytes::hash::Hash;
 use crate::interp::arena::{Site, Stream};
 use crate::interp::{Machine, Node, Val};
-use crate::ir::{Expr, Method, in_range};
+use crate::ir::{Const, Expr, Method, in_range};
 
 impl Machine<'_, '_> {
     pub(super) fn eval_method(&mut self, method: Method, args: &[Expr], site: &Site) -> Evaluated {
@@ -177,10 +177,10 @@ impl Machine<'_, '_> {
         self.spend(parts.iter().map(|part| part.len() as u64 / 16).sum(), site)?;
         match parts.as_slice() {
             [] if !args.is_empty() => Ok(Datum::Null),
-            [only] => Ok(Datum::count(hash.of(only))),
+            [only] => Ok(Datum::from(&Const::from(hash.of(only)))),
             _ => {
                 self.afford(parts.iter().map(|part| part.len()).sum(), site)?;
-                Ok(Datum::count(hash.of(&parts.concat())))
+                Ok(Datum::from(&Const::from(hash.of(&parts.concat()))))
             }
         }
     }

@@ -217,6 +217,7 @@ impl Compiler<'_> {
             ir::Extent::Size(size) => Extent::Size(self.term(size, setting)?),
             ir::Extent::Prefix(prefix) => Extent::Prefix(self.boxed(*prefix, setting)),
             ir::Extent::Rest => Extent::Rest,
+            ir::Extent::Stream => return None,
             ir::Extent::Until(terminator) => Extent::Until(terminator.clone()),
         };
         self.plan.preview.varies |= window.unpack.is_some();

@@ -4,6 +4,7 @@ mod array;
 mod check;
 mod content;
 mod elsewhere;
+mod packed;
 mod picture;
 mod pointer;
 mod record;

@@ -1,11 +1,10 @@
 //! Windows: bytes that are marked off, trimmed and perhaps unpacked, and text and bytes in them.
 
-use crate::bytes::codec::{Codec, CodecError};
+use super::packed::Content;
 use crate::interp::arena::{Cursor, FaultId, Site, Stream};
 use crate::interp::fault::Cause;
-use crate::interp::memory::Packed;
-use crate::interp::{Datum, Machine, Node, Outcome, Val};
-use crate::ir::{Extent, ShapeId, ShapeKind, Terminator, Trim, Unpack, Window};
+use crate::interp::{Machine, Node, Outcome, Val};
+use crate::ir::{Extent, ShapeId, ShapeKind, Terminator, Trim, Window};
 
 impl Machine<'_, '_> {
     pub(super) fn read_window(&mut self, id: ShapeId, window: &Window, site: &Site) -> Outcome {
@@ -19,12 +18,14 @@ impl Machine<'_, '_> {
                 let size = self.read_prefix(*prefix, site)?;
                 self.take(id, site, size)?
             }
-            Extent::Rest => {
+            Extent::Rest | Extent::Stream => {
                 let stream = self.arena[site.stream];
                 if first > stream.end {
                     return Err(self.starts_outside(first, site).into());
                 }
-                self.take(id, site, stream.remaining())?
+                let unpack = window.unpack.as_ref().filter(|_| matches!(window.extent, Extent::Stream));
+                let length = unpack.and_then(|unpack| self.stream_length(unpack, site));
+                self.take(id, site, length.unwrap_or(stream.remaining()))?
             }
             Extent::Until(terminator) => {
                 let (length, taken) = self.find_end(terminator, site)?;
@@ -99,25 +100,23 @@ impl Machine<'_, '_> {
         site: &Site,
     ) -> Result<Node, FaultId> {
         let Val::Bytes { length } = stored.val else { return Ok(stored) };
-        let mut stream = Stream::over(stored.buffer, stored.start, stored.start + length);
-        let mut end = place.end;
-        if let Some(unpack) = &window.unpack
-            && let Some((codec, argument)) = self.choose_codec(unpack, site)?
-            && length > 0
-        {
-            let packed =
-                Packed { buffer: stream.buffer, start: stream.start, end: stream.end, codec: codec.name(), argument };
-            let (buffer, _) = self.memory.unpack(codec, packed).map_err(|error| match error {
-                CodecError::TooLarge => {
-                    let fault = self.too_much_unpacked(site);
-                    self.moved_to(fault, site, &stored)
-                }
-                CodecError::Damaged { message, .. } => self.fault_in(Cause::Other, site, &stored, message),
-            })?;
-            end = self.memory.bytes(buffer).len() as u64;
-            stream = Stream::over(buffer, 0, end);
-        }
-        Ok(self.read_all_of(stream, end, window.inner, site))
+        let content = match &window.unpack {
+            Some(unpack) => self.unpack(unpack, &stored, length, site)?,
+            None => Content::Stored,
+        };
+        let (stream, end) = match content {
+            Content::Stored => (Stream::over(stored.buffer, stored.start, stored.start + length), place.end),
+            Content::Whole(buffer) | Content::Cut(buffer, _) => {
+                let end = self.memory.bytes(buffer).len() as u64;
+                (Stream::over(buffer, 0, end), end)
+            }
+        };
+        let node = self.read_all_of(stream, end, window.inner, site);
+        let Content::Cut(_, message) = content else { return Ok(node) };
+        let fault = self.fault_in(Cause::Other, site, &stored, message);
+        let found = self.follow(node, crate::interp::Keep::Yes);
+        self.arena[fault].found = Some(found).filter(|found| !matches!(found.val, Val::Fault(_)));
+        Err(fault)
     }
 
     /// Reads `inner` with `stream` as its data. A struct or an array there is taken to reach to `end`.
@@ -135,34 +134,6 @@ impl Machine<'_, '_> {
             }
         }
         node
-    }
-
-    /// The codec and its argument; none where the bytes are stored as they are.
-    pub(crate) fn choose_codec(&mut self, unpack: &Unpack, site: &Site) -> Result<Option<(Codec, Vec<u8>)>, FaultId> {
-        match unpack {
-            Unpack::Codec(Codec::None, _) => Ok(None),
-            Unpack::Codec(codec, None) => Ok(Some((*codec, Vec::new()))),
-            Unpack::Codec(codec, Some(argument)) => {
-                let argument = match self.eval_plain(argument, site)? {
-                    Datum::Int(byte) => vec![byte as u8],
-                    other => self.bytes_of(&other, site)?.into_owned(),
-                };
-                Ok(Some((*codec, argument)))
-            }
-            Unpack::Custom(name) => {
-                Err(self
-                    .fault(site, format!("cannot run `{name}`: it is not built in, and needs its author's own code")))
-            }
-            Unpack::Switch(switch) => {
-                let chosen = self.choose(switch, site)?;
-                self.choose_codec(chosen, site)
-            }
-        }
-    }
-
-    pub(super) fn too_much_unpacked(&mut self, site: &Site) -> FaultId {
-        let message = format!("unpacking this passes the limit of {} unpacked bytes", self.memory.limits.unpacked);
-        self.refused(site, message, "--max-unpacked")
     }
 }
 

@@ -177,6 +177,8 @@ pub(crate) struct Window {
 pub(crate) enum Extent {
     Size(Expr),
     Rest,
+    /// As far as the packed stream goes.
+    Stream,
     Until(Terminator),
 }
 
@@ -186,8 +188,10 @@ pub(crate) enum Unpack {
     /// the schema is valid, and reading that field is an error.
     Codec {
         name: Name,
-        args: Vec<Expr>,
+        args: Vec<Argument>,
     },
+    /// Unpacked by each in turn.
+    Chain(Vec<Unpack>),
     Switch {
         on: Expr,
         cases: Vec<(Expr, Unpack)>,

@@ -247,6 +247,15 @@ fn process(node: &Node, cx: &mut Context) -> Option<Unpack> {
     let call = name.replace('.', "_") + arguments;
     let call = cx.parse(node, "a process", |snippet| Snippet { text: &call, ..snippet }.ty())?;
     let TypeKind::Named { path, args, .. } = call.kind else { return None };
-    let name = Name { text: name.trim_end().to_owned(), span: path.first()?.span };
-    Some(Unpack::Codec { name, args: args.into_iter().map(|argument| argument.value).collect() })
+    // The processes of Kaitai's own library of compression. With arguments, they are some fork's.
+    let text = match name.trim_end().strip_prefix("kaitai.compress.").filter(|_| args.is_empty()) {
+        Some("lzma_lzma") => "lzma",
+        Some("lzma_xz") => "xz",
+        Some("lzma_raw") => "lzma2",
+        Some("bz2" | "bzip2") => "bzip2",
+        Some(same @ ("brotli" | "lz4" | "snappy" | "zlib" | "zstd")) => same,
+        _ => name.trim_end(),
+    };
+    let name = Name { text: text.to_owned(), span: path.first()?.span };
+    Some(Unpack::Codec { name, args })
 }

@@ -5,9 +5,7 @@ use super::values;
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;
 use crate::schema::front::Context;
-use crate::schema::syntax::{
-    Check, Expr, ExprKind, Extent, Length, Name, Pointer, Show, Type, TypeKind, Unpack, Window,
-};
+use crate::schema::syntax::{Check, Expr, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
 use crate::schema::yaml::Node;
 
 /// Applies the keys of the description `node` to `core`, innermost first.
@@ -112,7 +110,7 @@ impl Wrapping<'_, '_> {
     fn window(&mut self) {
         let (size, unpack) = (self.read("size", expr), self.read("codec", codec));
         if size.is_some() || unpack.is_some() {
-            let extent = size.map_or(Extent::Rest, Extent::Size);
+            let extent = size.map_or(Extent::Stream, Extent::Size);
             let trim = Trim { terminator: None, padding: None };
             self.enclose(|inner| TypeKind::Window(Box::new(Window { extent, trim, unpack, inner: *inner })));
         }
@@ -212,18 +210,21 @@ fn show(node: &Node, cx: &mut Context) -> Option<Show> {
     }
 }
 
-/// `zlib`, `xor(key)`, or a map of `switch` and `cases`.
+/// `zlib`, `xor(key)`, a list of codecs, or a map of `switch` and `cases`.
 fn codec(node: &Node, cx: &mut Context) -> Option<Unpack> {
+    if let Some(links) = node.as_list() {
+        let links = Vec::from_iter(links.iter().map(|link| codec(link, cx)));
+        return links.into_iter().collect::<Option<_>>().map(Unpack::Chain);
+    }
     if node.as_map().is_some() {
         cx.check_keys(node, &["switch", "cases"]);
         let on = cx.required(node, "switch").and_then(|on| cx.expr(on));
         let Cases { listed, default } = field::cases(node, cx, codec)?;
         return Some(Unpack::Switch { on: on?, cases: listed, default });
     }
-    let Expr { kind, span } = cx.expr(node)?;
-    match kind {
-        ExprKind::Name(text) => Some(Unpack::Codec { name: Name { text, span }, args: Vec::new() }),
-        ExprKind::Call { receiver: None, name, args } => Some(Unpack::Codec { name, args }),
+    // It has the form of a type with arguments.
+    match cx.parse(node, "a codec such as `zlib` or `xor(key)`", |snippet| snippet.ty())?.kind {
+        TypeKind::Named { mut path, args, .. } if path.len() == 1 => Some(Unpack::Codec { name: path.pop()?, args }),
         _ => cx.expect(node, "a codec such as `zlib` or `xor(key)`", None),
     }
 }

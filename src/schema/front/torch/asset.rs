@@ -110,7 +110,7 @@ fn palette(texture: &Entry, all: &[Entry], memory: &mut Memory, notices: &mut Ve
 fn packed(codec: &str, inner: Type) -> Type {
     let span = inner.span;
     let unpack = Some(Unpack::Codec { name: Name { text: codec.to_lowercase(), span }, args: Vec::new() });
-    let window = Window { extent: Extent::Rest, trim: Trim::default(), unpack, inner };
+    let window = Window { extent: Extent::Stream, trim: Trim::default(), unpack, inner };
     Type { kind: TypeKind::Window(Box::new(window)), span }
 }
 

@@ -130,8 +130,8 @@ impl<'m> Resolver<'m> {
         };
         let args: Box<[Expr]> = args.iter().map(|arg| self.expr(arg, scope).expr).collect();
         match (&*args, fold::as_bytes(&args[0])) {
-            ([_], Some(Const::Bytes(bytes))) => Typed::constant(Const::Int(hash.of(&bytes).into())),
-            _ => Typed::new(Expr::Hash(hash, args), Ty::Int),
+            ([_], Some(Const::Bytes(bytes))) => Typed::constant(hash.of(&bytes).into()),
+            _ => Typed::new(Expr::Hash(hash, args), if hash.gives_bytes() { Ty::Bytes } else { Ty::Int }),
         }
     }
 

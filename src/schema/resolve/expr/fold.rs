@@ -59,7 +59,7 @@ pub(super) fn item(whole: &Expr, index: &Expr) -> Option<Const> {
 }
 
 /// A constant text, or list of bytes, as bytes.
-pub(super) fn as_bytes(expr: &Expr) -> Option<Const> {
+pub(in crate::schema::resolve) fn as_bytes(expr: &Expr) -> Option<Const> {
     let byte = |item: &Const| if let Const::Int(value) = item { u8::try_from(*value).ok() } else { None };
     match expr {
         Expr::Const(bytes @ Const::Bytes(_)) => Some(bytes.clone()),

@@ -129,9 +129,10 @@ fn extra_member(of: &Typed, name: &str, scope: &Scope) -> Option<Typed> {
     let is_nameless = name.strip_prefix('_').is_some_and(|number| number.parse::<u32>().is_ok());
     match Hash::named(name) {
         _ if scope.is_strict() => None,
-        Some(hash) if matches!(of.ty, Ty::Bytes | Ty::Text) => {
-            Some(Typed::new(Expr::Hash(hash, [of.expr.clone()].into()), Ty::Int))
-        }
+        Some(hash) if matches!(of.ty, Ty::Bytes | Ty::Text) => Some(Typed::new(
+            Expr::Hash(hash, [of.expr.clone()].into()),
+            if hash.gives_bytes() { Ty::Bytes } else { Ty::Int },
+        )),
         _ => (is_nameless && of.ty.may(Ty::is_struct)).then(|| Typed::new(field(of.expr.clone(), name), Ty::Any)),
     }
 }

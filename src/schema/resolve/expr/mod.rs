@@ -15,6 +15,8 @@ mod operators;
 mod size_of;
 mod unknown;
 
+pub(super) use fold::as_bytes;
+
 pub(super) use fold::binary;
 
 use super::scope::Scope;

@@ -97,9 +97,7 @@ impl<'m> Resolver<'m> {
     pub(super) fn text(&mut self, extent: Option<Extent>, label: &str, span: Span, scope: &Scope<'m>) -> ShapeId {
         let usual = self.modules[scope.home.module].encoding.as_ref();
         let encoding = match scope.setting.encoding.or_else(|| usual.map(|name| self.encoding(name))) {
-            Some(Encoding::Utf16(None)) if scope.order() == Order::Fixed(Endian::Big) => {
-                Encoding::Utf16(Some(Endian::Big))
-            }
+            Some(encoding) if scope.order() == Order::Fixed(Endian::Big) => encoding.in_big_endian_data(),
             encoding => encoding.unwrap_or(Encoding::Utf8),
         };
         let nul = |required| Terminator { bytes: vec![0; encoding.unit()], include: false, consume: true, required };

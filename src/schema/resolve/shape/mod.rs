@@ -3,6 +3,7 @@
 mod array;
 mod built_in;
 mod check;
+mod codec;
 mod holds;
 mod named;
 mod picture;

@@ -1,12 +1,9 @@
-//! Windows and their codecs.
+//! Windows: bytes that are marked off, and what is read in them.
 
-use crate::bytes::codec::Codec;
-use crate::error::source::Diagnostic;
-use crate::ir::{self, ShapeId, ShapeKind, Switch, Trim};
+use crate::ir::{self, ShapeId, ShapeKind, Trim};
+use crate::schema::resolve::Resolver;
 use crate::schema::resolve::scope::Scope;
-use crate::schema::resolve::ty::Ty;
-use crate::schema::resolve::{Resolver, counted};
-use crate::schema::syntax::{self, Extent, Name, Unpack, Window};
+use crate::schema::syntax::{Extent, Window};
 
 impl<'m> Resolver<'m> {
     pub(super) fn window(&mut self, window: &'m Window, scope: &Scope<'m>) -> ShapeId {
@@ -19,6 +16,7 @@ impl<'m> Resolver<'m> {
                 }
                 ir::Extent::Size(amount)
             }
+            Extent::Stream => ir::Extent::Stream,
             Extent::Rest => ir::Extent::Rest,
             Extent::Until(terminator) => ir::Extent::Until(terminator.clone()),
         };
@@ -39,53 +37,5 @@ impl<'m> Resolver<'m> {
             inner,
             ShapeKind::Window(Box::new(ir::Window { extent, trim: window.trim.clone(), unpack, inner, eager })),
         )
-    }
-
-    fn unpack(&mut self, unpack: &'m Unpack, scope: &Scope<'m>) -> ir::Unpack {
-        match unpack {
-            Unpack::Codec { name, args } => self.codec(name, args, scope),
-            Unpack::Switch { on, cases, default } => {
-                let cases = cases.iter().map(|(pattern, unpack)| (pattern, unpack));
-                let Switch { on, cases, default } = self.cases(on, cases, default.as_deref(), scope);
-                let cases = cases.into_iter().map(|(pattern, case)| (pattern, self.unpack(case, scope))).collect();
-                let default = default.map(|default| self.unpack(default, scope));
-                ir::Unpack::Switch(Box::new(Switch { on, cases, default }))
-            }
-        }
-    }
-
-    fn codec(&mut self, Name { text, span }: &Name, args: &'m [syntax::Expr], scope: &Scope<'m>) -> ir::Unpack {
-        let values: Vec<_> = args.iter().map(|arg| self.lenient(arg, scope)).collect();
-        let fits = |codec: &Codec| args.len() == usize::from(codec.takes_argument());
-        match Codec::named(text) {
-            Some(codec) if fits(&codec) => {
-                let argument = values.into_iter().zip(args).next().map(|(value, arg)| {
-                    let is_key = |ty: &Ty| ty.is_sequence() || matches!(ty, Ty::Int | Ty::Text);
-                    self.require(&value, arg.span, "an integer or bytes", is_key);
-                    value.expr
-                });
-                return ir::Unpack::Codec(codec, argument);
-            }
-            None if scope.rules.late_errors => {
-                self.report_late(
-                    Diagnostic::new(*span, format!("`{text}` is not built in, so it cannot be run")),
-                    scope,
-                );
-            }
-            Some(codec) => {
-                let wanted = counted(codec.takes_argument().into(), "argument");
-                self.report_late(
-                    Diagnostic::new(*span, format!("`{text}` takes {wanted}, found {}", args.len())),
-                    scope,
-                );
-            }
-            None => {
-                let error = Diagnostic::new(*span, format!("unknown codec `{text}`"));
-                let error =
-                    error.with_help(format!("the codecs are {}", Codec::names().collect::<Vec<_>>().join(", ")));
-                self.report(error.suggesting(text, Codec::names()));
-            }
-        }
-        ir::Unpack::Custom(text.clone())
     }
 }
