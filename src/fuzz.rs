@@ -73,7 +73,7 @@ pub fn codec(input: &[u8]) {
 /// A page of tables or a C header. A schema that is made of it must load.
 pub fn import(input: &[u8]) {
     let Ok(text) = text_file::decode(input) else { return };
-    for imported in [import::table(&text, "imported"), import::c(&text, "imported")].into_iter().flatten() {
+    for imported in [import::table(&text, "imported"), import::c(&text, "imported", None)].into_iter().flatten() {
         if let Err(error) = Schema::parse(&imported.schema) {
             panic!("the imported schema does not load: {error}\n{}", imported.schema);
         }

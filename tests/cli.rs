@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "cli/import_c.rs"]
+mod import_c;
 #[path = "cli/slips.rs"]
 mod slips;
 #[cfg(unix)]

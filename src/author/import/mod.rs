@@ -12,6 +12,8 @@ mod yaml;
 
 use std::fmt;
 
+pub(crate) use model::Width;
+
 /// A schema's text, and what its reader should check.
 #[derive(Debug)]
 pub(crate) struct Imported {
@@ -62,9 +64,10 @@ pub(crate) fn table(text: &str, name: &str) -> Result<Imported, ImportError> {
     table::import(&normalize(text), name).map(|schema| finish(schema, name))
 }
 
-/// Imports the structs, unions and enums of a C header as the format `name`.
-pub(crate) fn c(text: &str, name: &str) -> Result<Imported, ImportError> {
-    c::import(&normalize(text)).map(|schema| finish(schema, name))
+/// Imports the structs, unions and enums of a C header as the format `name`. Where `width` is not given,
+/// it is the one that fits the header's comments and assertions.
+pub(crate) fn c(text: &str, name: &str, width: Option<Width>) -> Result<Imported, ImportError> {
+    c::import(&normalize(text), width).map(|schema| finish(schema, name))
 }
 
 fn finish(mut schema: model::Schema, name: &str) -> Imported {

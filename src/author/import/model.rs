@@ -24,7 +24,7 @@ pub(super) struct Schema {
 
 /// The width of a pointer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Width {
+pub(crate) enum Width {
     Bits32,
     Bits64,
 }

@@ -50,20 +50,34 @@ fn singular(word: &str) -> String {
 
 /// Names that are taken.
 #[derive(Default)]
-pub(super) struct Scope(HashSet<String>);
+pub(super) struct Scope {
+    taken: HashSet<String>,
+    /// Names that are kept for those who have them in the source, so that `_size` cannot take `size`.
+    reserved: HashSet<String>,
+}
 
 impl Scope {
     /// A scope in which no type can hide a built-in one.
     pub(super) fn of_types() -> Self {
         let numbers = [8, 16, 24, 32, 64].into_iter().flat_map(|n| ["u", "s", "f"].map(|k| format!("{k}{n}")));
         let others = ["bytes", "pad", "bits", "char", "cstring", "bool", "void", "usize"];
-        Self(numbers.chain(others.map(String::from)).collect())
+        Self { taken: numbers.chain(others.map(String::from)).collect(), ..Self::default() }
+    }
+
+    pub(super) fn reserving<'n>(self, written: impl Iterator<Item = &'n str>) -> Self {
+        Self { reserved: written.map(String::from).collect(), ..self }
+    }
+
+    /// Takes a name for what the source calls `written`.
+    pub(super) fn claim_for(&mut self, written: &str, fallback: &str) -> String {
+        self.reserved.remove(written);
+        self.claim(&identifier(written, fallback).unwrap_or_else(|| fallback.into()))
     }
 
     /// Takes `name`, with a number after it if it is taken already.
     pub(super) fn claim(&mut self, name: &str) -> String {
         let (mut unique, mut number) = (name.to_owned(), 1);
-        while !self.0.insert(unique.clone()) {
+        while self.reserved.contains(&unique) || !self.taken.insert(unique.clone()) {
             number += 1;
             unique = format!("{name}_{number}");
         }

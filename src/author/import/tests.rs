@@ -9,8 +9,8 @@ use crate::value::{Document, Options, Value};
 
 fn import(path: &Path, text: &str) -> Result<Imported, ImportError> {
     let name = path.file_stem().unwrap().to_str().unwrap();
-    let importer = if path.extension().unwrap() == "h" { super::c } else { super::table };
-    let imported = importer(text, name)?;
+    let imported =
+        if path.extension().unwrap() == "h" { super::c(text, name, None) } else { super::table(text, name) }?;
     let mut events = saphyr_parser::Parser::new_from_str(&imported.schema);
     assert!(events.all(|event| event.is_ok()), "not YAML:\n{}", imported.schema);
     Ok(imported)
@@ -124,7 +124,7 @@ fn deep_nesting_is_an_error() {
         format!("#if {}1{}\n#endif", many("("), many(")")),
         format!("{macros}struct A {{ int x[M0]; }};"),
     ] {
-        let error = super::c(&header, "deep").unwrap_err();
+        let error = super::c(&header, "deep", None).unwrap_err();
         assert!(error.message.contains("nest more than 32 deep"), "{error}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::author::import::{self, ImportError};
+use crate::author::import::{self, ImportError, Width};
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
@@ -21,6 +21,10 @@ pub(in crate::cli) struct Args {
     /// The format's name [default: that of the output, or else of the file]
     #[arg(long)]
     name: Option<String>,
+
+    /// The width of a C header's pointers and `long` [default: 32, unless 64 fits its comments and assertions better]
+    #[arg(long, value_name = "N", value_parser = ["32", "64"])]
+    bits: Option<String>,
 
     /// Write the schema to a file
     #[arg(short, long, value_name = "OUT")]
@@ -41,9 +45,11 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let stem =
         args.output.iter().chain([&args.file]).filter(|path| !is_standard(path)).find_map(|path| path.file_stem());
     let name = args.name.clone().unwrap_or_else(|| stem.unwrap_or_default().to_string_lossy().into_owned());
+    let width = args.bits.as_deref().map(|bits| if bits == "32" { Width::Bits32 } else { Width::Bits64 });
+    console.warn_if_idle(width.is_some() && matches!(args.kind, Kind::Table), "--bits", "it is for C headers");
     let imported = match args.kind {
         Kind::Table => import::table(&text, &name),
-        Kind::C => import::c(&text, &name),
+        Kind::C => import::c(&text, &name, width),
     };
     let imported = imported.map_err(|error| report(error, &file.name, &text))?;
     Destination::open(args.output.as_deref(), [&args.file], console)?.put(imported.schema.as_bytes())?;

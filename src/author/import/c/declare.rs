@@ -5,19 +5,20 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
 use pest::Parser;
 use pest::error::InputLocation;
 
+use super::attribute::{self, Attributes};
 use super::comments::Comments;
-use super::expression::{Names, evaluate};
+use super::expression::evaluate;
+use super::integer::Integer;
+use super::lex::{Token, spell};
 use super::record::{Member, Record};
-use super::split::Declaration;
-use super::{Grammar, Pair, Result, Rule};
-use crate::author::import::ImportError;
+use super::split::{self, Declaration};
+use super::{Grammar, Pair, Result, Rule, child, children, preprocess};
 use crate::author::import::layout::{Extent, Extents, Layout};
-use crate::author::import::model::{Count, Enum, Field, MAX_DEPTH, Schema, Type, Width};
-use crate::author::import::names;
+use crate::author::import::model::{Count, Field, MAX_DEPTH, Schema, Type, Width};
+use crate::author::import::{ImportError, names, regex};
 
 /// All that is known of a header, for one width of pointer.
 pub(super) struct Header<'a> {
@@ -34,25 +35,13 @@ pub(super) struct Header<'a> {
     pub(super) remarks: Vec<(String, String)>,
     /// Why declarations were left out.
     pub(super) failures: Vec<ImportError>,
-    /// How many offsets and sizes in comments are not as worked out.
+    /// How many offsets and sizes in comments and assertions are not as worked out.
     pub(super) disagreements: usize,
     typedefs: HashMap<String, Type>,
-    constants: HashMap<String, i128>,
+    pub(super) constants: HashMap<String, Integer>,
+    /// The integer that the compiler gives each enum.
+    pub(super) enum_types: HashMap<String, Type>,
     untagged: usize,
-}
-
-#[derive(Debug, Default, Clone, Copy)]
-pub(super) struct Attributes {
-    pub(super) packed: bool,
-    pub(super) align: Option<u64>,
-}
-
-fn child<'i>(pair: &Pair<'i>, rule: Rule) -> Option<Pair<'i>> {
-    pair.clone().into_inner().find(|inner| inner.as_rule() == rule)
-}
-
-fn children<'i>(pair: &Pair<'i>, rule: Rule) -> impl Iterator<Item = Pair<'i>> + use<'i> {
-    pair.clone().into_inner().filter(move |inner| inner.as_rule() == rule)
 }
 
 pub(super) fn unknown_type(name: &str) -> ImportError {
@@ -61,9 +50,11 @@ pub(super) fn unknown_type(name: &str) -> ImportError {
 }
 
 impl<'a> Header<'a> {
-    pub(super) fn read(declarations: &[Declaration], comments: &'a Comments, width: Width) -> Self {
+    pub(super) fn read(tokens: &[Token], comments: &'a Comments, width: Width) -> Result<Self> {
+        let (code, mut notes) = preprocess::run(tokens, width)?;
+        let declarations = split::declarations(code, &mut notes)?;
         let mut header = Self {
-            schema: Schema { widths: vec![width], natural: true, ..Schema::default() },
+            schema: Schema { widths: vec![width], natural: true, notes, ..Schema::default() },
             width,
             layout: Layout { widths: vec![width], natural: true, extents: Extents::default() },
             c_extents: Extents::default(),
@@ -74,14 +65,37 @@ impl<'a> Header<'a> {
             disagreements: 0,
             typedefs: HashMap::new(),
             constants: HashMap::new(),
+            enum_types: HashMap::new(),
             untagged: 0,
         };
-        for source in declarations {
-            if let Err(error) = header.file_scope(source) {
-                header.failures.push(error.at(source.token_at(0).line));
+        for tokens in declarations {
+            let source = Declaration::new(&tokens, |name| header.is_type(name));
+            if split::ASSERTIONS.contains(&tokens[0].text.as_str()) {
+                header.assertion(&source, &tokens);
+            } else if let Err(error) = header.file_scope(&source) {
+                header.failures.push(error.at(tokens[0].line));
             }
         }
-        header
+        Ok(header)
+    }
+
+    pub(super) fn note(&mut self, line: usize, note: &str) {
+        self.schema.notes.push(format!("line {line}: {note}"));
+    }
+
+    fn is_type(&self, name: &str) -> bool {
+        let is_built_in = || !self.constants.contains_key(name) && names::builtin_type(&[name], 4).is_some();
+        self.typedefs.contains_key(name) || is_built_in()
+    }
+
+    /// One that cannot be worked out, such as one with `offsetof`, is passed over.
+    fn assertion(&mut self, source: &Declaration, tokens: &[Token]) {
+        let mut pairs = Grammar::parse(Rule::whole_assertion, &source.text).into_iter().flatten();
+        let condition = pairs.find(|pair| pair.as_rule() == Rule::expression);
+        if condition.is_some_and(|condition| evaluate(condition, self).is_ok_and(|result| result.value == 0)) {
+            self.disagreements += 1;
+            self.note(tokens[0].line, &format!("this fails: {}", spell(tokens)));
+        }
     }
 
     fn file_scope(&mut self, source: &Declaration) -> Result<()> {
@@ -96,18 +110,38 @@ impl<'a> Header<'a> {
             let members = self.declaration(&declaration, source, 0)?;
             if child(&declaration, Rule::typedef).is_some() {
                 members.into_iter().for_each(|member| self.typedef(member));
+            } else {
+                members.iter().for_each(|variable| self.doubt_variable(variable));
+            }
+            for name in attribute::unknown(&declaration) {
+                let note = format!("ignored the attribute `{}`, which may change the layout", name.as_str());
+                self.note(source.first_line(&name), &note);
             }
         }
         Ok(())
     }
 
-    fn typedef(&mut self, Member { field: Field { name, ty, .. }, attributes, .. }: Member) {
+    /// In `struct S { … } PACK;`, a macro from another header reads as a variable.
+    fn doubt_variable(&mut self, Member { field, line, .. }: &Member) {
+        if regex!("^__|^[A-Z0-9_]{2,}$|(?i:packed|aligned)").is_match(&field.name) {
+            self.note(*line, &format!("took `{}` for a variable; if it is a macro, define it above", field.name));
+        }
+    }
+
+    fn typedef(&mut self, Member { field: Field { name, ty, .. }, attributes, line, .. }: Member) {
         // `typedef long s32` was written for a machine on which that is so.
         let is_struct = ty.base_name().is_some_and(|key| key.starts_with("struct "));
-        if name.is_empty() || !is_struct && names::sized_type(&name).is_some() {
+        let extent = self.c_extents.of(&ty, self.width);
+        if let Some(usual) = names::sized_type(&name).filter(|_| !is_struct && attributes.align.is_none()) {
+            let plain = if let Type::Ordered(number, _) = &usual { number } else { &usual };
+            let written = self.integer(&ty).unwrap_or_else(|| self.unaliased(&ty).clone());
+            if extent.size.is_some() && written != *plain {
+                self.note(line, &format!("took `{name}` to be {usual}, as its name says; to gcc it is {written}"));
+            }
+            return;
+        } else if name.is_empty() {
             return;
         }
-        let extent = self.c_extents.of(&ty, self.width);
         let is_tagged = |key: &String| key.contains(' ');
         let meaning = match &ty {
             Type::Named(key) if is_tagged(key) && attributes.align.is_none() => {
@@ -116,9 +150,12 @@ impl<'a> Header<'a> {
             }
             _ if ty.has_pointer() && attributes.align.is_none() || ty == Type::Char => ty,
             _ if extent.size.is_none()
-                || names::builtin_type(&[&name], 4).is_some()
+                || attributes.align.is_none() && names::builtin_type(&[&name], 4).is_some()
                 || self.schema.aliases.contains_key(&name) =>
             {
+                if extent.size.is_none() && attributes.align.is_some() {
+                    self.note(line, &format!("ignored the alignment of `{name}`"));
+                }
                 ty
             }
             _ => {
@@ -155,34 +192,23 @@ impl<'a> Header<'a> {
             };
             let bits = child(&declared, Rule::bit_width).map(|bits| self.count(&bits)).transpose()?.flatten();
             let field = Field { doc: self.comments.doc(source.last_token(&declared).line), ..Field::new(name, ty) };
-            members.push(member(field, bits, self.attributes(&declared, shared)?));
+            let own = self.attributes(&declared, shared)?;
+            // Those after a `*` are the pointer's.
+            let own = child(&declared, Rule::declarator).map_or(Ok(own), |inner| self.attributes(&inner, own))?;
+            members.push(member(field, bits, own));
         }
-        if members.is_empty() && base.base_name().is_some_and(|key| key.starts_with("struct #")) {
-            members.push(member(Field { inline: true, ..Field::new("", base) }, None, shared));
+        let key = base.base_name().filter(|_| members.is_empty() && depth > 0).unwrap_or_default();
+        if key.starts_with("struct #") && child(pair, Rule::record).is_some() {
+            // gcc passes over attributes before an anonymous member's keyword, but not `_Alignas`.
+            let is_aligned = children(pair, Rule::aligned).any(|aligned| aligned.as_str().contains("lignas"));
+            let attributes = Attributes { packed: false, align: shared.align.filter(|_| is_aligned) };
+            members.push(member(Field { inline: true, ..Field::new("", base) }, None, attributes));
+        } else if key.starts_with("struct ") {
+            self.note(line, "a named struct with no member's name takes no room in gcc; MSVC would embed it");
+        } else if !key.is_empty() && child(pair, Rule::name).is_some() && !self.c_extents.contains(key) {
+            return Err(unknown_type(key));
         }
         Ok(members)
-    }
-
-    /// The value of the expression in `pair`, which may not be negative.
-    fn count(&self, pair: &Pair) -> Result<Option<u64>> {
-        let Some(expression) = child(pair, Rule::expression) else { return Ok(None) };
-        let value = evaluate(expression, self)?;
-        value.try_into().map(Some).map_err(|_| ImportError::new(format!("a size cannot be {value}")))
-    }
-
-    fn attributes(&self, pair: &Pair, mut attributes: Attributes) -> Result<Attributes> {
-        if let Some(resized) = child(pair, Rule::resized) {
-            return Err(ImportError::new(format!("the attribute `{}` is not supported", resized.as_str())));
-        }
-        attributes.packed |= child(pair, Rule::packed).is_some();
-        for aligned in children(pair, Rule::aligned) {
-            let align = self.count(&aligned)?.unwrap_or(16);
-            if !align.is_power_of_two() || align > 1 << 28 {
-                return Err(ImportError::new(format!("an alignment cannot be {align}")));
-            }
-            attributes.align = attributes.align.max(Some(align));
-        }
-        Ok(attributes)
     }
 
     /// Applies a declarator to its base type, from the outside in. A function is `void`.
@@ -206,7 +232,7 @@ impl<'a> Header<'a> {
     }
 
     /// The type that keywords or a typedef's name stand for.
-    fn simple_type(&self, pair: &Pair) -> Type {
+    pub(super) fn simple_type(&self, pair: &Pair) -> Type {
         let words: Vec<_> = match pair.as_rule() {
             Rule::keywords => children(pair, Rule::keyword).map(|word| word.as_str()).collect(),
             _ => vec![pair.as_str()],
@@ -220,7 +246,7 @@ impl<'a> Header<'a> {
         known.or_else(|| names::builtin_type(&words, self.width.bytes())).unwrap_or(Type::Named(name))
     }
 
-    fn key(&mut self, kind: &str, pair: &Pair) -> String {
+    pub(super) fn key(&mut self, kind: &str, pair: &Pair) -> String {
         self.untagged += 1;
         match child(pair, Rule::name) {
             Some(tag) => format!("{kind} {}", tag.as_str()),
@@ -228,7 +254,7 @@ impl<'a> Header<'a> {
         }
     }
 
-    fn check_is_new(&self, key: &str) -> Result<()> {
+    pub(super) fn check_is_new(&self, key: &str) -> Result<()> {
         if self.c_extents.contains(key) {
             return Err(ImportError::new(format!("`{key}` is defined twice")));
         }
@@ -277,38 +303,18 @@ impl<'a> Header<'a> {
         Ok(Type::Named(key))
     }
 
-    fn enumeration(&mut self, pair: &Pair, source: &Declaration) -> Result<Type> {
-        let key = self.key("enum", pair);
-        let Some(body) = child(pair, Rule::enum_body) else { return Ok(Type::Named(key)) };
-        self.check_is_new(&key)?;
-        let (mut values, mut scope, mut next) = (IndexMap::new(), names::Scope::default(), 0);
-        for enumerator in children(&body, Rule::enumerator) {
-            let name = child(&enumerator, Rule::name).map_or("", |name| name.as_str());
-            let written = child(&enumerator, Rule::expression).map(|value| evaluate(value, self));
-            let value = written.unwrap_or(Ok(next)).map_err(|error| error.at(source.first_line(&enumerator)))?;
-            self.constants.insert(name.into(), value);
-            values.extend(names::identifier(name, "value").map(|name| (scope.claim(&name), value)));
-            next = value + 1;
+    pub(super) fn unaliased<'t>(&'t self, mut ty: &'t Type) -> &'t Type {
+        while let Type::Named(key) = ty
+            && let Some(meaning) = self.schema.aliases.get(key).or_else(|| self.enum_types.get(key))
+        {
+            ty = meaning;
         }
-        let stored_as = child(pair, Rule::stored_as).and_then(|pair| pair.into_inner().next());
-        let ty = match stored_as {
-            Some(name) => self.integer(&self.simple_type(&name)).ok_or_else(|| unknown_type(name.as_str()))?,
-            None => Type::holding(&values, if self.attributes(pair, Attributes::default())?.packed { 1 } else { 4 }),
-        };
-        values.values_mut().for_each(|value| *value = ty.wrap(*value));
-        let are_masks = values.values().all(|&value| value >= 0 && value.count_ones() <= 1);
-        let flags = are_masks && body.as_str().contains("<<");
-        self.c_extents.alias(&key, &ty);
-        self.layout.extents.alias(&key, &ty);
-        self.schema.enums.insert(key.clone(), Enum { ty, flags, hex: body.as_str().contains("0x"), values });
-        Ok(Type::Named(key))
+        ty
     }
 
     /// The integer that a type is stored as, if it is one.
-    pub(super) fn integer<'t>(&'t self, mut ty: &'t Type) -> Option<Type> {
-        while let Type::Named(key) = ty {
-            ty = self.schema.aliases.get(key).or_else(|| Some(&self.schema.enums.get(key)?.ty))?;
-        }
+    pub(super) fn integer(&self, ty: &Type) -> Option<Type> {
+        let ty = self.unaliased(ty);
         match ty {
             Type::Int { .. } => Some(ty.clone()),
             Type::Char => Some(Type::Int { signed: true, size: 1 }),
@@ -316,28 +322,5 @@ impl<'a> Header<'a> {
             Type::Usize => Some(Type::unsigned(self.width.bytes())),
             _ => None,
         }
-    }
-}
-
-impl Names for Header<'_> {
-    fn constant(&self, name: &str) -> Result<i128> {
-        self.constants.get(name).copied().ok_or_else(|| {
-            ImportError::new(format!("the value of `{name}` is not known"))
-                .help("`#include` is not followed: paste its `#define` above its first use")
-        })
-    }
-
-    fn type_named(&self, pair: Pair) -> Result<Type> {
-        let base = child(&pair, Rule::keywords).or_else(|| child(&pair, Rule::name));
-        Ok(match base {
-            _ if child(&pair, Rule::pointer).is_some() => Type::Void.pointer(),
-            Some(tag) if child(&pair, Rule::record_kind).is_some() => Type::Named(format!("struct {}", tag.as_str())),
-            Some(base) => self.simple_type(&base),
-            None => Type::Void,
-        })
-    }
-
-    fn size_of(&self, ty: &Type) -> Result<u64> {
-        self.c_extents.of(ty, self.width).size.ok_or_else(|| unknown_type(&ty.to_string()))
     }
 }

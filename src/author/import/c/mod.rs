@@ -1,9 +1,15 @@
 //! Imports a C header: preprocesses it, reads its declarations, and lays them out as gcc does.
 
+mod attribute;
 mod comments;
+mod constants;
 mod declare;
 mod expression;
+mod integer;
 mod lex;
+mod macros;
+mod pack;
+mod predefined;
 mod preprocess;
 mod record;
 mod rename;
@@ -22,13 +28,23 @@ struct Grammar;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Result<T> = std::result::Result<T, ImportError>;
 
-pub(super) fn import(text: &str) -> Result<Schema> {
+fn child<'i>(pair: &Pair<'i>, rule: Rule) -> Option<Pair<'i>> {
+    children(pair, rule).next()
+}
+
+fn children<'i>(pair: &Pair<'i>, rule: Rule) -> impl Iterator<Item = Pair<'i>> + use<'i> {
+    pair.clone().into_inner().filter(move |inner| inner.as_rule() == rule)
+}
+
+pub(super) fn import(text: &str, width: Option<Width>) -> Result<Schema> {
     let (tokens, comments) = lex::lex(text)?;
-    let declarations = split::declarations(preprocess::run(&tokens)?)?;
-    let read = |width| Header::read(&declarations, &comments, width);
-    let mut header = read(Width::Bits32);
-    if header.disagreements > 0 {
-        header = std::cmp::min_by_key(header, read(Width::Bits64), |header| header.disagreements);
+    let read = |width| Header::read(&tokens, &comments, width);
+    let mut header = read(width.unwrap_or(Width::Bits32))?;
+    if header.disagreements > 0
+        && width.is_none()
+        && let Ok(wide) = read(Width::Bits64)
+    {
+        header = std::cmp::min_by_key(header, wide, |header| header.disagreements);
     }
 
     let first_failure = header.failures.first().cloned();

@@ -1,27 +1,20 @@
-//! Applies `#define`, `#if` and `#pragma pack`. Other directives are skipped, and no `#include` is followed.
+//! Applies directives and pragmas. No `#include` is followed, so whatever one might have changed gets a note.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use super::lex::{Token, lex};
-use super::{Result, expression, split};
-use crate::author::import::ImportError;
-use crate::author::import::model::MAX_DEPTH;
+use indexmap::IndexSet;
 
-/// The most tokens that macros may add to a header.
-const MAX_EXPANSION: usize = 1 << 20;
+use super::lex::{Token, lex, spell};
+use super::macros::{Macro, Macros, arguments};
+use super::pack::Packing;
+use super::{Result, attribute, expression, integer, predefined, split};
+use crate::author::import::model::Width;
+use crate::author::import::{ImportError, regex};
 
-/// What these names mean in most projects, which define them in some other header.
-const PRELUDE: &str = "
-#define __GNUC__ 4
-#define PACKED __attribute__((packed))
-#define __packed __attribute__((packed))
-#define ALIGNED(n) __attribute__((aligned(n)))
-";
-
-struct Macro {
-    parameters: Option<Vec<String>>,
-    body: Vec<Token>,
-}
+/// Names that gcc counts as defined, though they are no macros of ours.
+const BUILT_IN: [&str; 6] =
+    ["__has_attribute", "__has_include", "__has_builtin", "__COUNTER__", "__LINE__", "__FILE__"];
 
 /// Where an `#if` has got to.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,17 +26,34 @@ enum Branch {
 
 #[derive(Default)]
 struct Preprocessor {
-    macros: HashMap<String, Macro>,
-    branches: Vec<Branch>,
-    pack: Option<u64>,
-    saved_packs: Vec<Option<u64>>,
-    expanded: usize,
+    macros: Macros,
+    /// What `#pragma push_macro` saved.
+    saved: HashMap<String, Vec<Option<Rc<Macro>>>>,
+    /// Each open `#if`, with its line.
+    branches: Vec<(Branch, usize)>,
+    packing: Packing,
+    has_skipped_include: bool,
+    /// Names that conditions took to be undefined, and that may not be.
+    doubtful: IndexSet<String>,
+    notes: Vec<String>,
 }
 
-pub(super) fn run(tokens: &[Token]) -> Result<Vec<Token>> {
+/// The code that is left, and notes.
+pub(super) fn run(tokens: &[Token], width: Width) -> Result<(Vec<Token>, Vec<String>)> {
     let mut preprocessor = Preprocessor::default();
-    preprocessor.read(&lex(PRELUDE)?.0)?;
-    preprocessor.read(tokens)
+    preprocessor.read(&lex(&(predefined::compiler(width) + &predefined::conventions()))?.0)?;
+    let code = preprocessor.read(tokens)?;
+    if let Some(&(_, line)) = preprocessor.branches.first() {
+        preprocessor.note(line, "this `#if` has no `#endif`");
+    }
+    let Preprocessor { doubtful, mut notes, .. } = preprocessor;
+    if !doubtful.is_empty() {
+        let names = Vec::from_iter(doubtful).join(", ");
+        notes.push(format!(
+            "took these to be undefined, though another header or the compiler may define them: {names}"
+        ));
+    }
+    Ok((code, notes))
 }
 
 impl Preprocessor {
@@ -51,179 +61,185 @@ impl Preprocessor {
         let (mut output, mut code) = (Vec::new(), Vec::new());
         for line in tokens.split(|token| token.text == "\n") {
             match line {
+                [hash] if hash.text == "#" => {}
                 [hash, name, rest @ ..] if hash.text == "#" => {
-                    output.extend(self.expand(&std::mem::take(&mut code), &mut Vec::new())?);
-                    self.directive(&name.text, rest).map_err(|error| error.at(hash.line))?;
+                    self.emit(&std::mem::take(&mut code), &mut output)?;
+                    self.directive(name, rest).map_err(|error| error.at(hash.line))?;
                 }
-                _ if self.is_active() => {
-                    code.extend(line.iter().map(|token| Token { pack: self.pack, ..token.clone() }))
-                }
+                _ if self.is_active() => code.extend_from_slice(line),
                 _ => {}
             }
         }
-        output.extend(self.expand(&code, &mut Vec::new())?);
+        self.emit(&code, &mut output)?;
         Ok(output)
     }
 
-    fn is_active(&self) -> bool {
-        self.branches.last().is_none_or(|&branch| branch == Branch::Taken)
+    /// Expands code, runs the pragmas in it, and marks each token with the packing in force.
+    fn emit(&mut self, code: &[Token], output: &mut Vec<Token>) -> Result<()> {
+        let mut rest = &self.macros.expand(code)?[..];
+        while let [token, after @ ..] = rest {
+            rest = after;
+            if !matches!(token.text.as_str(), "_Pragma" | "__pragma") {
+                output.push(Token { pack: self.packing.current, ..token.clone() });
+                continue;
+            }
+            let malformed = || ImportError::new(format!("cannot read this `{}`", token.text)).at(token.line);
+            let (mut operands, length) = arguments(after.iter(), 1).ok_or_else(malformed)?;
+            let mut words = operands.remove(0);
+            if token.text == "_Pragma" {
+                let text = spell(&words);
+                let quoted = text.strip_prefix('"').and_then(|text| integer::unescape(text.strip_suffix('"')?));
+                words = lex(&String::from_utf8_lossy(&quoted.ok_or_else(malformed)?)).map_err(|_| malformed())?.0;
+            }
+            self.pragma(&words, token.line).map_err(|error| error.at(token.line))?;
+            rest = &after[length..];
+        }
+        Ok(())
     }
 
-    fn directive(&mut self, name: &str, rest: &[Token]) -> Result<()> {
+    fn is_active(&self) -> bool {
+        self.branches.last().is_none_or(|&(branch, _)| branch == Branch::Taken)
+    }
+
+    fn note(&mut self, line: usize, note: &str) {
+        self.notes.push(format!("line {line}: {note}"));
+    }
+
+    fn directive(&mut self, directive: &Token, rest: &[Token]) -> Result<()> {
+        let (name, line) = (directive.text.as_str(), directive.line);
         let unmatched = || ImportError::new(format!("this `#{name}` has no `#if`"));
         match (name, rest) {
             ("if" | "ifdef" | "ifndef", _) => {
-                let branch = if self.is_active() { self.branch(name, rest)? } else { Branch::Done };
-                self.branches.push(branch);
+                let branch = if self.is_active() { self.branch(directive, rest)? } else { Branch::Done };
+                self.branches.push((branch, line));
             }
-            ("elif" | "else", _) => {
-                let is_waiting = self.branches.pop().ok_or_else(unmatched)? == Branch::Waiting;
-                let branch = if is_waiting { self.branch(name, rest)? } else { Branch::Done };
-                self.branches.push(branch);
+            ("elif" | "elifdef" | "elifndef" | "else", _) => {
+                let (branch, line) = self.branches.pop().ok_or_else(unmatched)?;
+                let branch = if branch == Branch::Waiting { self.branch(directive, rest)? } else { Branch::Done };
+                self.branches.push((branch, line));
             }
             ("endif", _) => _ = self.branches.pop().ok_or_else(unmatched)?,
             _ if !self.is_active() => {}
-            ("define", [name, rest @ ..]) => self.define(name, rest),
-            ("undef", [name, ..]) => _ = self.macros.remove(&name.text),
-            ("pragma", [kind, rest @ ..]) if kind.text == "pack" => self.pragma_pack(rest)?,
-            ("include", [_, header, ..]) => self.include(&header.text),
+            ("define", [name, rest @ ..]) => {
+                // This is an include guard.
+                if rest.iter().all(|token| token.text == "1") && self.doubtful.last() == Some(&name.text) {
+                    self.doubtful.pop();
+                }
+                self.macros.define(name, rest);
+            }
+            ("undef", [name, ..]) => _ = self.macros.defined.remove(&name.text),
+            ("pragma", _) => self.pragma(rest, line)?,
+            ("include" | "include_next" | "import", _) => self.include(&spell(rest), line)?,
+            ("error", _) => self.note(line, &format!("gcc would stop here: #error {}", spell(rest))),
             _ => {}
         }
         Ok(())
     }
 
-    fn branch(&mut self, directive: &str, condition: &[Token]) -> Result<Branch> {
-        let is_defined = |name: Option<&Token>| name.is_some_and(|name| self.macros.contains_key(&name.text));
-        let holds = match directive {
-            "else" => true,
-            "ifdef" => is_defined(condition.first()),
-            "ifndef" => !is_defined(condition.first()),
-            _ => {
-                let mut tokens = condition.to_vec();
-                for index in 0..tokens.len() {
-                    if tokens[index].text == "defined" {
-                        tokens[index].text = "+".into();
-                        if let Some(name) = tokens[index..].iter_mut().find(|token| token.is_name()) {
-                            name.text = u8::from(is_defined(Some(name))).to_string();
-                        }
-                    }
-                }
-                let tokens = self.expand(&tokens, &mut Vec::new())?;
-                split::check_nesting(&tokens)?;
-                expression::condition(&tokens)
-            }
+    fn branch(&mut self, directive: &Token, condition: &[Token]) -> Result<Branch> {
+        let holds = match directive.text.trim_start_matches("el") {
+            "ifdef" => condition.first().is_some_and(|name| self.is_defined(name)),
+            "ifndef" => !condition.first().is_some_and(|name| self.is_defined(name)),
+            "if" => self.condition(condition)?.unwrap_or_else(|| {
+                self.note(directive.line, &format!("cannot work out `{}`, and took it to be false", spell(condition)));
+                false
+            }),
+            _ => true,
         };
         Ok(if holds { Branch::Taken } else { Branch::Waiting })
     }
 
-    fn define(&mut self, name: &Token, rest: &[Token]) {
-        let has_parameters = rest.first().is_some_and(|open| open.text == "(" && !open.follows_space);
-        let definition = match arguments(rest).filter(|_| has_parameters) {
-            Some((parameters, length)) => {
-                let names = parameters.iter().filter_map(|tokens| tokens.first());
-                Macro { parameters: Some(names.map(|name| name.text.clone()).collect()), body: rest[length..].to_vec() }
-            }
-            None => Macro { parameters: None, body: rest.to_vec() },
-        };
-        self.macros.insert(name.text.clone(), definition);
+    fn is_defined(&mut self, name: &Token) -> bool {
+        let name = name.text.as_str();
+        let is_defined = self.macros.defined.contains_key(name) || BUILT_IN.contains(&name);
+        let may_be = self.has_skipped_include || name.starts_with('_') || ["linux", "unix", "i386"].contains(&name);
+        if !is_defined && may_be && !predefined::NEVER_DEFINED.contains(&name) {
+            self.doubtful.insert(name.to_owned());
+        }
+        is_defined
     }
 
-    /// Windows sets the packing by including `<pshpack2.h>` and `<poppack.h>`.
-    fn include(&mut self, header: &str) {
-        match header.to_lowercase().as_str() {
-            "poppack" => self.pack = self.saved_packs.pop().flatten(),
-            name @ ("pshpack1" | "pshpack2" | "pshpack4" | "pshpack8") => {
-                self.saved_packs.push(self.pack);
-                self.pack = name.trim_start_matches("pshpack").parse().ok();
-            }
-            _ => {}
+    fn condition(&mut self, tokens: &[Token]) -> Result<Option<bool>> {
+        // The operand of `defined` is not expanded.
+        let mut tokens = tokens.to_vec();
+        for index in 1..tokens.len() {
+            let before = &tokens[..index - usize::from(tokens[index - 1].text == "(")];
+            tokens[index].is_painted |= before.last().is_some_and(|operator| operator.text == "defined");
         }
-    }
-
-    fn pragma_pack(&mut self, rest: &[Token]) -> Result<()> {
-        let tokens = self.expand(rest, &mut Vec::new())?;
-        if tokens.len() == 2 {
-            self.pack = None;
-        }
-        for token in tokens {
-            match (token.text.as_str(), token.text.parse::<u64>()) {
-                ("push", _) => self.saved_packs.push(self.pack),
-                ("pop", _) => self.pack = self.saved_packs.pop().flatten(),
-                (_, Ok(0)) => self.pack = None,
-                (_, Ok(pack @ (1 | 2 | 4 | 8 | 16))) => self.pack = Some(pack),
-                (_, Ok(pack)) => {
-                    return Err(ImportError::new(format!("`#pragma pack` takes 1, 2, 4, 8 or 16, not {pack}")));
+        let tokens = self.macros.expand(&tokens)?;
+        split::check_nesting(&tokens)?;
+        let (mut rest, mut resolved) = (&tokens[..], Vec::new());
+        while let [token, after @ ..] = rest {
+            let call = token.is_name().then(|| arguments(after.iter(), 1)).flatten();
+            let (operand, length) =
+                call.as_ref().map_or((after.first(), 1), |(items, length)| (items[0].first(), *length));
+            let (holds, length) = match (token.text.as_str(), operand) {
+                ("defined", Some(name)) => (Some(self.is_defined(name)), length),
+                ("__has_attribute", Some(name)) if attribute::is_known(&name.text) => (Some(true), length),
+                _ if call.is_some() => {
+                    self.doubtful.insert(spell(&rest[..=length]));
+                    (Some(false), length)
                 }
-                _ => {}
-            }
+                _ if token.is_name() => {
+                    self.is_defined(token);
+                    (Some(false), 0)
+                }
+                _ => (None, 0),
+            };
+            let text = holds.map_or(token.text.clone(), |holds| u8::from(holds).to_string());
+            resolved.push(Token { text, ..token.clone() });
+            rest = &after[length..];
         }
+        Ok(expression::condition(&resolved))
+    }
+
+    fn include(&mut self, operand: &str, line: usize) -> Result<()> {
+        let name = operand.trim_matches(['<', '>', '"']).to_lowercase();
+        // Windows sets the packing by including `<pshpack2.h>` and `<poppack.h>`.
+        if let Some(parts) = regex!(r"^(?:pshpack(1|2|4|8|16)|poppack)\.h$").captures(&name) {
+            let pragma = parts.get(1).map_or("pack(pop)".into(), |bytes| format!("pack(push, {})", bytes.as_str()));
+            return self.pragma(&lex(&pragma)?.0, line);
+        }
+        if regex!(r"pack(?:ed|ing|on|off|\d)?(?:[^a-z]|$)").is_match(&name) {
+            self.note(line, &format!("did not follow {operand}, which may set the packing"));
+        }
+        if let Some(definitions) = predefined::header(&name) {
+            self.read(&lex(&definitions)?.0)?;
+        }
+        self.has_skipped_include |= !regex!(r"^std(?:int|def|bool|align|arg)\.h$").is_match(&name);
         Ok(())
     }
 
-    /// Replaces macros, but for the `active` ones, which are being replaced already.
-    fn expand(&mut self, mut tokens: &[Token], active: &mut Vec<String>) -> Result<Vec<Token>> {
-        let mut output = Vec::new();
-        while let [token, rest @ ..] = tokens {
-            tokens = rest;
-            let definition = self.macros.get(&token.text).filter(|_| !active.contains(&token.text));
-            let Some((body, used)) = definition.and_then(|definition| definition.substitute(token, rest)) else {
-                output.push(token.clone());
-                continue;
-            };
-            self.expanded += body.iter().map(|token| token.text.len().div_ceil(16)).sum::<usize>() + 1;
-            if active.len() >= MAX_DEPTH || self.expanded > MAX_EXPANSION {
-                let message = format!("macros nest more than {MAX_DEPTH} deep, or grow past {MAX_EXPANSION} tokens");
-                return Err(ImportError::new(message).at(token.line));
-            }
-            // A macro may be called in its own arguments, as in `MAX(a, MAX(b, c))`.
-            let is_nested = rest[..used].iter().any(|argument| argument.text == token.text);
-            active.push(if is_nested { String::new() } else { token.text.clone() });
-            output.extend(self.expand(&body, active)?);
-            active.pop();
-            tokens = &rest[used..];
-        }
-        Ok(output)
-    }
-}
-
-impl Macro {
-    /// The body as it stands in for `call`, and how many tokens after that are its arguments.
-    fn substitute(&self, call: &Token, after: &[Token]) -> Option<(Vec<Token>, usize)> {
-        let (values, used) = if self.parameters.is_some() { arguments(after)? } else { (Vec::new(), 0) };
-        let (mut body, mut pasting) = (Vec::<Token>::new(), false);
-        for token in &self.body {
-            let parameter = self.parameters.iter().flatten().position(|name| *name == token.text);
-            let value = parameter.and_then(|index| values.get(index).copied());
-            for token in value.unwrap_or(std::slice::from_ref(token)) {
-                match body.last_mut() {
-                    _ if token.text == "##" => {}
-                    Some(last) if pasting => last.text.push_str(&token.text),
-                    _ => body.push(Token { text: token.text.clone(), ..*call }),
+    fn pragma(&mut self, tokens: &[Token], line: usize) -> Result<()> {
+        let [kind, rest @ ..] = tokens else { return Ok(()) };
+        let quoted = || rest.get(1).map_or("", |name| name.text.trim_matches('"')).to_owned();
+        match kind.text.as_str() {
+            "pack" => {
+                let expanded = self.macros.expand(rest)?;
+                if expanded.iter().map(|token| &token.text).ne(rest.iter().map(|token| &token.text)) {
+                    self.note(line, "expanded a macro in `#pragma pack`, as MSVC and clang do; gcc does not");
                 }
-                pasting = token.text == "##";
-            }
-        }
-        Some((body, used))
-    }
-}
-
-/// Splits the list in parentheses that opens `tokens`. Gives its items and its length.
-fn arguments(tokens: &[Token]) -> Option<(Vec<&[Token]>, usize)> {
-    tokens.first().filter(|open| open.text == "(")?;
-    let (mut items, mut start, mut depth) = (Vec::new(), 1, 0);
-    for (index, token) in tokens.iter().enumerate().skip(1) {
-        match (token.text.as_str(), depth) {
-            ("," | ")", 0) => {
-                items.push(&tokens[start..index]);
-                start = index + 1;
-                if token.text == ")" {
-                    return Some((items, start));
+                if let Some(note) = self.packing.apply(&expanded)? {
+                    self.note(line, note);
                 }
             }
-            ("(", _) => depth += 1,
-            (")", _) => depth -= 1,
+            "push_macro" => self.saved.entry(quoted()).or_default().push(self.macros.defined.get(&quoted()).cloned()),
+            "pop_macro" => match self.saved.get_mut(&quoted()).and_then(Vec::pop) {
+                Some(Some(definition)) => _ = self.macros.defined.insert(quoted(), definition),
+                Some(None) => _ = self.macros.defined.remove(&quoted()),
+                None => {}
+            },
+            "scalar_storage_order"
+            | "ms_struct"
+            | "options"
+            | "align"
+            | "enum"
+            | "enumsalwaysint"
+            | "reverse_bitfields" => {
+                self.note(line, &format!("ignored `#pragma {}`, which may change the layout", spell(tokens)));
+            }
             _ => {}
         }
+        Ok(())
     }
-    None
 }

@@ -1,11 +1,12 @@
 //! Lays out a struct or union as gcc does, and describes it so that the schema's rules agree.
 
 use super::Result;
-use super::declare::{Attributes, Header, unknown_type};
+use super::attribute::Attributes;
+use super::declare::{Header, unknown_type};
 use crate::author::import::ImportError;
 use crate::author::import::layout::{Extent, MAX_SIZE, Placed};
 use crate::author::import::model::{Count, Field, Struct, Type};
-use crate::author::import::names::{self, Scope};
+use crate::author::import::names::Scope;
 
 pub(super) struct Record {
     pub(super) is_union: bool,
@@ -37,6 +38,14 @@ impl Header<'_> {
     pub(super) fn define_record(&mut self, key: &str, mut record: Record) -> Result<()> {
         self.size_unknown_members(key, &mut record)?;
         self.name_members(&mut record);
+        let is_flexible = |member: &&Member| self.layout.extents.of(&member.field.ty, self.width).size.is_none();
+        if let Some(Member { field, .. }) =
+            record.members.iter().rev().skip(1).find(is_flexible).filter(|_| !record.is_union)
+        {
+            let remark =
+                format!(".{}: has a flexible array, which takes the bytes of the members after it", field.name);
+            self.remarks.push((key.into(), remark));
+        }
         let (slots, size, align) = self.place(&mut record)?;
         self.compare_with_comments(key, &slots, size, record.stated_size);
 
@@ -91,14 +100,14 @@ impl Header<'_> {
     }
 
     fn name_members(&self, record: &mut Record) {
-        let mut scope = Scope::default();
+        let mut scope = Scope::default().reserving(record.members.iter().map(|member| member.field.name.as_str()));
         for Member { field, .. } in &mut record.members {
             if field.inline {
                 let inner = field.ty.base_name().and_then(|key| self.schema.structs.get(key));
                 field.name = if inner.is_some_and(|def| def.size.is_some()) { "union" } else { "struct" }.into();
             }
             if !field.name.is_empty() {
-                field.name = scope.claim(&names::identifier(&field.name, "unk").unwrap_or_else(|| "unk".into()));
+                field.name = scope.claim_for(&field.name, "unk");
             }
             // A lone `char` is a number far more often than a letter.
             if field.ty == Type::Char {

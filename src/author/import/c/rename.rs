@@ -40,15 +40,13 @@ pub(super) fn finish(header: Header) -> Schema {
 /// A type is named by its typedef, its tag, or the field that holds it. Others are of no use.
 fn choose_names(header: &Header) -> HashMap<String, String> {
     let schema = &header.schema;
-    let (mut names, mut scope) = (HashMap::new(), Scope::of_types());
     let keys = || schema.structs.keys().chain(schema.enums.keys()).chain(schema.aliases.keys());
-    for key in keys() {
-        let written = header.titles.get(key).map(String::as_str).or_else(|| key.rsplit(' ').next());
-        if let Some(written) = written.filter(|name| !name.starts_with('#')) {
-            let name = names::identifier(written, "Type").unwrap_or_else(|| "Type".into());
-            names.insert(key.clone(), scope.claim(&name));
-        }
-    }
+    let written = keys().filter_map(|key| {
+        let name = header.titles.get(key).map(String::as_str).or_else(|| key.rsplit(' ').next())?;
+        (!name.starts_with('#')).then_some((key, name))
+    });
+    let mut scope = Scope::of_types().reserving(written.clone().map(|(_, name)| name));
+    let mut names: HashMap<_, _> = written.map(|(key, name)| (key.clone(), scope.claim_for(name, "Type"))).collect();
 
     let defined: HashSet<&str> = keys().map(String::as_str).collect();
     let mut name_after = |owner: &str, part: &str, ty: &Type| {

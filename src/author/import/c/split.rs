@@ -1,9 +1,12 @@
 //! Picks out the declarations that define types, so that one that cannot be read spoils no other.
 
-use super::lex::Token;
+use super::lex::{Token, spell};
 use super::{Pair, Result};
-use crate::author::import::ImportError;
 use crate::author::import::model::MAX_DEPTH;
+use crate::author::import::{ImportError, regex};
+
+const TAG_KINDS: [&str; 4] = ["struct", "union", "enum", "class"];
+pub(super) const ASSERTIONS: [&str; 2] = ["_Static_assert", "static_assert"];
 
 /// One declaration at file scope, as text for the grammar.
 pub(super) struct Declaration {
@@ -13,11 +16,21 @@ pub(super) struct Declaration {
 }
 
 impl Declaration {
-    fn new(tokens: &[Token]) -> Self {
+    /// `(T) - 1` is a cast or a subtraction, as `T` is a type or not. The grammar cannot know, so a type gets `const`.
+    pub(super) fn new(tokens: &[Token], is_type: impl Fn(&str) -> bool) -> Self {
+        let is_type_name = |index: usize| match tokens.get(index.wrapping_sub(2)..index + 2) {
+            Some([before, open, name, close]) if open.text == "(" && [")", "*"].contains(&close.text.as_str()) => {
+                // In `int (size_t)` and `__attribute__((word))` it is no type.
+                let is_operand = !before.is_name()
+                    && !tokens[..index - 1].iter().rev().take(2).any(|word| word.text.starts_with("__attr"));
+                (is_operand || before.text.ends_with("lignas")) && is_type(&name.text)
+            }
+            _ => false,
+        };
         let mut text = String::new();
-        let tokens = tokens.iter().map(|token| {
+        let tokens = tokens.iter().enumerate().map(|(index, token)| {
             let start = text.len();
-            text.extend([&token.text, " "]);
+            text.extend([if is_type_name(index) { "const " } else { "" }, &token.text, " "]);
             (start, token.clone())
         });
         let tokens = tokens.collect();
@@ -39,7 +52,8 @@ impl Declaration {
     }
 }
 
-pub(super) fn declarations(tokens: Vec<Token>) -> Result<Vec<Declaration>> {
+/// The tokens of each type definition and static assertion.
+pub(super) fn declarations(tokens: Vec<Token>, notes: &mut Vec<String>) -> Result<Vec<Vec<Token>>> {
     let (mut found, mut current) = (Vec::new(), Vec::<Token>::new());
     // The index in `current` of each open bracket.
     let mut open = Vec::new();
@@ -58,16 +72,19 @@ pub(super) fn declarations(tokens: Vec<Token>) -> Result<Vec<Declaration>> {
             ")" | "]" | "}" => {
                 let Some(start) = open.pop() else { continue };
                 let is_attribute = |word: &Token| word.text.starts_with("__") || word.text.ends_with("lignas");
-                closes_parameters = token.text == ")" && !current[..start].last().is_some_and(is_attribute);
+                // `struct ALIGN(4) {` opens no function.
+                let is_tag = matches!(&current[..start], [.., kind, _] if TAG_KINDS.contains(&kind.text.as_str()));
+                closes_parameters = token.text == ")" && !is_tag && !current[..start].last().is_some_and(is_attribute);
                 if open.is_empty() && std::mem::take(&mut in_function) {
                     current.clear();
                     continue;
                 }
             }
             ";" if open.is_empty() => {
+                notes.extend(skipped_prefix(&current));
                 if let Some(tokens) = type_definition(&current) {
                     check_nesting(tokens)?;
-                    found.push(Declaration::new(tokens));
+                    found.push(tokens.to_vec());
                 }
                 current.clear();
                 continue;
@@ -80,7 +97,7 @@ pub(super) fn declarations(tokens: Vec<Token>) -> Result<Vec<Declaration>> {
     if let Some(bracket) = open.first().map(|&index| &current[index]) {
         return Err(ImportError::new(format!("this `{}` is never closed", bracket.text)).at(bracket.line));
     }
-    found.extend(type_definition(&current).filter(|tokens| check_nesting(tokens).is_ok()).map(Declaration::new));
+    found.extend(type_definition(&current).filter(|tokens| check_nesting(tokens).is_ok()).map(<[_]>::to_vec));
     Ok(found)
 }
 
@@ -90,11 +107,27 @@ fn opens_scope(tokens: &[Token]) -> bool {
     last.any(|token| token.text == "namespace" || token.text == "\"C\"")
 }
 
+fn definition_start(tokens: &[Token]) -> Option<usize> {
+    let starts = |word: &str| word == "typedef" || TAG_KINDS.contains(&word) || ASSERTIONS.contains(&word);
+    tokens.iter().position(|token| starts(&token.text))
+}
+
+/// A note on what stands before a definition, or alone, and may be meant to pack or align.
+fn skipped_prefix(tokens: &[Token]) -> Option<String> {
+    let is_harmless =
+        |word: &Token| regex!("^(?:static|extern|const|volatile|__extension__)$|_DECLS$").is_match(&word.text);
+    let skipped = match type_definition(tokens) {
+        Some(_) => Some(&tokens[..definition_start(tokens)?]).filter(|before| !before.iter().all(is_harmless))?,
+        None => tokens.get(..1).filter(|first| regex!("^[A-Z_]*PACK(?:ED)?(?:_|$)").is_match(&first[0].text))?,
+    };
+    Some(format!("line {}: ignored `{}`, which may be meant to change the layout", skipped[0].line, spell(skipped)))
+}
+
 /// The part of a declaration that defines a type: no macros before it, and no initializer.
 fn type_definition(tokens: &[Token]) -> Option<&[Token]> {
     let find = |tokens: &[Token], words: &[&str]| tokens.iter().position(|token| words.contains(&token.text.as_str()));
-    let tokens = &tokens[find(tokens, &["typedef", "struct", "union", "enum", "class"])?..];
-    if tokens[0].text == "typedef" {
+    let tokens = &tokens[definition_start(tokens)?..];
+    if !TAG_KINDS.contains(&tokens[0].text.as_str()) {
         return Some(tokens);
     }
     let body = find(tokens, &["{", "="]).filter(|&index| tokens[index].text == "{")?;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::process::Command;
 
-use super::{Header, Width, lex, preprocess, rename, split};
+use super::{Header, Width, lex, rename};
 use crate::author::import::model::{Count, Type};
 use crate::author::import::tests::{offset_of, read_as};
 use crate::{Kind, Schema};
@@ -13,11 +13,10 @@ const HEADER: &str = include_str!("../../../../tests/import/c/layouts.h");
 /// Pairs of a C expression and the value that the schema gives it. Bit fields are in bits.
 fn expectations(header: &str, width: Width) -> Vec<(String, u64)> {
     let (tokens, comments) = lex::lex(header).unwrap();
-    let declarations = split::declarations(preprocess::run(&tokens).unwrap()).unwrap();
-    let header = Header::read(&declarations, &comments, width);
+    let header = Header::read(&tokens, &comments, width).unwrap();
     assert!(header.failures.is_empty(), "{:?}", header.failures);
 
-    let schema = rename::finish(Header::read(&declarations, &comments, width));
+    let schema = rename::finish(Header::read(&tokens, &comments, width).unwrap());
     let schema = Schema::parse(&crate::author::import::finish(schema, "header").schema).unwrap();
     let zeros = vec![0; 1 << 16];
 
