@@ -45,6 +45,7 @@ const SIZES: &[(&str, [u64; 2])] = &[
         [8, 16],
     ),
     ("struct S { char a; int *__attribute__((aligned(16))) p; char b[_Alignof(short[3])]; };", [32, 32]),
+    ("static inline int __swap(int x) { return x; }\n__extension__ typedef short T; struct S { T a; };", [2, 2]),
     ("struct S { char a; __attribute__((packed)) struct { int b; }; };", [8, 8]),
 ];
 

@@ -71,7 +71,7 @@ pub(super) fn declarations(tokens: Vec<Token>, notes: &mut Vec<String>) -> Resul
             }
             ")" | "]" | "}" => {
                 let Some(start) = open.pop() else { continue };
-                let is_attribute = |word: &Token| word.text.starts_with("__") || word.text.ends_with("lignas");
+                let is_attribute = |word: &Token| regex!("^__attribute|^__declspec$|lignas$").is_match(&word.text);
                 // `struct ALIGN(4) {` opens no function.
                 let is_tag = matches!(&current[..start], [.., kind, _] if TAG_KINDS.contains(&kind.text.as_str()));
                 closes_parameters = token.text == ")" && !is_tag && !current[..start].last().is_some_and(is_attribute);
