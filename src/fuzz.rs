@@ -197,8 +197,6 @@ mod tests {
     use std::fs;
     use std::path::{Path, PathBuf};
 
-    use rayon::prelude::*;
-
     use super::*;
 
     /// How the names of samples start, and their schemas.
@@ -233,11 +231,12 @@ mod tests {
     #[test]
     fn every_sample_survives_cuts_and_flips() {
         let is_sample = |path: &PathBuf| path.extension().is_some_and(|kind| kind != "yaml" && kind != "pixels");
-        files_in("examples/data").into_par_iter().filter(is_sample).for_each(|path| {
+        let samples = Vec::from_iter(files_in("examples/data").into_iter().filter(is_sample));
+        let check = |path: &PathBuf| {
             let name = path.file_name().unwrap().to_str().unwrap();
             let (_, schema) = SAMPLES.iter().find(|(start, _)| name.starts_with(start)).expect(name);
-            let (schema, whole) = (Schema::open(schema).unwrap(), fs::read(&path).unwrap());
-            let refused = (0..whole.len()).into_par_iter().filter(|&length| !fits(&schema, &whole[..length])).count();
+            let (schema, whole) = (Schema::open(schema).unwrap(), fs::read(path).unwrap());
+            let refused = (0..whole.len()).filter(|&length| !fits(&schema, &whole[..length])).count();
             assert!(refused > 0, "no cut of {name} was noticed");
 
             let mut random = u64::from(adler2::adler32_slice(&whole));
@@ -247,7 +246,8 @@ mod tests {
                 changed[(random >> 32) as usize % whole.len()] ^= ((random >> 24) as u8).max(1);
                 read(&schema, &changed);
             }
-        });
+        };
+        crate::pool::map(&samples, check, |_, ()| Ok::<_, ()>(())).unwrap();
     }
 
     /// Each file in `tests/fuzz` is named for the target that it once broke.

@@ -67,6 +67,7 @@ mod interp;
 mod ir;
 #[cfg(feature = "cli")]
 mod output;
+mod pool;
 mod schema;
 mod value;
 

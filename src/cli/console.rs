@@ -20,7 +20,7 @@ impl Console {
         Console { choice, muted: false }
     }
 
-    /// One that writes nothing to standard error.
+    /// A console that writes nothing to standard error.
     pub(super) fn muted(self) -> Console {
         Console { muted: true, ..self }
     }

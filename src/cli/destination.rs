@@ -144,7 +144,7 @@ fn sink(path: &Path, console: Console) -> io::Result<Sink> {
         None => {}
     }
     // A link stays a link: the file that it leads to is replaced.
-    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(behind_links(path))? };
+    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(link_target(path))? };
     let draft = Draft::new(&path)?;
     old.inspect(|old| draft.inherit(old, console));
     Ok(Sink::Replacement(draft))
@@ -163,7 +163,7 @@ pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 /// Where a file that does not exist yet is to be made, if `path` is a link to it.
-fn behind_links(path: &Path) -> PathBuf {
+fn link_target(path: &Path) -> PathBuf {
     let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), target).take(64).last().unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! From the paths on the command line to the files to read, and what became of them.
+//! From the paths on the command line to the files to read, and the count of those decoded, failed and skipped.
 
 use std::path::{Path, PathBuf};
 

@@ -14,7 +14,6 @@ mod in_place;
 mod jq;
 mod library;
 mod mapping;
-mod parallel;
 mod reader;
 mod schema_args;
 mod schemas;

@@ -44,22 +44,22 @@ pub(super) fn locate(snapshot: &Path, relative: &str) -> PathBuf {
     if path.as_os_str().is_empty() { ".".into() } else { path }
 }
 
-/// The same for all ways to write a path, whether or not the file and its folders exist.
-pub(super) fn settled(path: &Path) -> PathBuf {
+/// Like `fs::canonicalize`, but the path need not exist, and a link in its last part is not followed.
+pub(super) fn canonical(path: &Path) -> PathBuf {
     match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => settled_folder(parent).join(name),
-        _ => settled_folder(path),
+        (Some(parent), Some(name)) => canonical_folder(parent).join(name),
+        _ => canonical_folder(path),
     }
 }
 
-pub(super) fn settled_folder(path: &Path) -> PathBuf {
+pub(super) fn canonical_folder(path: &Path) -> PathBuf {
     let found = fs::canonicalize(if path.as_os_str().is_empty() { Path::new(".") } else { path });
-    found.unwrap_or_else(|_| if path.file_name().is_some() { settled(path) } else { path.to_owned() })
+    found.unwrap_or_else(|_| if path.file_name().is_some() { canonical(path) } else { path.to_owned() })
 }
 
 /// The way to `path` from the folder of `snapshot`.
 fn relative(snapshot: &Path, path: &Path) -> Result<String, Failure> {
-    let (from, to) = (settled_folder(snapshot.parent().unwrap_or(snapshot)), settled(path));
+    let (from, to) = (canonical_folder(snapshot.parent().unwrap_or(snapshot)), canonical(path));
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let down = to.components().skip(shared).map(|part| part.as_os_str().to_str());
     let parts: Option<Vec<_>> = from.components().skip(shared).map(|_| Some("..")).chain(down).collect();

@@ -1,4 +1,9 @@
 //! Numbers as text for large arrays, where writing digits is most of the work.
+//!
+//! This is kept beside `itoa` and `zmij` for its speed. Measured as the best of 60 runs that each append 50,000
+//! random numbers to a buffer, optimised for x86-64, those crates take 1.9 times as long for integers of mixed
+//! lengths and signs, and 1.15 to 1.2 times for floats. For evenly spread `u32` they are level, and for `u8` and
+//! `u16` they take 0.75 to 0.85 of the time.
 
 use crate::value::Number;
 

@@ -4,12 +4,12 @@ use std::io;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::in_order::in_order;
 use super::{Key, Kind, Value, Walk};
 use crate::interp::Val;
 use crate::interp::plan::{Items, Sink};
 pub(crate) use crate::interp::plan::{Preview, Spot, Step};
 use crate::ir::Program;
+use crate::pool::in_order;
 
 /// Fewer items than this are not worth a plan.
 const FEWEST_ITEMS: u64 = 32;

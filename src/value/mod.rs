@@ -4,7 +4,6 @@ mod bulk;
 mod compare;
 mod describe;
 mod document;
-mod in_order;
 mod outline;
 mod overlay;
 mod pick;

@@ -1,4 +1,4 @@
-//! Makes a pointer an array's pointer where a field's name plainly gives its count.
+//! Pairs pointers with count fields by their names: `Gate *gates` and `numGates` give `Gate[numGates]*`.
 
 use super::model::{Count, Field, Schema, Type};
 use super::names::stems;

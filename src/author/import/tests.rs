@@ -25,12 +25,12 @@ fn render(result: Result<Imported, ImportError>) -> String {
 
 #[test]
 fn inputs() {
-    insta::glob!("../../tests/import", "{c,table}/*", |path| {
+    insta::glob!("../../../tests/import", "{c,table}/*", |path| {
         let text = fs::read_to_string(path).unwrap();
         let output = render(import(path, &text));
         let pasted = format!("\u{feff}{}", text.replace(' ', "\u{a0}").replace('\n', " \r\n"));
         assert_eq!(render(import(path, &pasted)), output);
-        insta::with_settings!({ snapshot_path => "../../tests/import/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({ snapshot_path => "../../../tests/import/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(output);
         });
     });
@@ -75,7 +75,7 @@ const STATED: &[(&str, &str, &str, &str)] = &[
 
 #[test]
 fn schemas_load_and_read_at_the_stated_offsets() {
-    insta::glob!("../../tests/import", "{c,table}/*", |path| {
+    insta::glob!("../../../tests/import", "{c,table}/*", |path| {
         let Ok(imported) = import(path, &fs::read_to_string(path).unwrap()) else { return };
         let schema = Schema::parse(&imported.schema).unwrap();
         let stated = Vec::from_iter(STATED.iter().filter(|(file, ..)| path.ends_with(file)));
@@ -90,7 +90,7 @@ fn schemas_load_and_read_at_the_stated_offsets() {
 
 #[test]
 fn a_damaged_input_gives_a_schema_or_an_error() {
-    insta::glob!("../../tests/import", "{c,table}/*", |path| {
+    insta::glob!("../../../tests/import", "{c,table}/*", |path| {
         let text: Vec<char> = fs::read_to_string(path).unwrap().chars().collect();
         for cut in (0..text.len()).step_by(text.len() / 12 + 1) {
             let damaged: String = text[..cut].iter().chain(text.iter().skip(cut + 7)).collect();

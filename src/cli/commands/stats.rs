@@ -1,6 +1,5 @@
 //! `decode stats`: sums up each field's values over many files.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
@@ -10,10 +9,10 @@ use crate::cli::destination::Destination;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, Listed, Tally};
-use crate::cli::parallel::{self, Piece};
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::stats::Stats;
+use crate::pool;
 use crate::value::Walk;
 
 #[derive(clap::Args)]
@@ -57,15 +56,13 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         Destination::open(args.output.as_deref(), reader.paths().chain(files.iter().map(Listed::as_ref)), console)?;
     extension::check(args.output.as_deref(), Content::Text(&extension::name(&args.format)), console);
     let (mut by_schema, mut tally) = (IndexMap::<String, Stats>::new(), Tally::default());
-    let work = |file: &Listed, _: &mut dyn Write| reader.open_listed(file)?.map(|file| gather(&file, args)).transpose();
-    parallel::in_order(&files, work, |_, piece| {
-        if let Piece::End(result) = piece {
-            let merge = |(schema, stats, verdict)| {
-                by_schema.entry(schema).or_default().merge(stats);
-                verdict
-            };
-            tally.add(result.map(|gathered| gathered.map(merge)), console);
-        }
+    let work = |file: &Listed| reader.open_listed(file)?.map(|file| gather(&file, args)).transpose();
+    pool::map(&files, work, |_, result| {
+        let merge = |(schema, stats, verdict)| {
+            by_schema.entry(schema).or_default().merge(stats);
+            verdict
+        };
+        tally.add(result.map(|gathered| gathered.map(merge)), console);
         Ok::<_, Failure>(())
     })?;
     if tally.any_decoded() {

@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use self::saves::Saves;
+use self::saves::SaveWatcher;
 use super::commands::decode::{self, Args};
 use super::console::Console;
 use super::data_file::is_standard;
@@ -22,12 +22,12 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     if args.files.iter().chain(args.schema.paths()).any(|path| is_standard(path)) {
         return Err(Failure::usage("standard input cannot be watched", "save it as a file".to_owned()));
     }
-    let mut saves = Saves::new(args.output.as_deref())?;
-    let shown = Shown::default();
+    let mut saves = SaveWatcher::new(args.output.as_deref())?;
+    let last = LastOutput::default();
     loop {
         // Watching starts before reading, so that no save falls between the two.
         saves.watch(paths(args))?;
-        match round(args, &shown, console) {
+        match round(args, &last, console) {
             Err(failure) if failure.is_closed_pipe() => return Err(failure),
             outcome => _ = console.conclude(outcome),
         }
@@ -39,19 +39,19 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
 }
 
 /// The whole of the last output, once there has been one.
-type Shown = Rc<RefCell<Option<String>>>;
+type LastOutput = Rc<RefCell<Option<String>>>;
 
 /// Prints everything the first time, and every time to a file. After that it prints what has changed.
-fn round(args: &Args, shown: &Shown, console: Console) -> Outcome {
+fn round(args: &Args, last: &LastOutput, console: Console) -> Outcome {
     let reader = args.steer(Reader::copying(&args.schema, console)?);
     if args.output.as_deref().is_some_and(|path| !is_standard(path)) {
         return decode::print(args, &reader, console);
     }
-    let is_first = shown.borrow().is_none();
-    let (shown, abridged) = (shown.clone(), io::stdout().is_terminal() && !args.all);
+    let is_first = last.borrow().is_none();
+    let (last, abridged) = (last.clone(), io::stdout().is_terminal() && !args.all);
     let compare = Destination::buffer(move |text| {
         let new = String::from_utf8_lossy(&text);
-        let Some(old) = shown.replace(Some(new.to_string())) else { return Ok(()) };
+        let Some(old) = last.replace(Some(new.to_string())) else { return Ok(()) };
         console.print(changes::between(&old, &new, console.output_has_colour(), abridged)).map(drop)
     });
     let files = files::list(&args.files)?;

@@ -10,11 +10,11 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::cli::failure::Failure;
 
-/// A save is several events. It counts as over after this long with none, or at the latest after that.
+/// Debouncing: a save is several events, and is over after a quiet period, or at the latest after a timeout.
 const QUIET: Duration = Duration::from_millis(60);
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
-pub(super) struct Saves {
+pub(super) struct SaveWatcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     /// From each path as events give it to the path as the user knows it.
@@ -23,11 +23,11 @@ pub(super) struct Saves {
     ignored: Option<PathBuf>,
 }
 
-impl Saves {
-    pub(super) fn new(ignored: Option<&Path>) -> Result<Saves, Failure> {
+impl SaveWatcher {
+    pub(super) fn new(ignored: Option<&Path>) -> Result<SaveWatcher, Failure> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(|error| cannot_watch("files", &error))?;
-        Ok(Saves { watcher, events, watched: IndexMap::new(), ignored: ignored.and_then(in_real_folder) })
+        Ok(SaveWatcher { watcher, events, watched: IndexMap::new(), ignored: ignored.and_then(in_real_folder) })
     }
 
     /// Adds files and folders. Earlier ones stay, since an import that has gone may come back.

@@ -1,5 +1,7 @@
 //! CSV's own syntax: commas, quotes and line ends.
 
+use std::sync::LazyLock;
+
 /// Lines of cells, each written from left to right.
 #[derive(Clone)]
 pub(super) struct Lines {
@@ -40,13 +42,16 @@ impl Lines {
     }
 
     pub(super) fn write(&mut self, cell: &str) {
-        if cell.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n')) {
-            self.text.push(b'"');
-            self.text.extend_from_slice(cell.replace('"', "\"\"").as_bytes());
-            self.text.push(b'"');
-        } else {
-            self.text.extend_from_slice(cell.as_bytes());
+        static DIALECT: LazyLock<csv_core::Writer> = LazyLock::new(csv_core::Writer::new);
+        if !DIALECT.should_quote(cell.as_bytes()) {
+            return self.text.extend_from_slice(cell.as_bytes());
         }
+        // Room for the opening quote, and for every byte doubled.
+        let start = self.text.len() + 1;
+        self.text.resize(start + 2 * cell.len(), b'"');
+        let (_, _, written) = csv_core::quote(cell.as_bytes(), &mut self.text[start..], b'"', b'\\', true);
+        self.text.truncate(start + written);
+        self.text.push(b'"');
     }
 
     /// An empty cell that is alone in its line is quoted, since an empty line is no row.

@@ -13,6 +13,7 @@ use serde_json::{Value as Json, json};
 use crate::output::captions::Captions;
 use crate::output::gaps::Share;
 use crate::output::text::escaped;
+use crate::pool;
 use crate::value::{EntryId, Kind, Outline, Region, Usage, Value, Walk};
 
 const CHARACTERS_SHOWN: usize = 4096;
@@ -76,7 +77,7 @@ impl<'d> Described<'d> {
             let (name, type_name) = (form.name.as_deref().map(escaped), escaped(&form.type_name));
             json!({ "name": name, "type": type_name, "doc": doc.unwrap_or_default(), "look": look, "shown": form.shown })
         });
-        let (values, texts) = rayon::join(|| squeeze(&numbers.0), || squeeze(self.captions.text.as_bytes()));
+        let (values, texts) = pool::join(|| squeeze(&numbers.0), || squeeze(self.captions.text.as_bytes()));
         json!({
             "name": escaped(name),
             "about": escaped(about),
@@ -125,7 +126,7 @@ fn pack_region(region: &Region, file: &str) -> Json {
         numbers.push_step(&mut entry, run.entry.map_or(0, |id| u64::from(id) + 1));
     }
     let share = Share::default().with(region);
-    let (bytes, runs) = rayon::join(|| squeeze(region.bytes), || squeeze(&numbers.0));
+    let (bytes, runs) = pool::join(|| squeeze(region.bytes), || squeeze(&numbers.0));
     json!({
         "name": escaped(region.name.unwrap_or(file)),
         "bytes": bytes,

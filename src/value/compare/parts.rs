@@ -3,20 +3,19 @@
 use std::borrow::Cow;
 use std::convert::Infallible;
 use std::hash::BuildHasher;
-use std::{panic, thread};
 
 use foldhash::quality::FixedState;
 
 use super::Place;
 use crate::interp::{ArrayId, Child, FrameId, Keep, Machine, Places, Site, Val};
 use crate::ir::{Endian, Grade, ShapeId, ShapeKind, StructKind};
+use crate::pool;
 use crate::value::{Key, Kind, Value, Walk};
 
 /// An `inline` field may lead back to its own struct. This deep, it is listed as a field.
 const DEEPEST_INLINE: u32 = 16;
 /// How many enclosing structs that take no bytes help to tell values apart.
 const LONGEST_CONTEXT: usize = 8;
-const STACK_SIZE: usize = 8 << 20;
 
 /// Equal for values of one document that have the same type and arguments, on the same bytes.
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
@@ -94,14 +93,7 @@ impl<'d> Value<'d> {
     /// Has `work` read the value on another thread, while this one runs `meanwhile`.
     pub(crate) fn beside<R: Send, S>(&self, work: impl Fn(Value) -> R + Sync, meanwhile: impl FnOnce() -> S) -> (R, S) {
         let (document, child, work) = (self.document.clone(), self.child, &work);
-        thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size(STACK_SIZE);
-            let other = builder.spawn_scoped(scope, move || work(Value { document: &document, child }));
-            let own = meanwhile();
-            let join =
-                |other: thread::ScopedJoinHandle<R>| other.join().unwrap_or_else(|why| panic::resume_unwind(why));
-            (other.map_or_else(|_| work(*self), join), own)
-        })
+        pool::join(move || work(Value { document: &document, child }), meanwhile)
     }
 
     /// Whether it is an array that has a `key`.

@@ -42,7 +42,7 @@ impl Header<'_> {
         attributes.packed |= child(pair, Rule::packed).is_some();
         for aligned in children(pair, Rule::aligned) {
             let align = match child(&aligned, Rule::type_name) {
-                Some(name) => self.extent_of(&name)?.1,
+                Some(name) => self.size_and_align(&name)?.1,
                 None => self.count(&aligned)?.unwrap_or(16),
             };
             if align > 1 << 28 || align.count_ones() > 1 {

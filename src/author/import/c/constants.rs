@@ -56,8 +56,8 @@ impl Header<'_> {
         values.values_mut().for_each(|value| *value = ty.wrap(*value));
         let are_masks = values.values().all(|&value| value >= 0 && value.count_ones() <= 1);
         let flags = are_masks && body.as_str().contains("<<");
-        self.c_extents.alias(&key, &ty);
-        self.layout.extents.alias(&key, &ty);
+        self.c_sizes.alias(&key, &ty);
+        self.layout.type_sizes.alias(&key, &ty);
         self.schema.enums.insert(key.clone(), Enum { ty, flags, hex: body.as_str().contains("0x"), values });
         Ok(Type::Named(key))
     }
@@ -84,9 +84,9 @@ impl Header<'_> {
     }
 
     /// The size and the alignment of a `type_name`.
-    pub(super) fn extent_of(&self, type_name: &Pair) -> Result<(u64, u64)> {
+    pub(super) fn size_and_align(&self, type_name: &Pair) -> Result<(u64, u64)> {
         let ty = self.type_named(type_name)?;
-        let extent = self.c_extents.of(&ty, self.width);
+        let extent = self.c_sizes.of(&ty, self.width);
         Ok((extent.size.ok_or_else(|| unknown_type(&ty.to_string()))?, extent.align))
     }
 }
@@ -114,8 +114,8 @@ impl Scope for Header<'_> {
 
     fn measure(&self, operation: Pair) -> Result<Integer> {
         let bytes = match (child(&operation, Rule::type_name), child(&operation, Rule::text)) {
-            (Some(name), _) if operation.as_rule() == Rule::size_of => Some(self.extent_of(&name)?.0),
-            (Some(name), _) => Some(self.extent_of(&name)?.1),
+            (Some(name), _) if operation.as_rule() == Rule::size_of => Some(self.size_and_align(&name)?.0),
+            (Some(name), _) => Some(self.size_and_align(&name)?.1),
             (_, text) => text.and_then(|text| integer::unescape(text.as_str())).map(|quoted| quoted.len() as u64 - 1),
         };
         let bytes = bytes.ok_or_else(|| ImportError::new(format!("cannot work out `{}`", operation.as_str())))?;

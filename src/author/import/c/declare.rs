@@ -16,7 +16,7 @@ use super::lex::{Token, spell};
 use super::record::{Member, Record};
 use super::split::{self, Declaration};
 use super::{Grammar, Pair, Result, Rule, child, children, preprocess};
-use crate::author::import::layout::{Extent, Extents, Layout};
+use crate::author::import::layout::{Layout, SizeAlign, TypeSizes};
 use crate::author::import::model::{Count, Field, MAX_DEPTH, Schema, Type, Width};
 use crate::author::import::{ImportError, names, regex};
 
@@ -24,13 +24,13 @@ use crate::author::import::{ImportError, names, regex};
 pub(super) struct Header<'a> {
     pub(super) schema: Schema,
     pub(super) width: Width,
-    /// Extents by the schema's rules.
+    /// Sizes and alignments by the schema's rules.
     pub(super) layout: Layout,
-    /// Extents by the compiler's rules, which may align a type more.
-    pub(super) c_extents: Extents,
+    /// Sizes and alignments by the compiler's rules, which may align a type more.
+    pub(super) c_sizes: TypeSizes,
     pub(super) comments: &'a Comments,
     /// The typedef that names a struct, union or enum.
-    pub(super) titles: HashMap<String, String>,
+    pub(super) typedef_names: HashMap<String, String>,
     /// Notes, each with the key of the type that it is about.
     pub(super) remarks: Vec<(String, String)>,
     /// Why declarations were left out.
@@ -56,10 +56,10 @@ impl<'a> Header<'a> {
         let mut header = Self {
             schema: Schema { widths: vec![width], natural: true, notes, ..Schema::default() },
             width,
-            layout: Layout { widths: vec![width], natural: true, extents: Extents::default() },
-            c_extents: Extents::default(),
+            layout: Layout { widths: vec![width], natural: true, type_sizes: TypeSizes::default() },
+            c_sizes: TypeSizes::default(),
             comments,
-            titles: HashMap::new(),
+            typedef_names: HashMap::new(),
             remarks: Vec::new(),
             failures: Vec::new(),
             disagreements: 0,
@@ -111,7 +111,7 @@ impl<'a> Header<'a> {
             if child(&declaration, Rule::typedef).is_some() {
                 members.into_iter().for_each(|member| self.typedef(member));
             } else {
-                members.iter().for_each(|variable| self.doubt_variable(variable));
+                members.iter().for_each(|variable| self.note_possible_macro(variable));
             }
             for name in attribute::unknown(&declaration) {
                 let note = format!("ignored the attribute `{}`, which may change the layout", name.as_str());
@@ -122,7 +122,7 @@ impl<'a> Header<'a> {
     }
 
     /// In `struct S { … } PACK;`, a macro from another header reads as a variable.
-    fn doubt_variable(&mut self, Member { field, line, .. }: &Member) {
+    fn note_possible_macro(&mut self, Member { field, line, .. }: &Member) {
         if regex!("^__|^[A-Z0-9_]{2,}$|(?i:packed|aligned)").is_match(&field.name) {
             self.note(*line, &format!("took `{}` for a variable; if it is a macro, define it above", field.name));
         }
@@ -131,7 +131,7 @@ impl<'a> Header<'a> {
     fn typedef(&mut self, Member { field: Field { name, ty, .. }, attributes, line, .. }: Member) {
         // `typedef long s32` was written for a machine on which that is so.
         let is_struct = ty.base_name().is_some_and(|key| key.starts_with("struct "));
-        let extent = self.c_extents.of(&ty, self.width);
+        let extent = self.c_sizes.of(&ty, self.width);
         if let Some(usual) = names::sized_type(&name).filter(|_| !is_struct && attributes.align.is_none()) {
             let plain = if let Type::Ordered(number, _) = &usual { number } else { &usual };
             let written = self.integer(&ty).unwrap_or_else(|| self.unaliased(&ty).clone());
@@ -145,7 +145,7 @@ impl<'a> Header<'a> {
         let is_tagged = |key: &String| key.contains(' ');
         let meaning = match &ty {
             Type::Named(key) if is_tagged(key) && attributes.align.is_none() => {
-                self.titles.entry(key.clone()).or_insert_with(|| name.clone());
+                self.typedef_names.entry(key.clone()).or_insert_with(|| name.clone());
                 ty
             }
             _ if ty.has_pointer() && attributes.align.is_none() || ty == Type::Char => ty,
@@ -160,8 +160,8 @@ impl<'a> Header<'a> {
             }
             _ => {
                 let align = attributes.align.unwrap_or(extent.align);
-                self.c_extents.define(&name, [Extent { align, ..extent }; 2]);
-                self.layout.extents.alias(&name, &ty);
+                self.c_sizes.define(&name, [SizeAlign { align, ..extent }; 2]);
+                self.layout.type_sizes.alias(&name, &ty);
                 self.schema.aliases.insert(name.clone(), ty);
                 Type::Named(name.clone())
             }
@@ -205,7 +205,7 @@ impl<'a> Header<'a> {
             members.push(member(Field { inline: true, ..Field::new("", base) }, None, attributes));
         } else if key.starts_with("struct ") {
             self.note(line, "a named struct with no member's name takes no room in gcc; MSVC would embed it");
-        } else if !key.is_empty() && child(pair, Rule::name).is_some() && !self.c_extents.contains(key) {
+        } else if !key.is_empty() && child(pair, Rule::name).is_some() && !self.c_sizes.contains(key) {
             return Err(unknown_type(key));
         }
         Ok(members)
@@ -240,7 +240,7 @@ impl<'a> Header<'a> {
         let name = words.join(" ");
         let tagged = || {
             let keys = [format!("struct {name}"), format!("enum {name}")];
-            keys.into_iter().find(|key| self.c_extents.contains(key)).map(Type::Named)
+            keys.into_iter().find(|key| self.c_sizes.contains(key)).map(Type::Named)
         };
         let known = self.typedefs.get(&name).cloned().or_else(tagged);
         known.or_else(|| names::builtin_type(&words, self.width.bytes())).unwrap_or(Type::Named(name))
@@ -255,7 +255,7 @@ impl<'a> Header<'a> {
     }
 
     pub(super) fn check_is_new(&self, key: &str) -> Result<()> {
-        if self.c_extents.contains(key) {
+        if self.c_sizes.contains(key) {
             return Err(ImportError::new(format!("`{key}` is defined twice")));
         }
         Ok(())

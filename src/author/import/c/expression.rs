@@ -74,7 +74,7 @@ pub(super) fn evaluate(expression: Pair, scope: &dyn Scope) -> Result<Integer> {
                     // The branch that is not taken may fail, and otherwise has a say in the type.
                     let middle = evaluate(inner(operator)?, scope);
                     let (taken, other) = if holds { (middle?, right) } else { (right?, middle) };
-                    other.map_or(taken, |other| taken.balanced(other))
+                    other.map_or(taken, |other| taken.to_common_type(other))
                 }
                 (Rule::and, false) => Integer::int(0),
                 (Rule::or, true) => Integer::int(1),

@@ -32,7 +32,7 @@ impl Integer {
     }
 
     /// Converted to the common type of both: the wider one, or of two as wide, the unsigned one.
-    pub(super) fn balanced(self, other: Integer) -> Integer {
+    pub(super) fn to_common_type(self, other: Integer) -> Integer {
         let (size, unsigned) = (self.size, !self.signed).max((other.size, !other.signed));
         Integer::new(self.value, !unsigned, size)
     }
@@ -40,8 +40,8 @@ impl Integer {
     /// None for a division by zero, or a shift by more than the type has bits.
     pub(super) fn apply(self, operator: &str, other: Integer) -> Option<Integer> {
         let distance = || u64::try_from(other.value).ok().filter(|&bits| bits < 8 * self.size);
-        let common = self.balanced(other);
-        let (left, right) = (common.value, other.balanced(self).value);
+        let common = self.to_common_type(other);
+        let (left, right) = (common.value, other.to_common_type(self).value);
         Some(match operator {
             "<<" => self.with(self.value << distance()?),
             ">>" => self.with(self.value >> distance()?),

@@ -34,7 +34,7 @@ struct Preprocessor {
     packing: Packing,
     has_skipped_include: bool,
     /// Names that conditions took to be undefined, and that may not be.
-    doubtful: IndexSet<String>,
+    assumed_undefined: IndexSet<String>,
     notes: Vec<String>,
 }
 
@@ -46,9 +46,9 @@ pub(super) fn run(tokens: &[Token], width: Width) -> Result<(Vec<Token>, Vec<Str
     if let Some(&(_, line)) = preprocessor.branches.first() {
         preprocessor.note(line, "this `#if` has no `#endif`");
     }
-    let Preprocessor { doubtful, mut notes, .. } = preprocessor;
-    if !doubtful.is_empty() {
-        let names = Vec::from_iter(doubtful).join(", ");
+    let Preprocessor { assumed_undefined, mut notes, .. } = preprocessor;
+    if !assumed_undefined.is_empty() {
+        let names = Vec::from_iter(assumed_undefined).join(", ");
         notes.push(format!(
             "took these to be undefined, though another header or the compiler may define them: {names}"
         ));
@@ -122,8 +122,8 @@ impl Preprocessor {
             _ if !self.is_active() => {}
             ("define", [name, rest @ ..]) => {
                 // This is an include guard.
-                if rest.iter().all(|token| token.text == "1") && self.doubtful.last() == Some(&name.text) {
-                    self.doubtful.pop();
+                if rest.iter().all(|token| token.text == "1") && self.assumed_undefined.last() == Some(&name.text) {
+                    self.assumed_undefined.pop();
                 }
                 self.macros.define(name, rest);
             }
@@ -154,7 +154,7 @@ impl Preprocessor {
         let is_defined = self.macros.defined.contains_key(name) || BUILT_IN.contains(&name);
         let may_be = self.has_skipped_include || name.starts_with('_') || ["linux", "unix", "i386"].contains(&name);
         if !is_defined && may_be && !predefined::NEVER_DEFINED.contains(&name) {
-            self.doubtful.insert(name.to_owned());
+            self.assumed_undefined.insert(name.to_owned());
         }
         is_defined
     }
@@ -177,7 +177,7 @@ impl Preprocessor {
                 ("defined", Some(name)) => (Some(self.is_defined(name)), length),
                 ("__has_attribute", Some(name)) if attribute::is_known(&name.text) => (Some(true), length),
                 _ if call.is_some() => {
-                    self.doubtful.insert(spell(&rest[..=length]));
+                    self.assumed_undefined.insert(spell(&rest[..=length]));
                     (Some(false), length)
                 }
                 _ if token.is_name() => {

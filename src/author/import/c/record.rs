@@ -4,7 +4,7 @@ use super::Result;
 use super::attribute::Attributes;
 use super::declare::{Header, unknown_type};
 use crate::author::import::ImportError;
-use crate::author::import::layout::{Extent, MAX_SIZE, Placed};
+use crate::author::import::layout::{MAX_SIZE, SizeAlign, StatedField};
 use crate::author::import::model::{Count, Field, Struct, Type};
 use crate::author::import::names::Scope;
 
@@ -28,7 +28,7 @@ pub(super) struct Member {
 }
 
 /// A member, and the bits that the compiler gives it.
-struct Slot {
+struct Placement {
     member: Member,
     start: u64,
     end: u64,
@@ -38,7 +38,7 @@ impl Header<'_> {
     pub(super) fn define_record(&mut self, key: &str, mut record: Record) -> Result<()> {
         self.size_unknown_members(key, &mut record)?;
         self.name_members(&mut record);
-        let is_flexible = |member: &&Member| self.layout.extents.of(&member.field.ty, self.width).size.is_none();
+        let is_flexible = |member: &&Member| self.layout.type_sizes.of(&member.field.ty, self.width).size.is_none();
         if let Some(Member { field, .. }) =
             record.members.iter().rev().skip(1).find(is_flexible).filter(|_| !record.is_union)
         {
@@ -46,15 +46,15 @@ impl Header<'_> {
                 format!(".{}: has a flexible array, which takes the bytes of the members after it", field.name);
             self.remarks.push((key.into(), remark));
         }
-        let (slots, size, align) = self.place(&mut record)?;
-        self.compare_with_comments(key, &slots, size, record.stated_size);
+        let (placements, size, align) = self.place(&mut record)?;
+        self.compare_with_comments(key, &placements, size, record.stated_size);
 
         let packed = record.attributes.packed || record.pack == Some(1);
         let def = Struct { doc: record.doc, packed, pack: record.pack.filter(|_| !packed), ..Struct::default() };
         let def = if record.is_union {
-            self.union(key, slots, Struct { size: Some(size), ..def }, align)
+            self.union(key, placements, Struct { size: Some(size), ..def }, align)
         } else {
-            let fields = self.fields(key, slots, size);
+            let fields = self.fields(key, placements, size);
             let fitted = self.layout.fit(def.clone(), &fields, [Some(size); 2]);
             match self.layout.measure(&fitted, self.width).1.size {
                 Some(found) if found != size => {
@@ -63,17 +63,17 @@ impl Header<'_> {
                 _ => fitted,
             }
         };
-        self.c_extents.define(key, [Extent { size: Some(size), align }; 2]);
+        self.c_sizes.define(key, [SizeAlign { size: Some(size), align }; 2]);
         self.layout.define(key, &def);
         self.schema.structs.insert(key.into(), def);
         Ok(())
     }
 
     /// A flexible array takes no room.
-    fn extent(&self, ty: &Type) -> Extent {
+    fn extent(&self, ty: &Type) -> SizeAlign {
         match ty {
             Type::Array(item, Count::ToEnd) => self.extent(&item.clone().array(Count::Fixed(0))),
-            _ => self.c_extents.of(ty, self.width),
+            _ => self.c_sizes.of(ty, self.width),
         }
     }
 
@@ -117,8 +117,8 @@ impl Header<'_> {
     }
 
     /// The System V rules. Gives the members' places, and the size and alignment of the whole.
-    fn place(&self, record: &mut Record) -> Result<(Vec<Slot>, u64, u64)> {
-        let (mut slots, mut end, mut record_align) = (Vec::new(), 0_u64, record.attributes.align.unwrap_or(1));
+    fn place(&self, record: &mut Record) -> Result<(Vec<Placement>, u64, u64)> {
+        let (mut placements, mut end, mut record_align) = (Vec::new(), 0_u64, record.attributes.align.unwrap_or(1));
         for member in std::mem::take(&mut record.members) {
             let extent = self.extent(&member.field.ty);
             let type_bits = 8 * extent.size.unwrap_or(0);
@@ -146,26 +146,26 @@ impl Header<'_> {
                     }
                 }
             };
-            let slot = Slot { start, end: start + member.bits.unwrap_or(type_bits), member };
-            end = end.max(slot.end);
+            let placement = Placement { start, end: start + member.bits.unwrap_or(type_bits), member };
+            end = end.max(placement.end);
             if end > 8 * MAX_SIZE {
                 return Err(
-                    ImportError::new(format!("this struct is larger than {MAX_SIZE} bytes")).at(slot.member.line)
+                    ImportError::new(format!("this struct is larger than {MAX_SIZE} bytes")).at(placement.member.line)
                 );
             }
             // A bit field with no name only takes room.
-            if !slot.member.field.name.is_empty() {
+            if !placement.member.field.name.is_empty() {
                 record_align = record_align.max(align);
-                slots.push(slot);
+                placements.push(placement);
             }
         }
-        Ok((slots, end.div_ceil(8).next_multiple_of(record_align), record_align))
+        Ok((placements, end.div_ceil(8).next_multiple_of(record_align), record_align))
     }
 
     /// Notes the first offset that differs from its comment, since the rest follow from it.
-    fn compare_with_comments(&mut self, key: &str, slots: &[Slot], size: u64, stated_size: Option<u64>) {
+    fn compare_with_comments(&mut self, key: &str, placements: &[Placement], size: u64, stated_size: Option<u64>) {
         let mut remarks: Vec<String> = Vec::new();
-        for Slot { member, start, .. } in slots.iter().filter(|slot| slot.member.bits.is_none()) {
+        for Placement { member, start, .. } in placements.iter().filter(|placement| placement.member.bits.is_none()) {
             if let Some(stated) = member.stated_offset.filter(|&stated| stated != start / 8) {
                 remarks.push(format!(
                     ".{}: lies at {:#X}, but its comment says {stated:#X}",
@@ -181,9 +181,9 @@ impl Header<'_> {
         self.remarks.extend(remarks.into_iter().next().map(|remark| (key.to_owned(), remark)));
     }
 
-    fn union(&mut self, key: &str, slots: Vec<Slot>, mut def: Struct, align: u64) -> Struct {
+    fn union(&mut self, key: &str, placements: Vec<Placement>, mut def: Struct, align: u64) -> Struct {
         def.least_align = Some(align).filter(|&align| align > 1 && !def.packed);
-        for Slot { member, end, .. } in slots {
+        for Placement { member, end, .. } in placements {
             let mut field = Field { at: Some(0), ..member.field };
             if let Some(bits) = member.bits {
                 field.ty = Type::unsigned(end.div_ceil(8).next_power_of_two());
@@ -195,10 +195,10 @@ impl Header<'_> {
     }
 
     /// The fields of a struct, with its bit fields gathered into the integers that hold them.
-    fn fields(&mut self, key: &str, slots: Vec<Slot>, size: u64) -> Vec<Placed> {
-        let (mut fields, mut rest, mut end) = (Vec::new(), &slots[..], 0);
+    fn fields(&mut self, key: &str, placements: Vec<Placement>, size: u64) -> Vec<StatedField> {
+        let (mut fields, mut rest, mut end) = (Vec::new(), &placements[..], 0);
         while let [first, ..] = rest {
-            let run = rest.iter().take_while(|slot| slot.member.bits.is_some()).count();
+            let run = rest.iter().take_while(|placement| placement.member.bits.is_some()).count();
             let (field, offset, used) = if run == 0 {
                 end = first.end / 8;
                 (first.member.field.clone(), first.start / 8, 1)
@@ -208,18 +208,23 @@ impl Header<'_> {
                 end = offset + size;
                 (self.split_unit(key, &rest[..used], offset, size, used < run), offset, used)
             };
-            fields.push(Placed { field, offsets: [Some(offset); 2] });
+            fields.push(StatedField { field, offsets: [Some(offset); 2] });
             rest = &rest[used..];
         }
         fields
     }
 
     /// Chooses the bytes between `from` and `limit` that hold the first bit fields of `run`.
-    /// Gives their offset and size, and the number of bit fields in them.
-    fn unit(&self, run: &[Slot], from: u64, limit: u64) -> (u64, u64, usize) {
+    /// Gives the offset and size of this storage unit, and the number of bit fields in it.
+    ///
+    /// ```text
+    /// unsigned a:4, b:8;            a u32, as declared
+    /// unsigned a:4, b:8; char c;    a u16, since gcc puts `c` at offset 2
+    /// ```
+    fn unit(&self, run: &[Placement], from: u64, limit: u64) -> (u64, u64, usize) {
         let first = run[0].start / 8;
         let held = |offset: u64, size: u64| {
-            let count = run.iter().take_while(|slot| slot.start < 8 * (offset + size)).count();
+            let count = run.iter().take_while(|placement| placement.start < 8 * (offset + size)).count();
             let is_whole = offset >= from && offset + size <= limit && run[count - 1].end <= 8 * (offset + size);
             is_whole.then_some((offset, size, count))
         };
@@ -230,10 +235,12 @@ impl Header<'_> {
         found.unwrap_or((first, limit - first, run.len()))
     }
 
-    fn split_unit(&mut self, key: &str, slots: &[Slot], offset: u64, size: u64, fill: bool) -> Field {
+    fn split_unit(&mut self, key: &str, placements: &[Placement], offset: u64, size: u64, fill: bool) -> Field {
         if !matches!(size, 1..=4 | 8) {
-            let name = &slots[0].member.field.name;
-            let parts = slots.iter().map(|slot| format!("{}:{}", slot.member.field.name, slot.end - slot.start));
+            let name = &placements[0].member.field.name;
+            let parts = placements
+                .iter()
+                .map(|placement| format!("{}:{}", placement.member.field.name, placement.end - placement.start));
             let doc = format!("The bit fields {}", parts.collect::<Vec<_>>().join(", "));
             self.remarks
                 .push((key.into(), format!(".{name}: these bit fields fit no one integer; wrote bytes[{size}]")));
@@ -242,7 +249,7 @@ impl Header<'_> {
         let mut unit = Field::new("", Type::unsigned(size));
         let spare = |bits| (bits > 0).then(|| (Field::new("", Type::unsigned(size)), bits));
         let mut next = 8 * offset;
-        for Slot { member, start, end } in slots {
+        for Placement { member, start, end } in placements {
             let declared = &member.field.ty;
             let is_enum = declared.base_name().is_some_and(|key| self.schema.enums.contains_key(key));
             let ty = match self.integer(declared) {

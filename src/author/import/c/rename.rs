@@ -42,7 +42,7 @@ fn choose_names(header: &Header) -> HashMap<String, String> {
     let schema = &header.schema;
     let keys = || schema.structs.keys().chain(schema.enums.keys()).chain(schema.aliases.keys());
     let written = keys().filter_map(|key| {
-        let name = header.titles.get(key).map(String::as_str).or_else(|| key.rsplit(' ').next())?;
+        let name = header.typedef_names.get(key).map(String::as_str).or_else(|| key.rsplit(' ').next())?;
         (!name.starts_with('#')).then_some((key, name))
     });
     let mut scope = Scope::of_types().reserving(written.clone().map(|(_, name)| name));

@@ -22,7 +22,7 @@ fn expectations(header: &str, width: Width) -> Vec<(String, u64)> {
 
     let mut expected = Vec::new();
     for (key, def) in &header.schema.structs {
-        let Some(name) = header.titles.get(key) else { continue };
+        let Some(name) = header.typedef_names.get(key) else { continue };
         let document = read_as(&schema, "", name, &zeros);
         if header.layout.measure(def, width).1.size.is_some() {
             expected.push((format!("sizeof({name})"), document.root().range().unwrap().end));

@@ -1,6 +1,6 @@
-//! Gathers rows such as `u16:12` into the integers that they share.
+//! Gathers rows such as `u16:12` into storage units: the integers that bit fields share.
 
-use crate::author::import::layout::Placed;
+use crate::author::import::layout::StatedField;
 use crate::author::import::model::{Field, Type, Width};
 
 /// An integer of `size` bytes whose lowest `bits` are `field`. It goes by that field's name.
@@ -10,7 +10,7 @@ pub(super) fn start_unit(field: Field, bits: u64, size: u64) -> Field {
 }
 
 /// Whether a bit field that is cut from `size` bytes, and stated to lie at `offset`, belongs in `unit`.
-pub(super) fn joins(unit: &Placed, bits: u64, size: u64, offset: Option<u64>, width: Width) -> bool {
+pub(super) fn joins(unit: &StatedField, bits: u64, size: u64, offset: Option<u64>, width: Width) -> bool {
     let start = unit.offsets[width as usize];
     let is_inside = start.zip(offset).is_none_or(|(start, offset)| (start..start + size).contains(&offset));
     unit.field.ty == Type::unsigned(size) && bits <= spare_bits(&unit.field) && is_inside
@@ -23,8 +23,8 @@ fn spare_bits(unit: &Field) -> u64 {
     }
 }
 
-/// Makes the units of a finished struct read as they were laid out.
-pub(super) fn settle(fields: &mut [Field]) {
+/// Adjusts a finished struct's storage units, so that the schema packs its bit fields as the table does.
+pub(super) fn finish_units(fields: &mut [Field]) {
     let mut precedes_bits = false;
     for unit in fields.iter_mut().rev() {
         // A bit field cannot have an `at`, so the integer stays whole.

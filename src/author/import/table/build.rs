@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::bits;
-use super::field::{self, Reader};
+use super::field::{self, FieldBuilder};
 use super::page::{Page, Tables};
 use super::rows::Row;
-use crate::author::import::layout::{Extents, Layout, PerWidth, Placed};
+use crate::author::import::layout::{Layout, PerWidth, StatedField, TypeSizes};
 use crate::author::import::model::{Count, Field, Schema, Struct, Type, Width};
 use crate::author::import::names::Scope;
 
@@ -14,7 +14,7 @@ pub(super) fn schema(page: Page) -> Schema {
     let widths = widths(&page);
     let natural = widths.len() == 2;
     let skipped = page.skipped.iter().map(|(line, reason)| format!("line {line}: left out, as the table {reason}"));
-    let mut reader = Reader {
+    let mut builder = FieldBuilder {
         schema: Schema {
             widths: widths.clone(),
             natural,
@@ -23,7 +23,7 @@ pub(super) fn schema(page: Page) -> Schema {
             notes: skipped.chain(page.notes).collect(),
             ..Schema::default()
         },
-        layout: Layout { widths, natural, extents: Extents::default() },
+        layout: Layout { widths, natural, type_sizes: TypeSizes::default() },
         typedefs: page.typedefs,
         type_names: page.type_names,
         used_enums: HashSet::new(),
@@ -35,15 +35,15 @@ pub(super) fn schema(page: Page) -> Schema {
         let waits = |row: &Row| field::held_type(row).is_some_and(|name| pending.contains_key(&name));
         let ready = pending.values().position(|tables| !tables.rows().any(waits));
         let Some((name, tables)) = pending.shift_remove_index(ready.unwrap_or(0)) else { break };
-        let def = structure(&mut reader, &name, &tables);
-        reader.layout.define(&name, &def);
-        reader.schema.structs.insert(name, def);
+        let def = structure(&mut builder, &name, &tables);
+        builder.layout.define(&name, &def);
+        builder.schema.structs.insert(name, def);
     }
 
     // The tables of both widths give rise to the same guesses.
     let mut seen = HashSet::new();
-    reader.schema.notes.retain(|note| seen.insert(note.clone()));
-    reader.schema
+    builder.schema.notes.retain(|note| seen.insert(note.clone()));
+    builder.schema
 }
 
 /// The widths that the titles name, or else the one that the pointers' lengths show.
@@ -58,10 +58,10 @@ fn widths(page: &Page) -> Vec<Width> {
     vec![if lengths.contains(&8) && !lengths.contains(&4) { Width::Bits64 } else { Width::Bits32 }]
 }
 
-fn structure(reader: &mut Reader, name: &str, tables: &Tables) -> Struct {
+fn structure(builder: &mut FieldBuilder, name: &str, tables: &Tables) -> Struct {
     let mut sizes = [None; 2];
     let mut read = |rows: &Vec<Row>, width: Width| {
-        let (fields, size) = read_table(reader, name, rows, width);
+        let (fields, size) = read_table(builder, name, rows, width);
         sizes[width as usize] = size;
         fields
     };
@@ -70,32 +70,32 @@ fn structure(reader: &mut Reader, name: &str, tables: &Tables) -> Struct {
         ([Some(rows), None], _) => read(rows, Width::Bits32),
         ([None, Some(rows)], _) => read(rows, Width::Bits64),
         ([None, None], rows) => {
-            let width = reader.layout.widths[0];
-            let (fields, size) = read_table(reader, name, rows.as_deref().unwrap_or_default(), width);
+            let width = builder.layout.widths[0];
+            let (fields, size) = read_table(builder, name, rows.as_deref().unwrap_or_default(), width);
             sizes[width as usize] = size;
             fields
         }
     };
-    let mut def = reader.layout.fit(Struct { doc: tables.doc.clone(), ..Struct::default() }, &fields, sizes);
-    bits::settle(&mut def.fields);
-    check(reader, name, &def, &fields, sizes);
+    let mut def = builder.layout.fit(Struct { doc: tables.doc.clone(), ..Struct::default() }, &fields, sizes);
+    bits::finish_units(&mut def.fields);
+    check(builder, name, &def, &fields, sizes);
     def
 }
 
 /// The fields of one table, without its padding, and the offset at which it ends.
-fn read_table(reader: &mut Reader, owner: &str, rows: &[Row], width: Width) -> (Vec<Placed>, Option<u64>) {
-    let (mut fields, mut scope) = (Vec::<Placed>::new(), Scope::default());
+fn read_table(builder: &mut FieldBuilder, owner: &str, rows: &[Row], width: Width) -> (Vec<StatedField>, Option<u64>) {
+    let (mut fields, mut scope) = (Vec::<StatedField>::new(), Scope::default());
     let (mut next, mut end) = (Some(0), Some(0));
     for (index, row) in rows.iter().enumerate() {
         let offset = row.offset.or(next);
-        let mut field = reader.field(owner, row, width, &fields);
+        let mut field = builder.field(owner, row, width, &fields);
         if !field.name.is_empty() {
             field.name = scope.claim(&field.name);
         }
         if let Some(bits) = row.bits {
             let last = fields.last_mut().filter(|last| !last.field.bits.is_empty());
             let beside = last.as_ref().filter(|_| field.ty == Type::Bool).map(|last| &last.field.ty);
-            let size = reader.integer_size(beside.unwrap_or(&field.ty)).filter(|size| bits <= 8 * size);
+            let size = builder.integer_size(beside.unwrap_or(&field.ty)).filter(|size| bits <= 8 * size);
             let note = match (size, last) {
                 (Some(size), Some(last)) if bits::joins(last, bits, size, row.offset, width) => {
                     last.field.bits.push((field, bits));
@@ -111,16 +111,16 @@ fn read_table(reader: &mut Reader, owner: &str, rows: &[Row], width: Width) -> (
                     format!("{owner}.{}: cannot cut {bits} bits from {}; wrote it whole", field.name, field.ty)
                 }
             };
-            reader.schema.notes.push(note);
+            builder.schema.notes.push(note);
         }
         if matches!(field.ty, Type::Bytes(Count::ToEnd) | Type::Array(_, Count::ToEnd)) && index + 1 < rows.len() {
             let note = format!("{owner}.{}: fill in its length, or the fields after it cannot be read", field.name);
-            reader.schema.notes.push(note);
+            builder.schema.notes.push(note);
         }
-        let size = reader.layout.extents.of(&field.ty, width).size;
+        let size = builder.layout.type_sizes.of(&field.ty, width).size;
         if let Some(gap) = offset.zip(end).and_then(|(offset, end)| offset.checked_sub(end)).filter(|&gap| gap > 0) {
             let start = end.unwrap_or(0);
-            reader.schema.notes.push(format!("{owner}: no row covers offset {start:#X}; wrote pad[{gap}]"));
+            builder.schema.notes.push(format!("{owner}: no row covers offset {start:#X}; wrote pad[{gap}]"));
         }
         next = offset.zip(size).map(|(offset, size)| offset + size);
         end = next.zip(end).map(|(next, end)| next.max(end));
@@ -128,15 +128,15 @@ fn read_table(reader: &mut Reader, owner: &str, rows: &[Row], width: Width) -> (
         if !matches!(field.ty, Type::Pad(_)) || end.is_none() {
             let mut offsets = [None; 2];
             offsets[width as usize] = offset;
-            fields.push(Placed { field, offsets });
+            fields.push(StatedField { field, offsets });
         }
     }
     (fields, end)
 }
 
 /// Merges the fields of a 32-bit table with those of a 64-bit one.
-fn join(narrow: Vec<Placed>, wide: Vec<Placed>) -> Vec<Placed> {
-    let only = |mut placed: Placed, width| {
+fn join(narrow: Vec<StatedField>, wide: Vec<StatedField>) -> Vec<StatedField> {
+    let only = |mut placed: StatedField, width| {
         placed.field.only = Some(width);
         placed
     };
@@ -179,11 +179,11 @@ fn common_type(narrow: &Type, wide: &Type) -> Option<Type> {
 }
 
 /// Notes each place where the struct, as the schema has it, is not as the tables say.
-fn check(reader: &mut Reader, name: &str, def: &Struct, fields: &[Placed], sizes: PerWidth<Option<u64>>) {
-    let notes = &mut reader.schema.notes;
-    for &width in &reader.layout.widths {
-        let (offsets, extent) = reader.layout.measure(def, width);
-        let table = match reader.layout.widths.len() {
+fn check(builder: &mut FieldBuilder, name: &str, def: &Struct, fields: &[StatedField], sizes: PerWidth<Option<u64>>) {
+    let notes = &mut builder.schema.notes;
+    for &width in &builder.layout.widths {
+        let (offsets, extent) = builder.layout.measure(def, width);
+        let table = match builder.layout.widths.len() {
             1 => "the table".to_owned(),
             _ => format!("the {}-bit table", width.bits()),
         };

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::columns::number;
 use super::rows::Row;
-use crate::author::import::layout::{Layout, Placed};
+use crate::author::import::layout::{Layout, StatedField};
 use crate::author::import::model::{Count, Enum, Field, MAX_DEPTH, Schema, Type, Width};
 use crate::author::import::names::{self, Scope, stems};
 use crate::author::import::regex;
@@ -15,7 +15,7 @@ use crate::author::import::regex;
 const LINKING_WORDS: [&str; 11] = ["a", "an", "and", "for", "from", "in", "of", "per", "the", "this", "to"];
 
 /// The schema so far, and what is needed to add rows to it.
-pub(super) struct Reader {
+pub(super) struct FieldBuilder {
     pub(super) schema: Schema,
     pub(super) layout: Layout,
     pub(super) typedefs: IndexMap<String, String>,
@@ -90,8 +90,8 @@ fn name_and_remarks(row: &Row) -> (String, Vec<String>) {
     (name.unwrap_or_else(|| "unknown".into()), remarks)
 }
 
-impl Reader {
-    pub(super) fn field(&mut self, owner: &str, row: &Row, width: Width, earlier: &[Placed]) -> Field {
+impl FieldBuilder {
+    pub(super) fn field(&mut self, owner: &str, row: &Row, width: Width, earlier: &[StatedField]) -> Field {
         if let Some(length) = row.length.or(row.room).filter(|_| is_padding(row) && row.bits.is_none()) {
             return Field::new("", Type::Pad(length));
         }
@@ -136,7 +136,7 @@ impl Reader {
         &mut self,
         row: &Row,
         width: Width,
-        earlier: &[Placed],
+        earlier: &[StatedField],
         lists_values: bool,
         guesses: &mut Vec<String>,
     ) -> Type {
@@ -172,7 +172,7 @@ impl Reader {
             }
             self.use_enum(&name, stored, guesses);
         }
-        let size = self.layout.extents.of(&ty, width).size.filter(|_| row.bits.is_none());
+        let size = self.layout.type_sizes.of(&ty, width).size.filter(|_| row.bits.is_none());
         let length = if ty == Type::Char { length } else { row.length };
         let Some((size, length)) = size.zip(length).filter(|(size, length)| size != length) else {
             return ty;
@@ -189,7 +189,7 @@ impl Reader {
         fitted
     }
 
-    fn parse(&self, text: &str, row: &Row, earlier: &[Placed], guesses: &mut Vec<String>) -> Option<Type> {
+    fn parse(&self, text: &str, row: &Row, earlier: &[StatedField], guesses: &mut Vec<String>) -> Option<Type> {
         let mut text = text.to_owned();
         for _ in 0..MAX_DEPTH {
             let (base, suffixes) = split_type(&text);
@@ -235,7 +235,7 @@ impl Reader {
     fn base_type(&self, base: &str, row: &Row, suffixes: &str) -> Option<Type> {
         if let Some(name) = names::type_name(base) {
             // A struct that is not built yet, held in place, would hold itself.
-            let is_usable = suffixes.contains('*') || self.layout.extents.contains(&name);
+            let is_usable = suffixes.contains('*') || self.layout.type_sizes.contains(&name);
             if self.schema.structs.contains_key(&name) && is_usable || self.schema.enums.contains_key(&name) {
                 return Some(Type::Named(name));
             }
@@ -291,13 +291,13 @@ impl Reader {
             return integer;
         }
         self.used_enums.insert(name.into());
-        self.layout.extents.alias(name, &def.ty);
+        self.layout.type_sizes.alias(name, &def.ty);
         Type::Named(name.into())
     }
 }
 
 /// A number, nothing, or the name of an earlier integer field.
-fn parse_count(text: &str, earlier: &[Placed]) -> Option<Count> {
+fn parse_count(text: &str, earlier: &[StatedField]) -> Option<Count> {
     if text.is_empty() {
         return Some(Count::ToEnd);
     }

@@ -88,7 +88,7 @@ impl Separator {
     }
 }
 
-/// Deals words out to columns: one each, but a type takes all of its own and a description the rest.
+/// Gives each column one word. A type may take several, as in `unsigned int`, and a description takes the rest.
 fn split_words(line: &str, columns: &[Column]) -> Option<Vec<String>> {
     let words: Vec<&str> = line.split_whitespace().collect();
     let (mut rest, mut cells) = (&words[..], Vec::new());

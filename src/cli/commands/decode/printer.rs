@@ -9,9 +9,9 @@ use crate::cli::destination::Destination;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::files::{Listed, Tally};
 use crate::cli::jq::Jq;
-use crate::cli::parallel::{self, Piece};
 use crate::cli::reader::{Opened, Reader};
 use crate::output::{Format, Series, Style, Subject, WriteError};
+use crate::pool::{self, Event};
 use crate::value::Walk;
 
 pub(super) struct Printer<'a> {
@@ -23,7 +23,7 @@ pub(super) struct Printer<'a> {
 }
 
 /// Why a file's text was not written.
-enum Stop {
+enum PrintError {
     File(Failure),
     Output(io::Error),
 }
@@ -47,8 +47,8 @@ impl<'a> Printer<'a> {
 
     pub(super) fn one(&self, opened: &Opened, mut out: Destination) -> Outcome {
         let verdict = self.write(opened, false, &mut out).map_err(|stop| match stop {
-            Stop::File(failure) => failure,
-            Stop::Output(error) => out.failure(&error),
+            PrintError::File(failure) => failure,
+            PrintError::Output(error) => out.failure(&error),
         })?;
         out.finish()?;
         Ok(self.console.tell(&verdict))
@@ -59,22 +59,22 @@ impl<'a> Printer<'a> {
         let mut series = Series::new(if self.jq.is_some() { Format::None } else { self.format }, self.style, &mut out);
         let mut tally = Tally::default();
         let work = |file: &Listed, out: &mut dyn Write| {
-            let opened = reader.open_listed(file).map_err(Stop::File)?;
+            let opened = reader.open_listed(file).map_err(PrintError::File)?;
             opened.map(|opened| self.write(&opened, true, out)).transpose()
         };
-        let written = parallel::in_order(files, work, |file, piece| match piece {
-            Piece::Start => {
+        let written = pool::stream(files, work, |file, event| match event {
+            Event::Start => {
                 series.begin(&display_name(&file.path));
                 Ok(())
             }
-            Piece::Text(text) => series.write_all(&text),
-            Piece::End(Err(Stop::Output(error))) => Err(error),
-            Piece::End(Err(Stop::File(failure))) => {
+            Event::Text(text) => series.write_all(&text),
+            Event::End(Err(PrintError::Output(error))) => Err(error),
+            Event::End(Err(PrintError::File(failure))) => {
                 series.fail(failure.reports.first().map_or("", |report| report.message()))?;
                 tally.add(Err(failure), self.console);
                 Ok(())
             }
-            Piece::End(Ok(verdict)) => {
+            Event::End(Ok(verdict)) => {
                 tally.add(Ok(verdict), self.console);
                 Ok(())
             }
@@ -87,9 +87,9 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes one file's text, and gives the verdict on its data.
-    fn write(&self, opened: &Opened, among_others: bool, out: &mut dyn Write) -> Result<Failure, Stop> {
-        let document = opened.decode().map_err(Stop::File)?;
-        let value = opened.select(&document, self.args.get.as_deref()).map_err(Stop::File)?;
+    fn write(&self, opened: &Opened, among_others: bool, out: &mut dyn Write) -> Result<Failure, PrintError> {
+        let document = opened.decode().map_err(PrintError::File)?;
+        let value = opened.select(&document, self.args.get.as_deref()).map_err(PrintError::File)?;
         let title = self.args.get.is_none().then(|| opened.title(&document));
         let subject = Subject { value, title: title.as_ref(), among_others: among_others.then_some(&opened.file.name) };
         let mut walk = Walk::new(value);
@@ -100,10 +100,10 @@ impl<'a> Printer<'a> {
         let mut verdict = opened.verdict(&walk.finish());
         match written {
             Ok(()) => Ok(verdict),
-            Err(WriteError::Io(error)) => Err(Stop::Output(error)),
+            Err(WriteError::Io(error)) => Err(PrintError::Output(error)),
             Err(WriteError::Unfit(error)) => {
                 verdict.reports.extend(opened.failure(&error).reports);
-                Err(Stop::File(Failure { status: Status::Trouble, ..verdict }))
+                Err(PrintError::File(Failure { status: Status::Trouble, ..verdict }))
             }
         }
     }

@@ -9,17 +9,17 @@ use super::{Args, Format};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::parallel::{self, Piece};
 use crate::cli::{files, snapshot_file};
 use crate::compare::diff::{self, Change, Op, Tally};
 use crate::output::text::{counted, escaped};
 use crate::output::theme::{TITLE, paint};
 use crate::output::{Out, buffered, json};
+use crate::pool;
 
 /// A name within the folders, and the file that each has for it.
 type Pair = (PathBuf, [Option<PathBuf>; 2]);
 
-enum Finding {
+enum FileDiff {
     Fields(Vec<Change>),
     /// The file came or went, or it differs and no schema is for it.
     Whole(Op),
@@ -32,17 +32,16 @@ pub(super) fn run(args: &Args, comparer: &Comparer, folders: [&Path; 2], console
     let (format, colour) = (args.format(), destination.has_colour(console));
     let mut listing = Listing { out: buffered(&mut destination), format, colour, files: 0, tally: Tally::default() };
     let mut status = Status::Fine;
-    let work = |(_, paths): &Pair, _: &mut dyn Write| examine(args, comparer, paths);
-    let written = parallel::in_order(&pairs, work, |(name, _), piece| match piece {
-        Piece::End(Ok((finding, warnings))) => {
+    let work = |(_, paths): &Pair| compare_pair(args, comparer, paths);
+    let written = pool::map(&pairs, work, |(name, _), result| match result {
+        Ok((difference, warnings)) => {
             console.tell(&warnings);
-            listing.add(name, &finding)
+            listing.add(name, &difference)
         }
-        Piece::End(Err(failure)) => {
+        Err(failure) => {
             status = status.max(console.tell(&failure));
             Ok(())
         }
-        _ => Ok(()),
     });
     let differing = listing.files;
     let written = listing.finish(pairs.len() as u64).and(written);
@@ -67,16 +66,20 @@ fn pair_up(folders: [&Path; 2]) -> Result<Vec<Pair>, Failure> {
     Ok(pairs.into_iter().collect())
 }
 
-fn examine(args: &Args, comparer: &Comparer, paths: &[Option<PathBuf>; 2]) -> Result<(Finding, Failure), Failure> {
+fn compare_pair(
+    args: &Args,
+    comparer: &Comparer,
+    paths: &[Option<PathBuf>; 2],
+) -> Result<(FileDiff, Failure), Failure> {
     let [Some(old), Some(new)] = paths else {
-        return Ok((Finding::Whole(if paths[0].is_some() { Op::Removed } else { Op::Added }), Failure::default()));
+        return Ok((FileDiff::Whole(if paths[0].is_some() { Op::Removed } else { Op::Added }), Failure::default()));
     };
     let files = [DataFile::open(old)?, DataFile::open(new)?];
     let (is_same, can_read) = (files[0].bytes() == files[1].bytes(), comparer.can_read(&files));
     if can_read && (!is_same || args.schema_b.is_some()) {
-        return comparer.compare(files).map(|(changes, warnings)| (Finding::Fields(changes), warnings));
+        return comparer.compare(files).map(|(changes, warnings)| (FileDiff::Fields(changes), warnings));
     }
-    Ok((if is_same { Finding::Fields(Vec::new()) } else { Finding::Whole(Op::Changed) }, Failure::default()))
+    Ok((if is_same { FileDiff::Fields(Vec::new()) } else { FileDiff::Whole(Op::Changed) }, Failure::default()))
 }
 
 struct Listing<'o> {
@@ -89,8 +92,8 @@ struct Listing<'o> {
 }
 
 impl Listing<'_> {
-    fn add(&mut self, name: &Path, finding: &Finding) -> io::Result<()> {
-        if matches!(finding, Finding::Fields(changes) if changes.is_empty()) {
+    fn add(&mut self, name: &Path, difference: &FileDiff) -> io::Result<()> {
+        if matches!(difference, FileDiff::Fields(changes) if changes.is_empty()) {
             return Ok(());
         }
         let name = Vec::from_iter(name.iter().map(|part| part.to_string_lossy())).join("/");
@@ -99,21 +102,21 @@ impl Listing<'_> {
             out.write_all(if self.files == 0 { b"[\n" } else { b",\n" })?;
         }
         self.files += 1;
-        match (self.format, finding) {
-            (Format::Json, Finding::Fields(changes)) => diff::write_json(changes, Some(&name), out),
-            (Format::Json, Finding::Whole(op)) => {
+        match (self.format, difference) {
+            (Format::Json, FileDiff::Fields(changes)) => diff::write_json(changes, Some(&name), out),
+            (Format::Json, FileDiff::Whole(op)) => {
                 out.write_all(b"  {\"file\": ")?;
                 json::string(out, &name)?;
                 write!(out, ", \"op\": \"{}\"}}", op.name())
             }
-            (_, Finding::Fields(changes)) => {
+            (_, FileDiff::Fields(changes)) => {
                 self.tally.add(changes);
                 writeln!(out, "{title}")?;
                 diff::write_text(changes, self.colour, out)?;
                 writeln!(out)
             }
-            (_, Finding::Whole(Op::Changed)) => writeln!(out, "{title} differs, and no schema is for it\n"),
-            (_, Finding::Whole(op)) => writeln!(out, "{title} was {}\n", op.name()),
+            (_, FileDiff::Whole(Op::Changed)) => writeln!(out, "{title} differs, and no schema is for it\n"),
+            (_, FileDiff::Whole(op)) => writeln!(out, "{title} was {}\n", op.name()),
         }
     }
 

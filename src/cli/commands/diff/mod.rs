@@ -37,7 +37,7 @@ pub(in crate::cli) struct Args {
     schema_b: Option<PathBuf>,
 
     #[command(flatten)]
-    noise: NoiseArgs,
+    ignored: IgnoreArgs,
 
     /// Leave out padding and the bytes that no field reads
     #[arg(long)]
@@ -58,7 +58,7 @@ pub(in crate::cli) struct Args {
 
 /// The options that say what does not count as a change.
 #[derive(clap::Args)]
-pub(super) struct NoiseArgs {
+pub(super) struct IgnoreArgs {
     /// Leave out the changes in a path, such as `xrot` or `objects[*].attrib*`
     #[arg(long, value_name = "PATTERN")]
     ignore: Vec<Pattern>,
@@ -68,7 +68,7 @@ pub(super) struct NoiseArgs {
     tolerance: Option<f64>,
 }
 
-impl NoiseArgs {
+impl IgnoreArgs {
     pub(super) fn warn_as_idle(&self, why: &str, console: Console) {
         console.warn_if_idle(!self.ignore.is_empty(), "--ignore", why);
         console.warn_if_idle(self.tolerance.is_some(), "--tolerance", why);

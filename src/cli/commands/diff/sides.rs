@@ -37,7 +37,7 @@ impl<'a> Comparer<'a> {
         Ok(Comparer {
             args,
             console,
-            options: diff::Options { fields_only: args.fields_only, ..args.noise.options() },
+            options: diff::Options { fields_only: args.fields_only, ..args.ignored.options() },
             reader: Reader::new(&args.schema, console)?,
             reader_b: new_side.as_ref().map(|args| Reader::new(args, console)).transpose()?,
         })

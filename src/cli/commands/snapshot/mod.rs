@@ -3,22 +3,21 @@
 mod plan;
 mod work;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use self::plan::{Job, Plan};
-use self::work::{Done, Fate, Worker};
-use super::diff::NoiseArgs;
+use self::plan::Plan;
+use self::work::{JobResult, State, Worker};
+use super::diff::IgnoreArgs;
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::parallel::{self, Piece};
 use crate::cli::reader::{Reader, no_schema};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::text::counted;
+use crate::pool;
 
 #[derive(clap::Args)]
 #[group(id = "snapshot")]
@@ -47,7 +46,7 @@ pub(in crate::cli) struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    noise: NoiseArgs,
+    ignored: IgnoreArgs,
 
     /// Print one file's values for git, with no header, and exit with 0 even if it is damaged
     #[arg(long, conflicts_with_all = ["check", "update", "dir", "output"], hide_short_help = true)]
@@ -65,7 +64,7 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
             console.warn_if_idle(args.update, "--update", why);
             console.warn_if_idle(args.dir.is_some(), "--dir", why);
             console.warn_if_idle(args.textconv && args.schema.strict, "--strict", "`--textconv` passes damaged files");
-            args.noise.warn_as_idle(why, console);
+            args.ignored.warn_as_idle(why, console);
             return work::print(args, file, console);
         }
     }
@@ -81,17 +80,14 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {wide_msg}").expect("the template is valid");
     let bar = ProgressBar::new(plan.jobs.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     let mut summary = Summary::default();
-    let finished = parallel::in_order(
+    let finished = pool::map(
         &plan.jobs,
-        |job: &Job, _: &mut dyn Write| worker.run(job),
-        |job, piece| match piece {
-            Piece::End(done) if done.text.is_empty() && done.verdict.reports.is_empty() => summary.add(done, console),
-            Piece::End(done) => bar.suspend(|| summary.add(done, console)),
-            _ => {
-                bar.inc(1);
-                bar.set_message(job.source.display().to_string());
-                Ok(())
-            }
+        |job| worker.run(job),
+        |job, done| {
+            bar.inc(1);
+            bar.set_message(job.source.display().to_string());
+            let is_silent = done.text.is_empty() && done.verdict.reports.is_empty();
+            if is_silent { summary.add(done, console) } else { bar.suspend(|| summary.add(done, console)) }
         },
     );
     drop(bar);
@@ -111,16 +107,16 @@ fn sole_file(args: &Args) -> Result<&Path, Failure> {
 #[derive(Default)]
 struct Summary {
     status: Status,
-    fates: Vec<Fate>,
+    states: Vec<State>,
     /// The last failure's messages. A bad schema gives the same for each of its files.
     last: Vec<String>,
 }
 
 impl Summary {
-    fn add(&mut self, Done { fate, text, verdict }: Done, console: Console) -> Result<(), Failure> {
-        let is_at_odds = matches!(fate, Fate::Differing | Fate::Missing | Fate::Orphaned);
-        self.status = self.status.max(verdict.status).max(if is_at_odds { Status::Mismatch } else { Status::Fine });
-        self.fates.push(fate);
+    fn add(&mut self, JobResult { state, text, verdict }: JobResult, console: Console) -> Result<(), Failure> {
+        let is_mismatch = matches!(state, State::Differing | State::Missing | State::Orphaned);
+        self.status = self.status.max(verdict.status).max(if is_mismatch { Status::Mismatch } else { Status::Fine });
+        self.states.push(state);
         let messages = Vec::from_iter(verdict.reports.iter().map(|report| report.message().to_owned()));
         if !messages.is_empty() && messages != self.last {
             console.tell(&verdict);
@@ -131,20 +127,20 @@ impl Summary {
     }
 
     fn finish(self, args: &Args, console: Console) -> Outcome {
-        let count = |fate: Fate| self.fates.iter().filter(|&&known| known == fate).count();
-        let total = (self.fates.len() - count(Fate::Skipped)) as u64;
+        let count = |state: State| self.states.iter().filter(|&&known| known == state).count();
+        let total = (self.states.len() - count(State::Skipped)) as u64;
         if total == 0 && args.check {
             return Err(Failure::usage("there are no snapshots to check", "record them without `--check`".to_owned()));
         } else if total == 0 {
             return Err(no_schema("any of the files is"));
         }
-        if !args.check && count(Fate::Differing) == 0 {
-            args.noise.warn_as_idle("a snapshot holds every value; give it with `--check`", console);
+        if !args.check && count(State::Differing) == 0 {
+            args.ignored.warn_as_idle("a snapshot holds every value; give it with `--check`", console);
         }
-        let counts = Fate::NAMED.iter().filter(|(fate, _)| count(*fate) > 0);
-        let counts = Vec::from_iter(counts.map(|(fate, name)| format!("{} {name}", count(*fate))));
+        let counts = State::NAMED.iter().filter(|(state, _)| count(*state) > 0);
+        let counts = Vec::from_iter(counts.map(|(state, name)| format!("{} {name}", count(*state))));
         console.note(&format!("{}: {}", counted(total, "snapshot"), counts.join(", ")));
-        if count(Fate::Differing) + count(Fate::Missing) > 0 {
+        if count(State::Differing) + count(State::Missing) > 0 {
             console.note("if the files are right as they are, record them with `decode snapshot --update`");
         }
         Ok(self.status)

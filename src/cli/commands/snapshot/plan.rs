@@ -12,7 +12,7 @@ use crate::cli::failure::Failure;
 use crate::cli::files;
 use crate::cli::reader::Reader;
 use crate::cli::schema_args::SchemaArgs;
-use crate::cli::snapshot_file::{self, EXTENSION, has_extension, locate, settled, settled_folder};
+use crate::cli::snapshot_file::{self, EXTENSION, canonical, canonical_folder, has_extension, locate};
 use crate::compare::snapshot::{Header, is_snapshot};
 
 pub(super) struct Job {
@@ -64,7 +64,7 @@ struct Planner<'a> {
     reader: &'a Reader<'a>,
     console: Console,
     plan: Plan,
-    /// The source of each snapshot in the plan, both by their settled paths.
+    /// The source of each snapshot in the plan, both by their canonical paths.
     sources: FxHashMap<PathBuf, PathBuf>,
     /// The folders in which each file should have a snapshot, and the folder for those if it is another.
     folders: Vec<(PathBuf, Option<PathBuf>)>,
@@ -94,14 +94,14 @@ impl Planner<'_> {
     }
 
     fn folder(&mut self, folder: &Path) -> Result<(), Failure> {
-        let (dir, inside) = (self.args.dir.as_deref(), settled_folder(folder));
+        let (dir, inside) = (self.args.dir.as_deref(), canonical_folder(folder));
         self.folders.push((folder.to_owned(), dir.map(Path::to_owned)));
         let home = dir.unwrap_or(folder);
         let snapshots = if home.is_dir() { files::under(home)? } else { Vec::new() };
         for snapshot in snapshots.iter().filter(|path| has_extension(path)) {
             let Some(header) = header_of(snapshot)? else { continue };
             let Some(source) = header.source.as_deref().map(|source| locate(snapshot, source)) else { continue };
-            if dir.is_some() && !settled(&source).starts_with(&inside) {
+            if dir.is_some() && !canonical(&source).starts_with(&inside) {
                 continue;
             }
             self.recorded(snapshot, &header)?;
@@ -114,7 +114,7 @@ impl Planner<'_> {
 
     /// Notes that the files under `folder` have their snapshots where `source` has its own.
     fn note_recorded_folder(&mut self, folder: PathBuf, source: &Path, snapshot: &Path) {
-        let depth = settled(source).strip_prefix(settled_folder(&folder)).map(|name| name.iter().count());
+        let depth = canonical(source).strip_prefix(canonical_folder(&folder)).map(|name| name.iter().count());
         let dir = depth.ok().and_then(|depth| snapshot.ancestors().nth(depth));
         let known = (folder, dir.map(Path::to_owned));
         if dir.is_some() && known.0.is_dir() && !self.folders.contains(&known) {
@@ -129,7 +129,7 @@ impl Planner<'_> {
             Failure::usage(format!("{} names no source", snapshot.display()), help)
         })?;
         let (source, options) = (locate(snapshot, source), self.options(header, snapshot));
-        let recorded_by = self.plan.options[options].schema.as_deref().map(settled);
+        let recorded_by = self.plan.options[options].schema.as_deref().map(canonical);
         let picked = self.picked_schema(&source).filter(|picked| Some(picked) == recorded_by.as_ref());
         self.kinds.insert((kind(&source), picked), options);
         let folder = header.folder.as_deref().map(|folder| locate(snapshot, folder));
@@ -141,11 +141,11 @@ impl Planner<'_> {
     fn unrecorded(&mut self) -> Result<(), Failure> {
         let mut known = FxHashSet::from_iter(self.sources.values().cloned());
         for options in &self.plan.options {
-            known.extend(options.paths().map(|path| settled(path)));
+            known.extend(options.paths().map(|path| canonical(path)));
         }
         for (folder, dir) in std::mem::take(&mut self.folders) {
             for source in files::under(&folder)? {
-                if has_extension(&source) || !known.insert(settled(&source)) {
+                if has_extension(&source) || !known.insert(canonical(&source)) {
                     continue;
                 }
                 let under = |dir: &PathBuf| dir.join(source.strip_prefix(&folder).unwrap_or(&source));
@@ -160,12 +160,12 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// The schema that a file gets with no snapshot to go by, as a settled path or name.
+    /// The schema that a file gets with no snapshot to go by, as a canonical path or name.
     fn picked_schema(&self, source: &Path) -> Option<PathBuf> {
         let file = DataFile::open(source.is_file().then_some(source)?).ok()?;
         let opened = self.reader.adopt_as(file.clone(), self.reader.pick(&file, true).ok()??).ok()?;
         let path = opened.schema.sources().iter().next().and_then(|source| source.path.as_deref());
-        Some(settled(opened.name_in_library().map(Path::new).or(path)?))
+        Some(canonical(opened.name_in_library().map(Path::new).or(path)?))
     }
 
     fn options(&mut self, header: &Header, snapshot: &Path) -> usize {
@@ -177,8 +177,8 @@ impl Planner<'_> {
     }
 
     fn add(&mut self, job: Job) -> Result<(), Failure> {
-        let source = settled(&job.source);
-        match self.sources.insert(settled(&job.snapshot), source.clone()) {
+        let source = canonical(&job.source);
+        match self.sources.insert(canonical(&job.snapshot), source.clone()) {
             None => self.plan.jobs.push(job),
             Some(other) if other == source => {}
             Some(other) => {
@@ -202,7 +202,7 @@ type Kind = (PathBuf, Option<OsString>);
 
 fn kind(source: &Path) -> Kind {
     (
-        settled_folder(source.parent().unwrap_or(source)),
+        canonical_folder(source.parent().unwrap_or(source)),
         source.extension().map(|extension| extension.to_ascii_lowercase()),
     )
 }

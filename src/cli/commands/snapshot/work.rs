@@ -20,7 +20,7 @@ use crate::output::theme::{TITLE, paint};
 use crate::value::Document;
 
 #[derive(Copy, Clone, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum State {
     Recorded,
     Updated,
     Matching,
@@ -32,28 +32,28 @@ pub(super) enum Fate {
     Skipped,
 }
 
-impl Fate {
-    pub(super) const NAMED: [(Fate, &str); 7] = [
-        (Fate::Recorded, "recorded"),
-        (Fate::Updated, "updated"),
-        (Fate::Matching, "up to date"),
-        (Fate::Differing, "out of date"),
-        (Fate::Missing, "missing"),
-        (Fate::Orphaned, "orphaned"),
-        (Fate::Failed, "failed"),
+impl State {
+    pub(super) const NAMED: [(State, &str); 7] = [
+        (State::Recorded, "recorded"),
+        (State::Updated, "updated"),
+        (State::Matching, "up to date"),
+        (State::Differing, "out of date"),
+        (State::Missing, "missing"),
+        (State::Orphaned, "orphaned"),
+        (State::Failed, "failed"),
     ];
 }
 
-pub(super) struct Done {
-    pub(super) fate: Fate,
+pub(super) struct JobResult {
+    pub(super) state: State,
     /// For standard output.
     pub(super) text: Vec<u8>,
     pub(super) verdict: Failure,
 }
 
-impl From<Fate> for Done {
-    fn from(fate: Fate) -> Done {
-        Done { fate, text: Vec::new(), verdict: Failure::default() }
+impl From<State> for JobResult {
+    fn from(state: State) -> JobResult {
+        JobResult { state, text: Vec::new(), verdict: Failure::default() }
     }
 }
 
@@ -86,22 +86,22 @@ pub(super) struct Worker<'w> {
 }
 
 impl Worker<'_> {
-    pub(super) fn run(&self, job: &Job) -> Done {
-        self.attempt(job).unwrap_or_else(|verdict| Done { verdict, ..Fate::Failed.into() })
+    pub(super) fn run(&self, job: &Job) -> JobResult {
+        self.attempt(job).unwrap_or_else(|verdict| JobResult { verdict, ..State::Failed.into() })
     }
 
-    fn attempt(&self, job: &Job) -> Result<Done, Failure> {
+    fn attempt(&self, job: &Job) -> Result<JobResult, Failure> {
         let old = job.snapshot.is_file().then(|| DataFile::copy(&job.snapshot)).transpose()?;
         if old.is_some() && !is_standard(&job.source) && job.source.try_exists().is_ok_and(|exists| !exists) {
-            let news = format!("is orphaned: there is no {}", job.source.display());
-            return Ok(self.told(Fate::Orphaned, &job.snapshot, &news));
+            let message = format!("is orphaned: there is no {}", job.source.display());
+            return Ok(self.with_message(State::Orphaned, &job.snapshot, &message));
         }
         let reader = self.readers[job.options].as_ref().map_err(Failure::clone)?;
         let Some(opened) = reader.open_listed(&Listed { path: job.source.clone(), in_folder: job.is_optional })? else {
-            return Ok(Fate::Skipped.into());
+            return Ok(State::Skipped.into());
         };
         if self.args.check && old.is_none() {
-            return Ok(self.told(Fate::Missing, &job.source, "is missing a snapshot"));
+            return Ok(self.with_message(State::Missing, &job.source, "is missing a snapshot"));
         }
         let document = opened.decode()?;
         let verdict = opened.verdict(&diff::problems(document.root()));
@@ -112,7 +112,7 @@ impl Worker<'_> {
             Some(old) if self.args.check => self.compare(job, &old, &opened, &document)?,
             old => self.record(job, old, reader, &opened, &document)?,
         };
-        Ok(Done { verdict, ..done })
+        Ok(JobResult { verdict, ..done })
     }
 
     fn record(
@@ -122,22 +122,22 @@ impl Worker<'_> {
         reader: &Reader,
         opened: &Opened,
         document: &Document,
-    ) -> Result<Done, Failure> {
+    ) -> Result<JobResult, Failure> {
         let options = &self.plan.options[job.options];
         let header = header_for(&job.snapshot, opened, document.layout(), options, job.folder.as_deref())?;
         let text = with_values(header.text(), opened, document)?;
         // An empty file, such as `mktemp` makes, has nothing to lose.
-        let fate = match old.filter(|old| !old.bytes().is_empty()) {
-            None => Fate::Recorded,
+        let state = match old.filter(|old| !old.bytes().is_empty()) {
+            None => State::Recorded,
             Some(old) if old.bytes().iter().filter(|&&byte| byte != b'\r').eq(text.as_bytes()) => {
-                return Ok(Fate::Matching.into());
+                return Ok(State::Matching.into());
             }
-            Some(old) if self.args.update => refuse_other_file(&old).map(|()| Fate::Updated)?,
+            Some(old) if self.args.update => refuse_other_file(&old).map(|()| State::Updated)?,
             Some(old) => {
                 let done = self.compare(job, &old, opened, document)?;
-                let news = "has the same values, but would be written differently";
-                return Ok(if done.fate == Fate::Matching {
-                    self.told(Fate::Differing, &job.snapshot, news)
+                let message = "has the same values, but would be written differently";
+                return Ok(if done.state == State::Matching {
+                    self.with_message(State::Differing, &job.snapshot, message)
                 } else {
                     done
                 });
@@ -148,31 +148,34 @@ impl Worker<'_> {
         }
         Destination::open(Some(&job.snapshot), reader.paths().chain([job.source.as_path()]), self.console)?
             .put(text.as_bytes())?;
-        Ok(fate.into())
+        Ok(state.into())
     }
 
-    fn compare(&self, job: &Job, old: &DataFile, opened: &Opened, document: &Document) -> Result<Done, Failure> {
+    fn compare(&self, job: &Job, old: &DataFile, opened: &Opened, document: &Document) -> Result<JobResult, Failure> {
         refuse_other_file(old)?;
         let (header, snapshot) = snapshot_file::read(old)?;
-        let changes = diff::compare(&snapshot, document.root(), &self.args.noise.options());
+        let changes = diff::compare(&snapshot, document.root(), &self.args.ignored.options());
         let changes = changes.map_err(|limit| opened.failure(&limit.into()))?;
-        let mut news = Vec::from_iter((!changes.is_empty()).then(|| Tally::of(&changes).to_string()));
+        let mut differences = Vec::from_iter((!changes.is_empty()).then(|| Tally::of(&changes).to_string()));
         if let Some(layout) = header.layout.filter(|layout| layout != document.layout()) {
-            news.push(format!("layout {layout} → {}", document.layout()));
+            differences.push(format!("layout {layout} → {}", document.layout()));
         }
-        if news.is_empty() {
-            return Ok(Fate::Matching.into());
+        if differences.is_empty() {
+            return Ok(State::Matching.into());
         }
-        let mut done =
-            self.told(Fate::Differing, &job.source, &format!("differs from {}: {}", old.name, news.join(", ")));
+        let mut done = self.with_message(
+            State::Differing,
+            &job.source,
+            &format!("differs from {}: {}", old.name, differences.join(", ")),
+        );
         _ = diff::write_text(&changes, self.colour, &mut done.text);
         Ok(done)
     }
 
-    /// A line that says `news` of a file.
-    fn told(&self, fate: Fate, path: &Path, news: &str) -> Done {
-        let mut done = Done::from(fate);
-        _ = writeln!(done.text, "{} {}", paint(self.colour, TITLE, escaped(&path.to_string_lossy())), escaped(news));
+    /// A line that says `message` of a file.
+    fn with_message(&self, state: State, path: &Path, message: &str) -> JobResult {
+        let mut done = JobResult::from(state);
+        _ = writeln!(done.text, "{} {}", paint(self.colour, TITLE, escaped(&path.to_string_lossy())), escaped(message));
         done
     }
 }
