@@ -2,7 +2,7 @@
 
 use super::arena::{ArrayId, Cursor, FaultId, FrameId, Site};
 use super::{Datum, Machine, Node, Selected, Val};
-use crate::ir::{Expr, Field, Program, Role, ShapeId, ShapeKind, Symbol};
+use crate::ir::{Expr, Role, ShapeKind, Symbol};
 
 /// Whether a value that has to be read is remembered for next time. Expressions keep what they
 /// read; a walk through the whole tree does not.
@@ -22,6 +22,13 @@ pub(crate) struct Child {
     pub(crate) site: Site,
     /// It was reached through a pointer or a computed field, so it may be met again inside itself.
     pub(crate) jumped: bool,
+}
+
+impl Child {
+    /// A value that no link leads to.
+    pub(crate) fn at(node: Node, site: Site) -> Child {
+        Child { stored: node, node, site, jumped: false }
+    }
 }
 
 impl<'a> Machine<'a, '_> {
@@ -154,15 +161,21 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    /// A child that a full decode visits: any item, and each field that is shown, stored or checked.
+    /// A field or an item, unless it is a field that is absent or was never reached.
     #[inline]
     pub(crate) fn child(&mut self, parent: &Node, index: u64, keep: Keep) -> Option<Child> {
+        let child = self.stored_child(parent, index, keep)?;
+        let node = self.follow(child.stored, keep);
+        let gone = matches!(parent.val, Val::Struct(_)) && matches!(node.val, Val::Absent | Val::Skipped(_));
+        (!gone).then(|| self.shown(Child { node, ..child }))
+    }
+
+    /// Any field or item, with links not followed.
+    #[inline]
+    pub(super) fn stored_child(&mut self, parent: &Node, index: u64, keep: Keep) -> Option<Child> {
         let (stored, site, computed) = match parent.val {
             Val::Struct(frame) => {
                 let field = &self.program[self.arena[frame].id].fields[index as usize];
-                if !field.shown && !field.inline && !is_checked_unseen(self.program, field) {
-                    return None;
-                }
                 let stored = self.field(frame, index as u32, keep);
                 (stored, self.field_site(frame, index as u32), field.role != Role::Stored)
             }
@@ -178,10 +191,7 @@ impl<'a> Machine<'a, '_> {
             }
             _ => return None,
         };
-        let jumped = computed || self.pointer_in(&stored).is_some();
-        let node = self.follow(stored, keep);
-        let gone = matches!(parent.val, Val::Struct(_)) && matches!(node.val, Val::Absent | Val::Skipped(_));
-        (!gone).then(|| self.shown(Child { stored, node, site, jumped }))
+        Some(Child { stored, node: stored, site, jumped: computed || self.pointer_in(&stored).is_some() })
     }
 
     /// A struct's field, even one that is hidden, absent or padding.
@@ -191,23 +201,6 @@ impl<'a> Machine<'a, '_> {
         let jumped = !is_stored || self.pointer_in(&stored).is_some();
         let node = self.follow(stored, keep);
         self.shown(Child { stored, node, site: self.field_site(frame, index), jumped })
-    }
-
-    /// The slots of the pointer that a stored value is, and of each pointer that it leads straight to.
-    pub(crate) fn pointers_in(&mut self, mut stored: Node) -> Vec<Node> {
-        let mut slots = Vec::new();
-        while let Some(slot) = self.pointer_in(&stored) {
-            slots.push(slot);
-            let (Val::Link(id), ShapeKind::Pointer(pointer)) = (stored.val, &self.program[stored.shape].kind) else {
-                break;
-            };
-            if !matches!(self.program[pointer.target].kind, ShapeKind::Pointer(_)) {
-                break;
-            }
-            let link = self.arena[id].clone();
-            stored = self.open(&stored, link.stored, &link.site);
-        }
-        slots
     }
 
     /// The slot of the pointer that a stored value is, if it is one.
@@ -265,16 +258,4 @@ impl<'a> Machine<'a, '_> {
         }
         Ok(None)
     }
-}
-
-/// Whether a hidden field's errors count even where nothing uses it.
-pub(super) fn is_checked_unseen(program: &Program, field: &Field) -> bool {
-    fn has_check(program: &Program, id: ShapeId) -> bool {
-        match &program[id].kind {
-            ShapeKind::Checked { .. } | ShapeKind::Magic(_) => true,
-            ShapeKind::If { inner, .. } | ShapeKind::At { inner, .. } => has_check(program, *inner),
-            _ => false,
-        }
-    }
-    field.role == Role::Stored || (field.role == Role::Lazy && has_check(program, field.shape))
 }

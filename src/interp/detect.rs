@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::arena::{FaultId, FrameId, Site};
 use super::fault::Cause;
-use super::{Keep, Machine, Node, Outcome, Trail, Val, with_stack};
+use super::{Child, Cycles, Flow, Keep, Lifetime, Machine, Node, Outcome, Traversal, Val, Visible};
 use crate::ir::{Role, ShapeId, ShapeKind};
 
 /// How deep the root's own fields are taken to nest.
@@ -115,10 +115,8 @@ impl Machine<'_, '_> {
     fn with_fewest_errors(&mut self, fitting: &[(u32, ShapeId)], site: &Site) -> Option<(u32, ShapeId)> {
         let mut best = (u64::MAX, *fitting.first()?);
         for &candidate in fitting.iter().filter(|_| fitting.len() > 1) {
-            let mut errors = 0;
-            self.trial(candidate, site, |this, root, site| {
-                this.count_errors(root, site, &mut Trail::default(), &mut errors, best.0)
-            });
+            let errors =
+                self.trial(candidate, site, |this, root, site| this.count_errors(Child::at(root, *site), best.0));
             if errors < best.0 {
                 best = (errors, candidate);
             }
@@ -129,23 +127,18 @@ impl Machine<'_, '_> {
         Some(best.1)
     }
 
-    /// Decodes all of a value, until `errors` reaches `enough`.
-    fn count_errors(&mut self, node: Node, site: &Site, trail: &mut Trail, errors: &mut u64, enough: u64) {
-        *errors += u64::from(matches!(node.val, Val::Fault(_)));
-        trail.enter(self, &node, site);
-        for index in 0..self.child_count(&node) {
-            if *errors >= enough || self.arena.exhausted {
-                break;
-            }
-            let mark = self.arena.mark();
-            if let Some(child) = self.child(&node, index, Keep::No) {
-                let child = trail.admit(self, child);
-                trail.jumps += u32::from(child.jumped);
-                with_stack(trail.depth(), || self.count_errors(child.node, &child.site, trail, errors, enough));
-                trail.jumps -= u32::from(child.jumped);
-            }
-            self.arena.release(mark);
-        }
-        trail.leave();
+    /// Decodes all of a value, or until it has `enough` errors.
+    fn count_errors(&mut self, root: Child, enough: u64) -> u64 {
+        let mut errors = u64::from(matches!(root.node.val, Val::Fault(_)));
+        Traversal::new(Visible::Checked, Cycles::Cut, Lifetime::Visit).descend(
+            self,
+            &root,
+            &|_| true,
+            &mut |_, child| {
+                errors += u64::from(matches!(child.node.val, Val::Fault(_)));
+                if errors < enough { Flow::Continue } else { Flow::Stop }
+            },
+        );
+        errors
     }
 }

@@ -160,6 +160,11 @@ impl Machine<'_, '_> {
         outcome.unwrap_or_else(|stop| stop.partial.unwrap_or_else(|| self.failed(stop.fault)))
     }
 
+    /// False for a struct or an array that was cut short.
+    pub(crate) fn is_whole(&self, node: &Node) -> bool {
+        !matches!(node.val, Val::Struct(_) | Val::Array(_)) || self.fault_behind(node).is_none()
+    }
+
     /// What stopped a value, or stopped it short.
     pub(crate) fn fault_behind(&self, node: &Node) -> Option<FaultId> {
         match node.val {

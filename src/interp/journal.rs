@@ -1,8 +1,8 @@
 //! A record of where each size, count, offset and checksum was used, for those who move bytes.
 
 use super::arena::{Cursor, Site};
-use super::{BufferId, Keep, Machine, Node, Outcome, Trail, Val, with_stack};
-use crate::ir::{Role, ShapeId, ShapeKind};
+use super::{BufferId, Child, Cycles, Flow, Keep, Lifetime, Machine, Node, Outcome, Traversal, Visible};
+use crate::ir::{ShapeId, ShapeKind};
 
 /// One use of a shape, and the bytes that it took at the cursor.
 #[derive(Copy, Clone)]
@@ -78,34 +78,14 @@ impl Machine<'_, '_> {
         let node = self.salvage(outcome);
         let root = Reading { shape, site, node, buffer: stream.buffer, start, end: stream.position };
         self.note(root, false);
-        let value = self.follow(node, Keep::Yes);
-        self.visit_all(value, &site, &mut Trail::default(), inert);
+        let value = Child::at(self.follow(node, Keep::Yes), site);
+        let is_wanted = |shape: ShapeId| !inert[shape.0 as usize];
+        Traversal::new(Visible::Stored, Cycles::Cut, Lifetime::Parent).descend(
+            self,
+            &value,
+            &is_wanted,
+            &mut |_, _| Flow::Continue,
+        );
         Journal { last: Some(root), ..*self.journal.take().unwrap_or_default() }
-    }
-
-    fn visit_all(&mut self, node: Node, site: &Site, trail: &mut Trail, inert: &[bool]) {
-        let is_inert = |shape: ShapeId| inert[shape.0 as usize];
-        let count = match node.val {
-            Val::Array(array) if self.array_shape(array).is_none_or(|array| is_inert(array.item)) => return,
-            Val::Struct(_) | Val::Array(_) => self.child_count(&node),
-            _ => return,
-        };
-        trail.enter(self, &node, site);
-        for index in 0..count {
-            let child = match node.val {
-                _ if self.arena.exhausted => break,
-                Val::Struct(frame) => {
-                    let field = &self.program[self.arena[frame].id].fields[index as usize];
-                    (field.role != Role::Param && !is_inert(field.shape))
-                        .then(|| self.any_field(frame, index as u32, Keep::Yes))
-                }
-                _ => self.child(&node, index, Keep::Yes),
-            };
-            let Some(child) = child.map(|child| trail.admit(self, child)) else { continue };
-            trail.jumps += u32::from(child.jumped);
-            with_stack(trail.depth(), || self.visit_all(child.node, &child.site, trail, inert));
-            trail.jumps -= u32::from(child.jumped);
-        }
-        trail.leave();
     }
 }

@@ -17,6 +17,7 @@ mod path;
 pub(crate) mod plan;
 mod read;
 mod trail;
+mod traversal;
 
 pub(crate) use access::{Child, Keep};
 pub(crate) use arena::{Arena, ArrayId, FaultId, FrameId, Places, Site, StreamId};
@@ -30,6 +31,7 @@ pub(crate) use node::{Node, Val};
 pub(crate) use path::push_name;
 pub(crate) use read::{Contents, Opening, PathLog, Start};
 pub(crate) use trail::Trail;
+pub(crate) use traversal::{Cycles, Flow, Level, Lifetime, Traversal, Visible};
 
 use crate::ir::Program;
 

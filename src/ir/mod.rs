@@ -85,6 +85,11 @@ impl Program {
         }
     }
 
+    /// Whether a field is neither a param nor computed.
+    pub(crate) fn reads_bytes(&self, field: &Field) -> bool {
+        field.role != Role::Param && !self.is_computed(field.shape)
+    }
+
     /// A shape without the `at`, `if` and checks around it.
     pub(crate) fn placeless(&self, id: ShapeId) -> ShapeId {
         let inner = |&id: &ShapeId| match self[id].kind {

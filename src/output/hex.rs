@@ -6,12 +6,11 @@ use std::ops::Range;
 use anstyle::Style as Colour;
 
 use super::captions::Captions;
-use super::gaps::Share;
 use super::text::{counted, escaped};
 use super::theme::{self, paint};
 use super::{Out, Style, Subject};
 use crate::bytes::encoding::hex_digits;
-use crate::value::{EntryId, Kind, Outline, Region, Run, Usage, Walk};
+use crate::value::{EntryId, Kind, Outline, Region, Run, Share, Usage, Walk};
 
 const ROW: u64 = 16;
 /// How many rows an abridged dump shows of one field, and how many characters any shows of a text.
@@ -40,7 +39,7 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
             writeln!(out, "\n{}", paint(style.colour, theme::TITLE, format_args!("In {}", escaped(name))))?;
         }
         Dump { outline: &outline, region, captions: &captions, sorts: &sorts, style }.write(out)?;
-        writeln!(out, "{}", paint(style.colour, theme::FAINT, Share::default().with(region).sentence()))?;
+        writeln!(out, "{}", paint(style.colour, theme::FAINT, Share::of(&region.runs).sentence()))?;
     }
     Ok(())
 }
@@ -124,6 +123,7 @@ impl Dump<'_, '_> {
         let path = escaped(&outline.path(id)).into_owned();
         let target = entry.place.as_ref().filter(|place| place.range != run.range);
         match (run.usage, target) {
+            (Usage::Terminator, _) => format!("{path}  (its terminator)"),
             (Usage::Length, _) => format!("{path}  (its length)"),
             (Usage::Pointer, Some(target)) if self.sorts[id as usize] != Sort::Error => {
                 format!("{path} → {:#X}", target.range.start)

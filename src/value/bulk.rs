@@ -122,7 +122,7 @@ impl<'d> Walk<'d> {
         }
         self.write_plainly(parent, first..PLAIN_ITEMS, writer)?;
         let rest = first.max(PLAIN_ITEMS)..length;
-        let items = parent.document.run(|machine| machine.planned_items(array, &self.trail));
+        let items = parent.document.run(|machine| machine.planned_items(array, &self.traversal.trail));
         match items.and_then(|items| Some((writer.printer(items.preview())?, items))) {
             Some((printer, items)) => self.write_planned(parent, rest, &items, printer, writer),
             None => self.write_plainly(parent, rest, writer),

@@ -119,7 +119,7 @@ impl<'d> Document<'d> {
         let layout = arena[site.scope].layout;
         let root_shape =
             start.candidates.iter().find(|candidate| candidate.0 == layout).unwrap_or(&start.candidates[0]).1;
-        let root = Child { stored: node, node, site, jumped: false };
+        let root = Child::at(node, site);
         let document = Document { schema, memory, arena: arena.into(), root, root_shape, queries: RefCell::default() };
         document.lay_overlays()?;
         Ok(document)

@@ -1,11 +1,12 @@
 //! The value tree: all that writers, diffs and users of the library see of decoded data.
 
 mod bulk;
-mod compare;
+mod claims;
+mod columns;
 mod describe;
 mod document;
-mod outline;
 mod overlay;
+mod parts;
 mod pick;
 mod problems;
 mod tree;
@@ -15,10 +16,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use bulk::{Number, Preview, Printer, Silent, Spot, Step, Writer};
-pub(crate) use compare::{Columns, Coverage, Identity, Place, Records};
+pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Outline, Region, Run, Share, Usage};
+pub(crate) use columns::Columns;
 pub(crate) use document::{Checkpoint, Document};
 pub use document::{InputFile, Options};
-pub(crate) use outline::{EntryId, Outline, Region, Run, Usage};
+pub(crate) use parts::{Identity, Place, Records};
 pub(crate) use problems::Problems;
 pub(crate) use tree::{Content, Entry, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use walk::{Key, Walk};
@@ -175,6 +177,15 @@ impl<'d> Value<'d> {
     /// The input or the unpacked block that it lies in, unless that is the file being decoded.
     pub(crate) fn within(&self) -> Option<&'d str> {
         self.document.memory.describe(self.child.node.buffer)
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        matches!(self.child.node.val, Val::Array(_) | Val::Owned(_)) && matches!(self.kind(), Kind::Map)
+    }
+
+    /// Whether, as an `inline` field, it gives its own entries in its place.
+    fn is_spliced(&self) -> bool {
+        matches!(self.child.node.val, Val::Struct(_) | Val::Null) || self.is_map()
     }
 
     /// The name of the file being decoded.

@@ -8,7 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::describe::field_at;
 use super::{Kind, Preview, Problems, Silent, Value, Writer};
-use crate::interp::{Child, Datum, Keep, Node, Trail, Val, with_stack};
+use crate::error::DataError;
+use crate::interp::{Child, Cycles, Datum, Lifetime, Node, Traversal, Val, Visible, with_stack};
+use crate::ir::Field;
+
+/// A longer array is checked in batches, with no search for plain records inside its items.
+const MOST_CHECKED_SINGLY: u64 = 1024;
 
 /// What a child is called in its parent.
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
@@ -22,13 +27,12 @@ pub(crate) enum Key<'k> {
 /// What a child refers to is freed when its visit returns, so a child must not be kept.
 #[derive(Clone)]
 pub(crate) struct Walk<'d> {
-    pub(super) trail: Trail,
+    pub(super) traversal: Traversal,
     pub(super) problems: Problems,
     /// How many optional fields the walk is inside: errors there are only warnings.
     pub(super) optional: u32,
     /// The error of the limit that ended all reading is among the problems.
     has_told_limit: bool,
-    keep: Keep,
     values: std::marker::PhantomData<Value<'d>>,
 }
 
@@ -37,11 +41,10 @@ type Visit<'v, 'd, E> = &'v mut dyn FnMut(&mut Walk<'d>, Key, Value<'d>) -> Resu
 impl<'d> Walk<'d> {
     pub(crate) fn new(start: Value<'d>) -> Self {
         let mut walk = Walk {
-            trail: Trail::default(),
+            traversal: Traversal::new(Visible::Checked, Cycles::Cut, Lifetime::Visit),
             problems: Problems::default(),
             optional: 0,
             has_told_limit: false,
-            keep: Keep::No,
             values: Default::default(),
         };
         walk.notice(&start);
@@ -50,7 +53,7 @@ impl<'d> Walk<'d> {
 
     /// A walk that frees nothing, so that children may be kept.
     pub(crate) fn keeping(start: Value<'d>) -> Self {
-        Walk { keep: Keep::Yes, ..Walk::new(start) }
+        Walk { traversal: Traversal::new(Visible::Checked, Cycles::Cut, Lifetime::Parent), ..Walk::new(start) }
     }
 
     pub(crate) fn finish(self) -> Problems {
@@ -79,6 +82,27 @@ impl<'d> Walk<'d> {
     /// Reads all of a value, only to learn of its errors.
     pub(crate) fn check(&mut self, value: Value<'d>) {
         self.check_from(value, 0);
+    }
+
+    /// Like [`Walk::check`], but arrays of records that cannot fail are not read.
+    pub(crate) fn check_fallible(&mut self, value: Value<'d>) {
+        match value.records() {
+            Some(records) if records.is_plain => {}
+            _ if value.len() > MOST_CHECKED_SINGLY => self.check(value),
+            _ => {
+                let Ok(()) = self.children::<Infallible>(value, |walk, _, child| {
+                    walk.check_fallible(child);
+                    Ok(())
+                });
+            }
+        }
+    }
+
+    /// Learns of a value's errors, and then makes another pass. None where a limit ends either.
+    pub(super) fn check_then<R>(&mut self, value: Value<'d>, pass: impl FnOnce() -> Result<R, DataError>) -> Option<R> {
+        value.document.renew_budget();
+        self.check_fallible(value);
+        (!value.document.is_exhausted()).then(pass)?.map_err(|limit| self.problems.add_last(limit)).ok()
     }
 
     /// Leaves a value unread, and takes note only of an error that has cut it short.
@@ -121,94 +145,45 @@ impl<'d> Walk<'d> {
 
     fn visit_range<E>(&mut self, parent: Value<'d>, range: Range<u64>, visit: Visit<'_, 'd, E>) -> Result<(), E> {
         let document = parent.document;
-        let count = document.run(|machine| machine.child_count(&parent.child.node));
-        if count == 0 {
+        let Some(mut level) = document.run(|machine| self.traversal.enter(machine, &parent.child, range)) else {
             return Ok(());
-        }
-        document.run(|machine| self.trail.enter(machine, &parent.child.node, &parent.child.site));
-        let mut names = FxHashMap::default();
-        let result = with_stack(self.trail.depth(), || {
-            for index in range.start..range.end.min(count) {
-                if self.has_ended() {
-                    break;
+        };
+        let (is_struct, mut names) = (matches!(parent.child.node.val, Val::Struct(_)), Names::default());
+        let result = with_stack(self.traversal.trail.depth(), || {
+            while !self.has_ended() {
+                let next = document.run(|machine| {
+                    let (index, child) = self.traversal.next(machine, &mut level)?;
+                    Some((index, child, is_struct.then(|| field_at(machine, &child.site)).flatten()))
+                });
+                match next {
+                    Some((_, child, Some(field))) => self.visit_field(field, document.value(child), visit)?,
+                    Some((index, child, None)) => {
+                        self.notice(&document.value(child));
+                        let name = names.of(parent, index, &child, |failure| self.notice(&failure));
+                        visit(self, name.as_deref().map_or(Key::Index(index), Key::Name), document.value(child))?;
+                    }
+                    None => break,
                 }
-                let mut visit_one = |walk: &mut Self| walk.visit_child(parent, index, &mut names, visit);
-                if self.keep == Keep::Yes { visit_one(self) } else { document.scoped(|| visit_one(self)) }?;
             }
             Ok(())
         });
-        self.trail.leave();
+        document.run(|machine| self.traversal.leave(machine, level));
         result
     }
 
-    fn visit_child<E>(
-        &mut self,
-        parent: Value<'d>,
-        index: u64,
-        names: &mut FxHashMap<String, u32>,
-        visit: Visit<'_, 'd, E>,
-    ) -> Result<(), E> {
-        let found = parent.document.run(|machine| {
-            let child = machine.child(&parent.child.node, index, self.keep)?;
-            let field =
-                matches!(parent.child.node.val, Val::Struct(_)).then(|| field_at(machine, &child.site)).flatten();
-            Some((self.trail.admit(machine, child), field))
-        });
-        let Some((child, field)) = found else { return Ok(()) };
-        let value = Value { child, ..parent };
-        let optional = u32::from(field.is_some_and(|field| field.optional));
-        self.optional += optional;
-        self.trail.jumps += u32::from(child.jumped);
+    fn visit_field<E>(&mut self, field: &Field, value: Value<'d>, visit: Visit<'_, 'd, E>) -> Result<(), E> {
+        self.optional += u32::from(field.optional);
         self.notice(&value);
-        let result = match (field, child.node.val) {
-            (None, _) => match self.name_in(parent, index, &child, names) {
-                Some(name) => visit(self, Key::Name(&name), value),
-                None => visit(self, Key::Index(index), value),
-            },
-            (Some(field), Val::Fault(_)) => visit(self, Key::Name(&field.name), value),
-            (Some(field), Val::Null) if field.inline => Ok(()),
-            (Some(field), _) if field.inline && matches!(value.kind(), Kind::Struct | Kind::Map) => {
-                self.visit_range(value, 0..u64::MAX, visit)
-            }
-            (Some(field), _) if field.shown || field.inline => visit(self, Key::Name(&field.name), value),
-            (Some(_), _) => {
-                self.check(value);
-                Ok(())
-            }
+        let result = if field.inline && value.is_spliced() {
+            self.visit_range(value, 0..u64::MAX, visit)
+        } else if field.shown || field.inline || matches!(value.child.node.val, Val::Fault(_)) {
+            visit(self, Key::Name(&field.name), value)
+        } else {
+            self.check(value);
+            Ok(())
         };
-        self.trail.jumps -= u32::from(child.jumped);
-        self.optional -= optional;
+        self.optional -= u32::from(field.optional);
         result
-    }
-
-    /// What a map calls an item. A name that an earlier item has gets a number: `name#2`.
-    pub(super) fn name_in(
-        &mut self,
-        parent: Value<'d>,
-        index: u64,
-        child: &Child,
-        names: &mut FxHashMap<String, u32>,
-    ) -> Option<String> {
-        let named = parent.document.run(|machine| match parent.child.node.val {
-            Val::Array(array) => {
-                Some(machine.label(machine.array_shape(array)?.name.as_ref()?, child.node, &child.site))
-            }
-            Val::Owned(map) => match &machine.arena[map] {
-                Datum::Map(entries) => Some(Ok(machine.display(&Datum::from(&entries[index as usize].0)))),
-                _ => None,
-            },
-            _ => None,
-        })?;
-        let mut name = named.unwrap_or_else(|fault| {
-            self.notice(&parent.with_node(parent.document.run(|machine| machine.failed(fault))));
-            format!("#{index}")
-        });
-        while let Some(count) = names.get_mut(&name) {
-            *count += 1;
-            name = format!("{name}#{count}");
-        }
-        names.insert(name.clone(), 1);
-        Some(name)
     }
 
     /// Takes note of a value that is an error.
@@ -227,6 +202,42 @@ impl<'d> Walk<'d> {
         } else {
             self.problems.add_error(error);
         }
+    }
+}
+
+/// The names of one map's entries so far.
+#[derive(Default)]
+pub(super) struct Names(FxHashMap<String, u32>);
+
+impl Names {
+    /// What `parent` calls its next item, if it is a map. A name that an earlier item has gets a number: `name#2`.
+    pub(super) fn of<'d>(
+        &mut self,
+        parent: Value<'d>,
+        index: u64,
+        child: &Child,
+        on_failure: impl FnOnce(Value<'d>),
+    ) -> Option<String> {
+        let named = parent.document.run(|machine| match parent.child.node.val {
+            Val::Array(array) => {
+                Some(machine.label(machine.array_shape(array)?.name.as_ref()?, child.node, &child.site))
+            }
+            Val::Owned(map) => match &machine.arena[map] {
+                Datum::Map(entries) => Some(Ok(machine.display(&Datum::from(&entries[index as usize].0)))),
+                _ => None,
+            },
+            _ => None,
+        })?;
+        let mut name = named.unwrap_or_else(|fault| {
+            on_failure(parent.with_node(parent.document.run(|machine| machine.failed(fault))));
+            format!("#{index}")
+        });
+        while let Some(count) = self.0.get_mut(&name) {
+            *count += 1;
+            name = format!("{name}#{count}");
+        }
+        self.0.insert(name.clone(), 1);
+        Some(name)
     }
 }
 

@@ -14,7 +14,6 @@ mod scalar;
 mod tree;
 mod unread;
 
-use std::convert::Infallible;
 use std::ops::Range;
 
 pub(crate) use ignore::Pattern;
@@ -23,9 +22,6 @@ pub(crate) use print::{Tally, write_json, write_text};
 
 use crate::error::DataError;
 use crate::value::{Problems, Value, Walk};
-
-/// A longer array is checked in batches, with no search for plain records inside its items.
-const MOST_CHECKED_SINGLY: u64 = 1024;
 
 /// What does not count as a change.
 #[derive(Clone, Default)]
@@ -90,7 +86,7 @@ pub(crate) fn compare<'a>(
     let are_values_equal = changes.is_empty();
     changes.retain(|change| !options.ignore.iter().any(|pattern| pattern.matches(&change.path)));
     if let Some(((old, new), pairing)) = roots.zip(pairing) {
-        changes.extend(unread::compare(old, new, pairing, are_values_equal));
+        changes.extend(unread::compare(old, new, pairing, are_values_equal)?);
     }
     Ok(changes)
 }
@@ -102,19 +98,7 @@ pub(crate) fn compares_bytes(old: Node, new: Node) -> bool {
 
 /// The errors in a value. Arrays of records that cannot fail are not read.
 pub(crate) fn problems(value: Value) -> Problems {
-    fn check<'d>(walk: &mut Walk<'d>, value: Value<'d>) {
-        match value.records() {
-            Some(records) if records.is_plain => {}
-            _ if value.len() > MOST_CHECKED_SINGLY => walk.check(value),
-            _ => {
-                let Ok(()) = walk.children::<Infallible>(value, |walk, _, child| {
-                    check(walk, child);
-                    Ok(())
-                });
-            }
-        }
-    }
     let mut walk = Walk::new(value);
-    check(&mut walk, value);
+    walk.check_fallible(value);
     walk.finish()
 }

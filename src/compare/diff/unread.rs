@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::copy::hex_json;
 use super::scalar::{common_suffix, first_difference, show_bytes};
 use super::{Change, Op, Side};
+use crate::error::DataError;
 use crate::interp::BufferId;
 use crate::value::{Coverage, Place, Value};
 
@@ -79,10 +80,16 @@ struct Gap {
     mask: u8,
 }
 
-pub(super) fn compare(old: Value, new: Value, mut pairing: Pairing, are_values_equal: bool) -> Vec<Change> {
+pub(super) fn compare(
+    old: Value,
+    new: Value,
+    mut pairing: Pairing,
+    are_values_equal: bool,
+) -> Result<Vec<Change>, DataError> {
     let file = |value: Value| value.document.memory.bytes(BufferId::MAIN).len() as u64;
     pairing.links.push([old, new].map(|value| Place { buffer: BufferId::MAIN, start: 0, end: file(value) }));
     let (olds, news) = old.beside(|old| gaps(old, &pairing, 0), || gaps(new, &pairing, 1));
+    let (olds, news) = (olds?, news?);
     let mut comparer = Comparer { roots: [old, new], found: Vec::new() };
     let mut claimed = vec![false; news.len()];
     let mut lone = [Vec::new(), Vec::new()];
@@ -102,22 +109,22 @@ pub(super) fn compare(old: Value, new: Value, mut pairing: Pairing, are_values_e
         comparer.gaps(Gap { place: old, mask: 0xFF }, Gap { place: new, mask: 0xFF });
     }
     if are_values_equal && comparer.found.is_empty() {
-        comparer.hidden_fields();
+        comparer.hidden_fields()?;
     }
-    comparer.changes()
+    Ok(comparer.changes())
 }
 
 /// One side's gaps in order, cut where a value starts or ends, and without what is settled.
-fn gaps(root: Value, pairing: &Pairing, side: usize) -> Vec<Gap> {
+fn gaps(root: Value, pairing: &Pairing, side: usize) -> Result<Vec<Gap>, DataError> {
     let mut whole = Vec::new();
-    for (buffer, covered) in Coverage::of(root).buffers {
-        let ranges = covered.unread().into_iter().map(|range| (range, 0xFF)).chain(covered.spare);
+    for (buffer, covered) in Coverage::of(root)?.buffers {
+        let ranges = covered.unread.into_iter().map(|range| (range, 0xFF)).chain(covered.spare);
         whole.extend(
             ranges.map(|(range, mask)| Gap { place: Place { buffer, start: range.start, end: range.end }, mask }),
         );
     }
     if whole.is_empty() {
-        return whole;
+        return Ok(whole);
     }
     whole.sort_by_key(|gap| gap.place);
     let mut settled = pairing.settled[side].clone();
@@ -138,7 +145,7 @@ fn gaps(root: Value, pairing: &Pairing, side: usize) -> Vec<Gap> {
             start = end;
         }
     }
-    gaps
+    Ok(gaps)
 }
 
 /// Where each old value starts and ends, in order, and where it does now. Ends come before starts.
@@ -238,18 +245,19 @@ impl<'d> Comparer<'d> {
 
     /// Reports the bytes of hidden fields, if the files differ in no others. Where they do, values have
     /// moved or been packed anew, and hidden offsets and sizes have only followed them.
-    fn hidden_fields(&mut self) {
+    fn hidden_fields(&mut self) -> Result<(), DataError> {
         let [old, new] = self.roots.map(|root| root.document.memory.bytes(BufferId::MAIN));
         if old.len() != new.len() {
-            return;
+            return Ok(());
         }
         let whole = Gap { place: Place { buffer: BufferId::MAIN, start: 0, end: old.len() as u64 }, mask: 0xFF };
         self.gaps(whole, whole);
-        let coverage = Coverage::of(self.roots[1]);
+        let coverage = Coverage::of(self.roots[1])?;
         let is_hidden = |place: &Place| coverage.buffers[&place.buffer].is_hidden(place.start..place.end);
         if !self.found.iter().flatten().flatten().all(is_hidden) {
             self.found.clear();
         }
+        Ok(())
     }
 
     fn changes(mut self) -> Vec<Change> {

@@ -4,7 +4,7 @@ use super::term::{Setting, Term};
 use super::{
     Array, Envelope, Extent, Field, Length, Meaning, Number, Op, OpKind, Plan, Preview, Record, Visit, Window,
 };
-use crate::interp::access::is_checked_unseen;
+use crate::interp::traversal::is_checked_unseen;
 use crate::ir::{
     self, BinaryOp, Check, Const, Endian, Expr, Order, Parent, Pattern, Program, Role, ShapeId, ShapeKind, StructId,
     StructKind,

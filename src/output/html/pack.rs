@@ -11,10 +11,9 @@ use rustc_hash::FxBuildHasher;
 use serde_json::{Value as Json, json};
 
 use crate::output::captions::Captions;
-use crate::output::gaps::Share;
 use crate::output::text::escaped;
 use crate::pool;
-use crate::value::{EntryId, Kind, Outline, Region, Usage, Value, Walk};
+use crate::value::{EntryId, Kind, Outline, Region, Share, Usage, Value, Walk};
 
 const CHARACTERS_SHOWN: usize = 4096;
 /// The most pixels that are drawn on one page.
@@ -77,7 +76,8 @@ impl<'d> Described<'d> {
             let (name, type_name) = (form.name.as_deref().map(escaped), escaped(&form.type_name));
             json!({ "name": name, "type": type_name, "doc": doc.unwrap_or_default(), "look": look, "shown": form.shown })
         });
-        let (values, texts) = pool::join(|| squeeze(&numbers.0), || squeeze(self.captions.text.as_bytes()));
+        let captions = self.captions.text.as_bytes();
+        let (values, texts) = pool::join(|| squeeze(&numbers.0), || squeeze(captions));
         json!({
             "name": escaped(name),
             "about": escaped(about),
@@ -119,13 +119,13 @@ fn pack_region(region: &Region, file: &str) -> Json {
         numbers.push(match run.usage {
             Usage::Gap => 0,
             Usage::Padding => 1,
-            Usage::Holder | Usage::Packed | Usage::Value | Usage::Bits | Usage::Pointer | Usage::Length => 2,
             Usage::Overlap(_) => 3,
+            _ => 2,
         });
         // Counted from 1 here and from 0 on the page, where no entry is -1.
         numbers.push_step(&mut entry, run.entry.map_or(0, |id| u64::from(id) + 1));
     }
-    let share = Share::default().with(region);
+    let share = Share::of(&region.runs);
     let (bytes, runs) = pool::join(|| squeeze(region.bytes), || squeeze(&numbers.0));
     json!({
         "name": escaped(region.name.unwrap_or(file)),

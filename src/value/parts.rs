@@ -1,21 +1,36 @@
 //! Values as a graph: their parts with no cycle cut, and what tells that two are the same one.
 
 use std::borrow::Cow;
-use std::convert::Infallible;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use super::Place;
-use crate::interp::{ArrayId, Child, FrameId, Keep, Machine, Places, Site, Val};
+use super::walk::Names;
+use crate::interp::{
+    ArrayId, BufferId, Child, Cycles, FrameId, Keep, Lifetime, Machine, Node, Places, Site, Traversal, Val, Visible,
+};
 use crate::ir::{Endian, Grade, ShapeId, ShapeKind, StructKind};
 use crate::pool;
-use crate::value::{Key, Kind, Value, Walk};
+use crate::value::{Kind, Value};
 
 /// An `inline` field may lead back to its own struct. This deep, it is listed as a field.
 const DEEPEST_INLINE: u32 = 16;
 /// How many enclosing structs that take no bytes help to tell values apart.
 const LONGEST_CONTEXT: usize = 8;
+
+/// Some bytes of the file, of an input or of an unpacked block.
+#[derive(Copy, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub(crate) buffer: BufferId,
+    pub(crate) start: u64,
+    pub(crate) end: u64,
+}
+
+impl Place {
+    fn of(node: &Node) -> Option<Place> {
+        node.has_bytes().then_some(Place { buffer: node.buffer, start: node.start, end: node.end })
+    }
+}
 
 /// Equal for values of one document that have the same type and arguments, on the same bytes.
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +52,15 @@ impl<'d> Value<'d> {
     /// Its bytes, wherever they lie.
     pub(crate) fn place(&self) -> Option<Place> {
         Place::of(&self.child.node)
+    }
+
+    /// Like [`Value::place`], but for an error, what was found or else the bytes in question.
+    pub(super) fn extent(&self) -> Option<Place> {
+        self.found().unwrap_or(*self).place().or_else(|| {
+            let Val::Fault(fault) = self.child.node.val else { return None };
+            let (buffer, range) = self.document.run(|machine| machine.arena[fault].place());
+            (buffer != BufferId::NONE).then_some(Place { buffer, start: range.start, end: range.end })
+        })
     }
 
     /// The bytes of the pointer that led to it.
@@ -63,25 +87,27 @@ impl<'d> Value<'d> {
     }
 
     fn visit_named(&self, depth: u32, visit: &mut dyn FnMut(Cow<'d, str>, Value<'d>)) {
-        let Val::Struct(frame) = self.child.node.val else {
-            let mut names = Vec::new();
-            let Ok(()) = Walk::new(*self).children::<Infallible>(*self, |_, key, _| {
-                names.push(if let Key::Name(name) = key { name.to_owned() } else { String::new() });
-                Ok(())
-            });
-            let entries = (0..).zip(names).filter_map(|(index, name)| Some((name, self.part(index)?)));
-            return entries.for_each(|(name, entry)| visit(name.into(), entry));
+        let document = self.document;
+        let mut traversal = Traversal::new(Visible::Shown, Cycles::Uncut, Lifetime::Scope);
+        let Some(mut level) = document.run(|machine| traversal.enter(machine, &self.child, 0..u64::MAX)) else {
+            return;
         };
-        let def = self.document.run(|machine| &machine.program[machine.arena[frame].id]);
-        for (index, field) in (0..).zip(&def.fields).filter(|(_, field)| field.shown || field.inline) {
-            let Some(part) = self.part(index) else { continue };
-            match field.inline.then(|| part.kind()) {
-                Some(Kind::Null) => {}
-                Some(Kind::Struct | Kind::Map) if depth < DEEPEST_INLINE => part.visit_named(depth + 1, visit),
-                _ => visit(field.name.as_str().into(), part),
+        let def = match self.child.node.val {
+            Val::Struct(frame) => Some(document.run(|machine| &machine.program[machine.arena[frame].id])),
+            _ => None,
+        };
+        let mut names = Names::default();
+        while let Some((index, child)) = document.run(|machine| traversal.next(machine, &mut level)) {
+            let part = document.value(child);
+            match def.map(|def| &def.fields[index as usize]) {
+                None => visit(names.of(*self, index, &child, |_| {}).unwrap_or_default().into(), part),
+                Some(field) if field.inline && depth < DEEPEST_INLINE && part.is_spliced() => {
+                    part.visit_named(depth + 1, visit);
+                }
+                Some(field) => visit(field.name.as_str().into(), part),
             }
         }
-        if def.kind == StructKind::Picture {
+        if def.is_some_and(|def| def.kind == StructKind::Picture) {
             for name in ["data", "palette"] {
                 if let Some(bytes) = self.get(name).filter(|bytes| !matches!(bytes.kind(), Kind::Null)) {
                     visit(name.into(), Value { child: Child { jumped: true, ..bytes.child }, ..bytes });

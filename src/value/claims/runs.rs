@@ -29,54 +29,50 @@ pub(crate) enum Usage {
     Pointer,
     /// The count or size before an array or a text.
     Length,
+    /// What ends a run of bytes that a struct is read in.
+    Terminator,
+    /// Where a value could not be read. It claims nothing, but shows that a [`Usage::Holder`] is read in.
+    Failure,
+    /// Many claims, which an audit has settled and counted.
+    Counted,
     /// Read by this entry too.
     Overlap(EntryId),
 }
 
-/// The claims on one region, in tree order.
-#[derive(Default)]
-pub(super) struct Claims {
-    readings: Vec<Run>,
-    holders: Vec<Run>,
-    padding: Vec<Run>,
+impl Usage {
+    pub(super) fn is_reading(self) -> bool {
+        !matches!(self, Usage::Gap | Usage::Padding | Usage::Holder | Usage::Packed | Usage::Failure)
+    }
 }
 
-impl Claims {
-    pub(super) fn add(&mut self, run: Run) {
+/// The readings among the `claims` on one region, and the runs, in which the rest of `scope` is gaps. Of the readings
+/// that `is_same` takes for one value reached in several ways, only the one with the least `rank` is kept.
+pub(super) fn settle(
+    mut claims: Vec<Run>,
+    scope: Range<u64>,
+    rank: impl Fn(&Run) -> u32,
+    is_same: impl Fn(&Run, &Run) -> bool,
+) -> (Vec<Run>, Vec<Run>) {
+    claims.retain(|run| !run.range.is_empty());
+    claims.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| rank(a).cmp(&rank(b))));
+    let others = Vec::from_iter(claims.extract_if(.., |run| !run.usage.is_reading()));
+    let those = |usages: &[Usage]| Vec::from_iter(others.iter().filter(|run| usages.contains(&run.usage)).cloned());
+    let (readings, entered) = (distinct(claims, is_same), those(&[Usage::Packed, Usage::Failure]));
+    let is_read_in = |range: &Range<u64>| starts_inside(&readings, range) || starts_inside(&entered, range);
+    let mut holders = those(&[Usage::Holder, Usage::Packed]);
+    holders.retain(|holder| holder.usage == Usage::Packed || !is_read_in(&holder.range));
+    let whole = vec![Run { range: scope, usage: Usage::Gap, entry: None }];
+    let layers = [apart(&readings), apart(&holders), apart(&those(&[Usage::Padding])), whole];
+    let mut runs = layers.into_iter().fold(read_twice(&readings), fill);
+    let mut before = None;
+    for run in &mut runs {
         match run.usage {
-            _ if run.range.is_empty() => {}
-            Usage::Padding => self.padding.push(run),
-            Usage::Holder | Usage::Packed => self.holders.push(run),
-            _ => self.readings.push(run),
+            Usage::Gap => run.entry = before,
+            Usage::Padding => {}
+            _ => before = run.entry,
         }
     }
-
-    /// The readings, and the runs, in which the rest of `scope` is gaps. Of the readings that
-    /// `is_same` takes for one value reached in several ways, only the one with the least `rank` is kept.
-    pub(super) fn settle(
-        mut self,
-        scope: Range<u64>,
-        rank: impl Fn(&Run) -> u32,
-        is_same: impl Fn(&Run, &Run) -> bool,
-    ) -> (Vec<Run>, Vec<Run>) {
-        for runs in [&mut self.readings, &mut self.holders, &mut self.padding] {
-            runs.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| rank(a).cmp(&rank(b))));
-        }
-        let readings = distinct(self.readings, is_same);
-        self.holders.retain(|holder| holder.usage == Usage::Packed || !starts_inside(&readings, &holder.range));
-        let whole = vec![Run { range: scope, usage: Usage::Gap, entry: None }];
-        let layers = [apart(&readings), apart(&self.holders), apart(&self.padding), whole];
-        let mut runs = layers.into_iter().fold(overlaps(&readings), fill);
-        let mut before = None;
-        for run in &mut runs {
-            match run.usage {
-                Usage::Gap => run.entry = before,
-                Usage::Padding => {}
-                _ => before = run.entry,
-            }
-        }
-        (readings, runs)
-    }
+    (readings, runs)
 }
 
 fn place(run: &Run) -> (u64, Reverse<u64>) {
@@ -115,7 +111,7 @@ fn apart(sorted: &[Run]) -> Vec<Run> {
     trimmed.filter(|run| !run.range.is_empty()).collect()
 }
 
-fn overlaps(sorted: &[Run]) -> Vec<Run> {
+fn read_twice(sorted: &[Run]) -> Vec<Run> {
     let Some((mut furthest, rest)) = sorted.split_first() else { return Vec::new() };
     let mut found = Vec::new();
     for run in rest {
@@ -151,6 +147,21 @@ fn fill(upper: Vec<Run>, lower: Vec<Run>) -> Vec<Run> {
     runs
 }
 
+/// Sorts ranges, and joins those that touch.
+pub(super) fn merge(ranges: &mut Vec<Range<u64>>) {
+    ranges.retain(|range| !range.is_empty());
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, last| {
+        let touches = next.start <= last.end;
+        last.end = if touches { last.end.max(next.end) } else { last.end };
+        touches
+    });
+}
+
+pub(super) fn overlaps(merged: &[Range<u64>], range: &Range<u64>) -> bool {
+    merged.get(merged.partition_point(|known| known.end <= range.start)).is_some_and(|next| next.start < range.end)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -164,11 +175,11 @@ mod tests {
         #[test]
         fn runs_agree_with_a_count_of_each_byte(made in prop::collection::vec((0..40_u64, 0..9_u64, 0..3_usize), 0..12)) {
             let usages = [Usage::Value, Usage::Packed, Usage::Padding];
-            let mut claims = Claims::default();
+            let mut claims = Vec::new();
             for (entry, &(start, size, usage)) in (0..).zip(&made) {
-                claims.add(Run { range: start..start + size, usage: usages[usage], entry: Some(entry) });
+                claims.push(Run { range: start..start + size, usage: usages[usage], entry: Some(entry) });
             }
-            let (_, runs) = claims.settle(0..48, |_| 0, |_, _| false);
+            let (_, runs) = settle(claims, 0..48, |_| 0, |_, _| false);
             let found: Vec<_> = runs.iter().flat_map(|run| run.range.clone().map(|offset| (offset, run.usage))).collect();
             prop_assert_eq!(found.len(), 48);
             for (offset, (at, usage)) in (0..).zip(found) {
