@@ -37,12 +37,20 @@ impl<'a> Machine<'a, '_> {
     pub(crate) fn field(&mut self, frame: FrameId, index: u32, keep: Keep) -> Node {
         let node = self.arena[self.arena.slot(frame, index)];
         match node.val {
-            Val::Unread | Val::Reading => self.read_field(frame, index, keep),
+            Val::Unread | Val::Reading => self.unread_field(frame, index, keep),
             _ => node,
         }
     }
 
-    fn read_field(&mut self, frame: FrameId, index: u32, keep: Keep) -> Node {
+    fn unread_field(&mut self, frame: FrameId, index: u32, keep: Keep) -> Node {
+        if keep == Keep::Yes && self.compute(frame, index) {
+            return self.arena[self.arena.slot(frame, index)];
+        }
+        self.read_field(frame, index, keep)
+    }
+
+    /// Reads a field whose slot is not filled.
+    pub(super) fn read_field(&mut self, frame: FrameId, index: u32, keep: Keep) -> Node {
         let record = &self.arena[frame];
         let field = &self.program[record.id].fields[index as usize];
         let site = self.field_site(frame, index);
@@ -180,7 +188,7 @@ impl<'a> Machine<'a, '_> {
                 (stored, self.field_site(frame, index as u32), field.role != Role::Stored)
             }
             Val::Array(array) => {
-                let computed = self.array_shape(array).is_none_or(|array| self.program[array.item].size == Some(0));
+                let computed = self.are_items_computed(array);
                 (self.item(array, index, keep), Site { array, index, ..self.arena[array].site }, computed)
             }
             Val::Owned(id) => {
@@ -192,6 +200,11 @@ impl<'a> Machine<'a, '_> {
             _ => return None,
         };
         Some(Child { stored, node: stored, site, jumped: computed || self.pointer_in(&stored).is_some() })
+    }
+
+    #[inline]
+    pub(super) fn are_items_computed(&self, array: ArrayId) -> bool {
+        self.array_shape(array).is_none_or(|array| self.program[array.item].size == Some(0))
     }
 
     /// A struct's field, even one that is hidden, absent or padding.

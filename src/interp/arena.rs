@@ -63,6 +63,12 @@ macro_rules! tables {
             pub(super) drawn: Arc<AtomicU64>,
             /// Steps drawn, and not yet spent.
             pub(super) fuel: u64,
+            /// All steps that this arena has drawn.
+            pub(super) taken: u64,
+            /// The first slot of the innermost item that its array does not keep.
+            pub(super) item_slots: usize,
+            /// The emptied lists of freed arrays, so that a short array allocates nothing.
+            pub(super) spare_lists: Vec<(Vec<Node>, Vec<Cursor>)>,
             /// A limit was passed that ends all reading.
             pub(crate) exhausted: bool,
         }
@@ -87,6 +93,9 @@ macro_rules! tables {
             #[inline]
             pub(crate) fn release(&mut self, mark: Mark) {
                 if self.oldest_changed >= mark.clock {
+                    if self.arrays.len() > mark.arrays as usize {
+                        self.recycle_arrays(mark.arrays as usize);
+                    }
                     $(self.$table.truncate(mark.$table as usize);)*
                     self.heap = mark.heap;
                 }
@@ -131,6 +140,22 @@ impl Arena {
             None => self.drawn = Arc::default(),
         }
         self.fuel = 0;
+    }
+
+    /// Frees the arrays from `first` on, and keeps their lists if those are short.
+    fn recycle_arrays(&mut self, first: usize) {
+        const MOST_SPARE_LISTS: usize = 1024;
+        const LONGEST_SPARE_LIST: usize = 64;
+        for array in self.arrays.iter_mut().skip(first) {
+            if let Places::Scanning(starts) = &mut array.places
+                && (1..=LONGEST_SPARE_LIST).contains(&starts.capacity())
+                && self.spare_lists.len() < MOST_SPARE_LISTS
+            {
+                array.head.clear();
+                starts.clear();
+                self.spare_lists.push((std::mem::take(&mut array.head), std::mem::take(starts)));
+            }
+        }
     }
 
     /// Gives up `mark` and keeps all that was made since.
@@ -221,6 +246,8 @@ pub(crate) struct Array {
     /// Items at hand: the first few, and the last ones where `places` cannot find them again.
     pub(super) head: Vec<Node>,
     pub(super) tail: Vec<Node>,
+    /// Its last item is one that `until` has yet to judge.
+    pub(super) is_judging: bool,
     /// What a `for` goes through.
     pub(super) source: Option<OwnedId>,
     pub(super) cache: Option<Box<ArrayCache>>,

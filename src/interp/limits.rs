@@ -31,6 +31,8 @@ impl Default for Limits {
 /// The default limit on values is this many, and [`VALUES_PER_BYTE`] for each byte of data.
 const VALUES_FOR_ANY_FILE: u64 = 5_000_000;
 const VALUES_PER_BYTE: u64 = 64;
+/// Each byte may be a struct, so it is also allowed this many for each field of the schema's largest.
+const VALUES_PER_FIELD: u64 = 4;
 /// Unpacked bytes count as data only up to this many times the size of the files.
 const UNPACKED_PER_BYTE: u64 = 3;
 /// Steps are drawn from the shared count in batches, so that threads seldom meet there.
@@ -77,17 +79,32 @@ impl Machine<'_, '_> {
         }
     }
 
+    /// How many steps have been spent on this arena.
+    #[inline(always)]
+    pub(crate) fn spent(&self) -> u64 {
+        self.arena.taken - self.arena.fuel
+    }
+
+    /// Gives back the steps since [`Self::spent`] was `before`.
+    #[cold]
+    pub(super) fn refund_since(&mut self, before: u64) {
+        self.arena.drawn.fetch_sub(self.arena.taken - before, Relaxed);
+        (self.arena.taken, self.arena.fuel) = (before, 0);
+    }
+
     #[cold]
     fn refuel(&mut self, steps: u64, site: &Site) -> Result<(), FaultId> {
         let limits = &self.memory.limits;
         let most = limits.values.unwrap_or_else(|| {
             let (files, unpacked) = self.memory.sizes();
             let size = files.saturating_add(unpacked.min(files.saturating_mul(UNPACKED_PER_BYTE)));
-            VALUES_FOR_ANY_FILE.saturating_add(size.saturating_mul(VALUES_PER_BYTE))
+            VALUES_FOR_ANY_FILE
+                .saturating_add(size.saturating_mul(VALUES_PER_BYTE + VALUES_PER_FIELD * self.code().most_fields))
         });
         let batch = BATCH.min(most / 16);
         let wanted = steps.min(most).saturating_add(batch);
         self.arena.fuel = 0;
+        self.arena.taken += if steps > most { 0 } else { wanted };
         if steps > most || self.arena.drawn.fetch_add(wanted, Relaxed).saturating_add(steps) > most {
             let message = format!("reading this passes the limit of {most} values for data of this size");
             return Err(self.over_limit(site, message, "--max-values"));

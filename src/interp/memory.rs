@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::plan::Plan;
-use super::{Limits, Node, Val};
+use super::{Code, Limits, Node, Val};
 use crate::bytes::codec::{CodecError, Pipeline, Unpacked};
-use crate::ir::{Endian, ShapeId};
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct BufferId(pub(crate) u32);
@@ -82,13 +80,12 @@ pub(crate) struct Memory<'a> {
     wasted: AtomicU64,
     pub(crate) limits: Limits,
     pub(crate) contents: super::Contents,
-    /// The plan for the items of each array shape that has needed one.
-    pub(super) plans: Mutex<FxHashMap<(ShapeId, Endian), Arc<Plan>>>,
+    pub(super) code: &'a Code,
 }
 
 impl<'a> Memory<'a> {
     /// The first file is the one being decoded.
-    pub(crate) fn new(files: Vec<File<'a>>, limits: Limits, contents: super::Contents) -> Self {
+    pub(crate) fn new(files: Vec<File<'a>>, limits: Limits, code: &'a Code, contents: super::Contents) -> Self {
         let zero = || AtomicU64::new(0);
         Memory {
             files,
@@ -99,7 +96,7 @@ impl<'a> Memory<'a> {
             wasted: zero(),
             limits,
             contents,
-            plans: Mutex::default(),
+            code,
         }
     }
 

@@ -4,8 +4,10 @@
 
 mod access;
 mod arena;
+mod code;
 mod compose;
 mod detect;
+pub(crate) mod emit;
 mod eval;
 mod fault;
 mod journal;
@@ -14,13 +16,13 @@ mod memory;
 mod node;
 pub(crate) mod number;
 mod path;
-pub(crate) mod plan;
 mod read;
 mod trail;
 mod traversal;
 
 pub(crate) use access::{Child, Keep};
 pub(crate) use arena::{Arena, ArrayId, FaultId, FrameId, Places, Site, StreamId};
+pub(crate) use code::Code;
 pub(crate) use eval::{Datum, Selected};
 pub(crate) use fault::{Outcome, Stop};
 pub(crate) use journal::{Fact, Journal, Reading};
@@ -43,12 +45,18 @@ pub(crate) struct Machine<'a, 'm> {
     /// The values of `_` and of lambda variables, the innermost last.
     locals: Vec<Datum>,
     depth: u64,
+    /// The registers of compiled expressions: their `_`, a result that has a place, and text being put together.
+    subject: code::Word,
+    picked: Node,
+    text: String,
     /// Set during a survey.
     journal: Option<Box<Journal>>,
 }
 
 impl<'a, 'm> Machine<'a, 'm> {
+    #[inline]
     pub(crate) fn new(program: &'a Program, memory: &'a Memory<'a>, arena: &'m mut Arena) -> Self {
-        Machine { program, memory, arena, locals: Vec::new(), depth: 0, journal: None }
+        let (subject, picked, text) = (code::Word::MISS, Node::bare(Val::Null), String::new());
+        Machine { program, memory, arena, locals: Vec::new(), depth: 0, subject, picked, text, journal: None }
     }
 }

@@ -121,6 +121,16 @@ impl Node {
         }
     }
 
+    /// Whether it keeps its place and its type as the value of a computed field.
+    #[inline]
+    pub(super) fn keeps_its_place(&self) -> bool {
+        match self.val {
+            Val::Bytes { .. } | Val::Text { .. } => self.has_bytes(),
+            val => matches!(val, Val::Struct(_) | Val::Array(_)),
+        }
+    }
+
+    #[inline]
     pub(crate) fn has_bytes(&self) -> bool {
         self.buffer != BufferId::NONE
     }

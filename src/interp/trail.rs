@@ -13,7 +13,7 @@ use crate::ir::{Length, Role, ShapeId, ShapeKind, StructId};
 const SHALLOW: usize = 16;
 /// What errors, and long text and bytes, count for against the limit on values.
 const STEPS_PER_ERROR: u64 = 8;
-const BYTES_PER_STEP: u64 = 16;
+pub(super) const BYTES_PER_STEP: u64 = 16;
 
 /// What makes two values the same one: the same type and arguments, on the same bytes.
 #[derive(Copy, Clone, PartialEq, Eq, Hash)]
@@ -73,14 +73,15 @@ impl Trail {
         }
     }
 
-    /// Whether the walk could meet an ancestor again among values of the structs that `is_held`
-    /// names, if it does or does not jump on the way. Far down, it is quicker to assume so.
-    pub(super) fn may_meet_again(&self, jumps: bool, is_held: impl Fn(StructId) -> bool) -> bool {
-        let is_near = |ancestor: &Ancestor| match ancestor.identity.map(|identity| identity.kind) {
-            Some(Sort::Struct(id) | Sort::Structs(id)) => is_held(id) && (jumps || ancestor.jumps < self.jumps),
-            _ => false,
-        };
-        self.ancestors.len() > 4 * SHALLOW || self.ancestors.iter().any(is_near)
+    /// Where the ancestors start; none far down, where they are too many to go through.
+    pub(super) fn starts(&self) -> Option<impl Iterator<Item = u64>> {
+        let starts = self.ancestors.iter().filter_map(|ancestor| Some(ancestor.identity?.start));
+        (self.ancestors.len() <= 2 * SHALLOW).then_some(starts)
+    }
+
+    /// Whether a value that is reached after so many jumps is an ancestor.
+    pub(super) fn includes(&self, identity: Identity, jumps: u32) -> bool {
+        self.find(identity, jumps).is_some()
     }
 
     /// The child, or in its place a reference to the ancestor that it is, or the error of a limit.
@@ -111,6 +112,10 @@ impl Trail {
     fn ancestor(&self, machine: &Machine, child: &Child) -> Option<&Ancestor> {
         let jumps = self.jumps + u32::from(child.jumped);
         let identity = (jumps > 0).then(|| machine.identity(&child.node))??;
+        self.find(identity, jumps)
+    }
+
+    fn find(&self, identity: Identity, jumps: u32) -> Option<&Ancestor> {
         let shallow = self.ancestors.iter().take(SHALLOW).find(|ancestor| ancestor.identity == Some(identity));
         shallow.or_else(|| Some(&self.ancestors[*self.deep.get(&identity)?])).filter(|ancestor| ancestor.jumps < jumps)
     }

@@ -124,6 +124,23 @@ fn grade(program: &Program, id: ShapeId, known: &mut [Option<Grade>], depth: u32
     grade
 }
 
+/// Whether a value of a shape may hold one that has a `show`, a `to-string` or a `key`.
+pub(crate) fn has_notes(program: &Program, id: ShapeId) -> bool {
+    let (mut shapes, mut seen) = (vec![id], FxHashSet::default());
+    while let Some(id) = shapes.pop() {
+        match &program[id].kind {
+            _ if !seen.insert(id) => continue,
+            _ if program[id].show.is_some() && seen.len() > 1 => return true,
+            ShapeKind::Unit { .. } => return true,
+            ShapeKind::Array(array) if array.key.is_some() => return true,
+            ShapeKind::Struct { id, .. } if program[*id].show.is_some() => return true,
+            ShapeKind::Struct { id, .. } => shapes.extend(program[*id].fields.iter().map(|field| field.shape)),
+            kind => take_apart(kind, &mut Vec::new(), &mut shapes),
+        }
+    }
+    false
+}
+
 /// All that is evaluated in a struct to read it.
 fn expressions<'p>(program: &'p Program, def: &'p Struct) -> Vec<&'p Expr> {
     let mut found = Vec::from_iter(def.stride.iter().chain(&def.endian));

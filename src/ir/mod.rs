@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use arithmetic::{BinaryOp, UnaryOp, in_range};
 pub(crate) use content::{Contents, Format, Holds, Overlay};
-pub(crate) use dependencies::{Dependencies, Grade};
+pub(crate) use dependencies::{Dependencies, Grade, has_notes};
 pub(crate) use detect::{Detect, Evidence};
 pub(crate) use enums::Enum;
 pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};

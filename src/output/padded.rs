@@ -3,27 +3,28 @@
 /// A copy of a fixed size is much quicker than one of any size, so the padding is copied too and then cut off.
 #[derive(Clone)]
 pub(super) enum Padded {
-    Short([u8; 32], usize),
+    Short([u8; 33], u8),
     Long(Box<[u8]>),
 }
 
 impl Padded {
     pub(super) fn new(text: &[u8]) -> Padded {
-        let mut padded = [0; 32];
-        let Some(start) = padded.get_mut(..text.len()) else { return Padded::Long(text.into()) };
+        let mut padded = [0; 33];
+        let Some(start) = padded[..32].get_mut(..text.len()) else { return Padded::Long(text.into()) };
         start.copy_from_slice(text);
-        Padded::Short(padded, text.len())
+        Padded::Short(padded, text.len() as u8)
     }
 
+    /// Adds the text from its byte `first` on, which is 0 or 1.
     #[inline(always)]
-    pub(super) fn add_to(&self, buffer: &mut Vec<u8>) {
+    pub(super) fn add_from(&self, first: usize, buffer: &mut Vec<u8>) {
         match self {
             Padded::Short(padded, length) => {
-                let end = buffer.len() + length;
-                buffer.extend_from_slice(padded);
+                let end = buffer.len() + usize::from(*length) - first;
+                buffer.extend_from_slice(&padded[first % 2..][..32]);
                 buffer.truncate(end);
             }
-            Padded::Long(text) => buffer.extend_from_slice(text),
+            Padded::Long(text) => buffer.extend_from_slice(&text[first..]),
         }
     }
 }

@@ -14,6 +14,7 @@ use std::sync::OnceLock;
 
 use crate::error::source::{Diagnostic, SourceFile, Sources};
 use crate::error::{Error, SchemaError};
+use crate::interp::Code;
 use crate::ir::{self, Dependencies, Program};
 use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
 use crate::schema::resolve::{Resolved, Severity};
@@ -24,6 +25,8 @@ pub struct Schema {
     pub(crate) resolved: Resolved,
     sources: Sources,
     dependencies: OnceLock<Dependencies>,
+    /// The program as it is run.
+    pub(crate) code: Code,
 }
 
 impl Schema {
@@ -143,7 +146,8 @@ impl Loader {
             main.notices.extend_from_slice(&loaded.notices);
             match resolve::resolve(loaded.modules, &loaded.linked) {
                 Ok(resolved) if diagnostics.is_empty() => {
-                    return Ok(Schema { resolved, sources, dependencies: OnceLock::new() });
+                    let code = Code::new(&resolved.program);
+                    return Ok(Schema { resolved, sources, code, dependencies: OnceLock::new() });
                 }
                 Ok(_) => {}
                 Err(more) => diagnostics.extend(more),

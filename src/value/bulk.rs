@@ -1,92 +1,46 @@
-//! Writing a large array's items in batches, on all cores, by its plan.
+//! Writing many values at a time by an emitter: a small value in one go, and a long array in batches on all cores.
 
 use std::io;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Key, Kind, Value, Walk};
-use crate::interp::Val;
-use crate::interp::plan::{Items, Sink};
-pub(crate) use crate::interp::plan::{Preview, Spot, Step};
-use crate::ir::Program;
+use super::printer::Printing;
+use super::{Key, Kind, Preview, Printer, Value, Walk};
+use crate::interp::emit::MOST_STEPS;
+use crate::interp::{Machine, Node, Trail, Val};
 use crate::pool::in_order;
 
-/// Fewer items than this are not worth a plan.
+/// Fewer items than this are not worth a batch.
 const FEWEST_ITEMS: u64 = 32;
 /// The first items go the plain way, which computes the values outside them that they use.
 const PLAIN_ITEMS: u64 = 2;
 /// The first batch runs alone, and shows how many items make a batch of [`BATCH_STEPS`].
 const FIRST_BATCH: u64 = 256;
-const BATCH_STEPS: u64 = 1 << 14;
+const BATCH_STEPS: u64 = 1 << 15;
 /// A batch that turns out this much larger stops early, so that its text stays small.
-const MOST_BATCH_STEPS: u64 = 8 * BATCH_STEPS;
+const MOST_BATCH_STEPS: u64 = 2 * BATCH_STEPS;
+/// Threads are used for at least so many batches, and where the arena, which each copies, has no more bytes than
+/// they have steps.
+const FEWEST_SHARED_BATCHES: u64 = 6;
+/// An emitter that gives up loses its steps. It is tried only while those stay below the steps that were of use, so
+/// at worst the work is doubled. A value that goes the plain way takes as long as several steps.
+pub(super) const FIRST_CREDIT: i64 = 4 * MOST_STEPS as i64;
+const CREDIT_PER_PLAIN_VALUE: i64 = 8;
 
 /// What writes the children of one value: some one by one, and some by a [`Printer`].
 pub(crate) trait Writer<'d> {
     type Printer: Printer;
+    /// Its printer takes a struct's fields too, and all children as one item.
+    const TAKES_ALL_AT_ONCE: bool = false;
 
     fn child(&mut self, walk: &mut Walk<'d>, key: Key, value: Value<'d>) -> io::Result<()>;
 
-    /// A printer for items of this preview, if they can do without [`Writer::child`].
+    /// A printer for children of this preview, if they can do without [`Writer::child`].
     fn printer(&mut self, preview: &Preview) -> Option<Self::Printer>;
 
-    /// Takes the text of the next items.
+    /// Takes the text of the next children.
     fn printed(&mut self, _text: &[u8]) -> io::Result<()> {
         Ok(())
-    }
-}
-
-/// Turns items with no errors into the text that [`Writer::child`] would write. Each batch has
-/// a clone of the printer as the first batch left it.
-pub(crate) trait Printer: Clone + Sync {
-    fn begin_item(&mut self) {}
-    fn scalar(&mut self, _spot: Spot, _kind: &Kind) {}
-    #[inline(always)]
-    fn number(&mut self, spot: Spot, number: Number) {
-        self.scalar(spot, &number.into());
-    }
-    fn open(&mut self, _spot: Spot, _is_array: bool) {}
-    fn close(&mut self, _is_array: bool, _children: u64) {}
-    /// The next value is the target of this pointer.
-    fn pointer(&mut self, _slot: Spot) {}
-
-    /// Keeps the item if it is whole and could be printed, and says so. Else drops all of it.
-    fn end_item(&mut self, is_whole: bool) -> bool {
-        is_whole
-    }
-
-    /// The text of the items that were kept.
-    fn text(&mut self) -> &mut Vec<u8>;
-}
-
-/// The commonest scalars, in a form that stays in registers.
-#[derive(Copy, Clone)]
-pub(crate) enum Number {
-    Int {
-        negative: bool,
-        magnitude: u64,
-    },
-    /// A finite one.
-    F32(f32),
-}
-
-impl From<Number> for Kind<'_> {
-    #[inline]
-    fn from(number: Number) -> Self {
-        match number {
-            Number::Int { negative, magnitude } => Kind::Int(i128::from(magnitude) * if negative { -1 } else { 1 }),
-            Number::F32(number) => Kind::F32(number),
-        }
-    }
-}
-
-/// Prints nothing.
-#[derive(Clone, Default)]
-pub(crate) struct Silent(Vec<u8>);
-
-impl Printer for Silent {
-    fn text(&mut self) -> &mut Vec<u8> {
-        &mut self.0
     }
 }
 
@@ -96,13 +50,14 @@ struct Batch {
     holes: Vec<(usize, u64)>,
     items: Range<u64>,
     steps: u64,
+    /// It met a limit that ends all reading, which only the plain way can report.
+    is_exhausted: bool,
 }
 
 impl Value<'_> {
-    /// Whether it is known that all of a large array's items hold the same values, errors apart.
+    /// Whether it is known that all of an array's items hold the same values, errors apart.
     pub(crate) fn has_alike_items(&self) -> bool {
-        let (Val::Array(array), FEWEST_ITEMS..) = (self.child.node.val, self.len()) else { return false };
-        self.document.run(|machine| machine.plan_of(array)).is_some_and(|plan| !plan.preview.varies)
+        matches!(self.child.node.val, Val::Array(array) if self.document.run(|machine| machine.has_flat_items(array)))
     }
 }
 
@@ -114,146 +69,176 @@ impl<'d> Walk<'d> {
         first: u64,
         writer: &mut W,
     ) -> io::Result<()> {
-        let (Val::Array(array), length @ FEWEST_ITEMS..) = (parent.child.node.val, parent.len()) else {
+        if W::TAKES_ALL_AT_ONCE && first == 0 && self.write_at_once(parent, writer)? {
+            return Ok(());
+        }
+        let (Kind::Array, length @ FEWEST_ITEMS..) = (parent.kind(), parent.len()) else {
             return self.write_plainly(parent, first..u64::MAX, writer);
         };
-        if matches!(parent.kind(), Kind::Map) || parent.document.memory.contents.are_shown() {
-            return self.write_plainly(parent, first..length, writer);
-        }
         self.write_plainly(parent, first..PLAIN_ITEMS, writer)?;
         let rest = first.max(PLAIN_ITEMS)..length;
-        let items = parent.document.run(|machine| machine.planned_items(array, &self.traversal.trail));
-        match items.and_then(|items| Some((writer.printer(items.preview())?, items))) {
-            Some((printer, items)) => self.write_planned(parent, rest, &items, printer, writer),
-            None => self.write_plainly(parent, rest, writer),
+        match self.printer_for(parent, writer) {
+            Some(printer) if !rest.is_empty() => self.write_batches(parent, rest, printer, writer),
+            _ => self.write_plainly(parent, rest, writer),
         }
     }
 
     fn write_plainly<W: Writer<'d>>(&mut self, parent: Value<'d>, range: Range<u64>, writer: &mut W) -> io::Result<()> {
-        self.items(parent, range, |walk, key, child| writer.child(walk, key, child))
+        self.items(parent, range, |walk, key, child| {
+            walk.credit += CREDIT_PER_PLAIN_VALUE;
+            writer.child(walk, key, child)
+        })
     }
 
-    fn write_planned<W: Writer<'d>>(
+    fn printer_for<W: Writer<'d>>(&self, parent: Value<'d>, writer: &mut W) -> Option<W::Printer> {
+        let preview = parent.document.run(|machine| {
+            machine.can_emit(&self.traversal.trail).then(|| machine.preview(&parent.child.node, W::Printer::LOCATES))
+        });
+        writer.printer(&preview?)
+    }
+
+    /// Writes all children, or none.
+    fn write_at_once<W: Writer<'d>>(&mut self, parent: Value<'d>, writer: &mut W) -> io::Result<bool> {
+        let Some(printer) = (self.credit > 0).then(|| self.printer_for(parent, writer)).flatten() else {
+            return Ok(false);
+        };
+        let mut sink = Printing { program: parent.document.schema.program(), printer };
+        let (is_whole, steps) = parent.document.run(|machine| {
+            let before = machine.spent();
+            (machine.emitter(&self.traversal.trail, &mut sink).children(&parent.child.node), machine.spent() - before)
+        });
+        self.credit = (self.credit + if is_whole { steps as i64 } else { -(steps as i64) }).min(FIRST_CREDIT);
+        if is_whole {
+            writer.printed(sink.printer.text())?;
+        }
+        Ok(is_whole)
+    }
+
+    fn write_batches<W: Writer<'d>>(
         &mut self,
         parent: Value<'d>,
-        range: Range<u64>,
-        items: &Items,
-        printer: W::Printer,
+        mut rest: Range<u64>,
+        mut printer: W::Printer,
         writer: &mut W,
     ) -> io::Result<()> {
-        let program = parent.document.schema.program();
-        let (first, printer) =
-            print_batch(program, items, printer, range.start..range.end.min(range.start + FIRST_BATCH));
-        let (done, rest) = (first.items.end - first.items.start, first.items.end..range.end);
-        self.write_batch(parent, &first, writer)?;
-        if first.holes.len() as u64 == done {
-            return self.write_plainly(parent, rest, writer);
+        let (document, mut size, mut may_share) = (parent.document, FIRST_BATCH, true);
+        while !rest.is_empty() {
+            let range = rest.start..rest.end.min(rest.start + size);
+            let mut batch;
+            (batch, printer) =
+                document.run(|machine| print(machine, &self.traversal.trail, &parent.child.node, printer, range));
+            self.write_batch(parent, &batch, writer)?;
+            let done = batch.items.end - batch.items.start;
+            rest.start = batch.items.end;
+            if batch.is_exhausted || (batch.holes.len() as u64 == done && done > 1) || self.has_ended() {
+                break;
+            }
+            size = (done * BATCH_STEPS / batch.steps.max(1)).max(1);
+            batch.text.clear();
+            *printer.text() = batch.text;
+            let batches = (rest.end - rest.start) / size;
+            if std::mem::take(&mut may_share)
+                && batches >= FEWEST_SHARED_BATCHES
+                && document.run(|machine| machine.arena.size()) <= batches.saturating_mul(BATCH_STEPS)
+            {
+                rest.start = self.write_on_all_cores(parent, rest.clone(), size, &printer, writer)?;
+                break;
+            }
         }
-        let size = (done * BATCH_STEPS / first.steps.max(1)).max(1);
-        let batches = (rest.end - rest.start).div_ceil(size);
-        let spare_texts = Mutex::new(vec![first.text]);
-        let spare_texts = || spare_texts.lock().unwrap_or_else(PoisonError::into_inner);
-        let print = |range: Range<u64>| {
-            let mut printer = printer.clone();
-            *printer.text() = spare_texts().pop().unwrap_or_default();
-            printer.text().clear();
-            (print_batch(program, items, printer, range.clone()).0, range.end)
+        self.write_plainly(parent, rest, writer)
+    }
+
+    /// Writes items in batches of `size` until a limit is met, and says how far it got.
+    fn write_on_all_cores<W: Writer<'d>>(
+        &mut self,
+        parent: Value<'d>,
+        items: Range<u64>,
+        size: u64,
+        printer: &W::Printer,
+        writer: &mut W,
+    ) -> io::Result<u64> {
+        let (program, memory, node) = (parent.document.schema.program(), &*parent.document.memory, parent.child.node);
+        let (trail, original) = (self.traversal.trail.clone(), parent.document.fork());
+        let (arenas, texts) = (Pool::default(), Pool::default());
+        let make = |range: Range<u64>| {
+            let (mut arena, mut printer) = (arenas.take().unwrap_or_else(|| original.clone()), printer.clone());
+            *printer.text() = texts.take().unwrap_or_default();
+            let (batch, _) =
+                print(&mut Machine::new(program, memory, &mut arena), &trail, &node, printer, range.clone());
+            if !batch.is_exhausted {
+                arenas.put(arena);
+            }
+            (batch, range.end)
         };
-        let nth = |batch: u64| rest.start + batch * size..rest.end.min(rest.start + (batch + 1) * size);
+        let nth = |batch: u64| items.start + batch * size..items.end.min(items.start + (batch + 1) * size);
+        let mut written = items.start;
         in_order(
-            batches,
-            |batch| print(nth(batch)),
+            (items.end - items.start).div_ceil(size),
+            |batch| make(nth(batch)),
             |(mut batch, end)| {
                 loop {
                     self.write_batch(parent, &batch, writer)?;
-                    spare_texts().push(batch.text);
-                    if batch.items.end == end || self.has_ended() {
-                        return Ok(!self.has_ended());
+                    written = batch.items.end;
+                    batch.text.clear();
+                    texts.put(batch.text);
+                    let goes_on = !batch.is_exhausted && !self.has_ended();
+                    if written == end || !goes_on {
+                        return io::Result::Ok(goes_on);
                     }
-                    batch = print(batch.items.end..end).0;
+                    batch = make(written..end).0;
                 }
             },
-        )
+        )?;
+        Ok(written)
     }
 
     fn write_batch<W: Writer<'d>>(&mut self, parent: Value<'d>, batch: &Batch, writer: &mut W) -> io::Result<()> {
-        if parent.document.run(|machine| machine.spend(batch.steps, &parent.child.site)).is_err() {
-            // The plain way puts the limit's error in its place.
-            return self.write_plainly(parent, batch.items.clone(), writer);
-        }
         let mut written = 0;
         for &(at, index) in &batch.holes {
             writer.printed(&batch.text[written..at])?;
             self.write_plainly(parent, index..index + 1, writer)?;
+            if self.has_ended() {
+                return Ok(());
+            }
             written = at;
         }
         writer.printed(&batch.text[written..])
     }
 }
 
-fn print_batch<P: Printer>(program: &Program, items: &Items, printer: P, range: Range<u64>) -> (Batch, P) {
-    let (mut runner, mut holes, mut end) = (items.runner(Printing { program, printer }), Vec::new(), range.start);
-    for (spot, value) in items.floats(range.clone()).into_iter().flatten() {
-        let sink = runner.sink();
-        sink.printer.begin_item();
-        sink.number(spot, value);
-        if !sink.printer.end_item(true) {
-            break;
-        }
-        (end, runner.steps) = (end + 1, runner.steps + 1);
-    }
-    while end < range.end && runner.steps < MOST_BATCH_STEPS {
-        runner.sink().printer.begin_item();
-        let is_whole = runner.item(end);
-        if !runner.sink().printer.end_item(is_whole) {
-            holes.push((runner.sink().printer.text().len(), end));
+/// Prints the items of `array` in `range`, or only the first ones if they are large.
+fn print<P: Printer>(machine: &mut Machine, trail: &Trail, array: &Node, printer: P, range: Range<u64>) -> (Batch, P) {
+    let (mut sink, before) = (Printing { program: machine.program, printer }, machine.spent());
+    let (mut holes, mut end) = (Vec::new(), range.start);
+    machine.emitter(trail, &mut sink).items(array, range.clone(), |sink, steps, is_whole| {
+        if !sink.printer.end_item(is_whole) {
+            holes.push((sink.printer.text().len(), end));
         }
         end += 1;
-    }
-    let (steps, mut printer) = (runner.steps, runner.into_sink().printer);
-    (Batch { text: std::mem::take(printer.text()), holes, items: range.start..end, steps }, printer)
+        steps < MOST_BATCH_STEPS
+    });
+    let (steps, is_exhausted) = (machine.spent().saturating_sub(before), machine.arena.exhausted);
+    (
+        Batch { text: std::mem::take(sink.printer.text()), holes, items: range.start..end, steps, is_exhausted },
+        sink.printer,
+    )
 }
 
-/// Gives a printer what a plan reads.
-struct Printing<'p, P> {
-    program: &'p Program,
-    printer: P,
+/// Things that threads use one at a time, and that are worth using again.
+struct Pool<T>(Mutex<Vec<T>>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Pool(Mutex::default())
+    }
 }
 
-impl<P: Printer> Sink for Printing<'_, P> {
-    #[inline(always)]
-    fn number(&mut self, spot: Spot, value: Val) {
-        match value {
-            Val::Int { negative, bits } => {
-                let magnitude = if negative { bits.wrapping_neg() } else { bits };
-                self.printer.number(spot, Number::Int { negative, magnitude });
-            }
-            Val::F32(number) if number.is_finite() => self.printer.number(spot, Number::F32(number)),
-            _ => self.printer.scalar(spot, &Kind::number(self.program, value)),
-        }
+impl<T> Pool<T> {
+    fn take(&self) -> Option<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 
-    #[inline]
-    fn text(&mut self, spot: Spot, text: &str) {
-        self.printer.scalar(spot, &Kind::Text(text.into()));
-    }
-
-    fn bytes(&mut self, spot: Spot, bytes: &[u8]) {
-        self.printer.scalar(spot, &Kind::Bytes(bytes.into()));
-    }
-
-    #[inline(always)]
-    fn open(&mut self, spot: Spot, is_array: bool) {
-        self.printer.open(spot, is_array);
-    }
-
-    #[inline]
-    fn close(&mut self, is_array: bool, children: u64) {
-        self.printer.close(is_array, children);
-    }
-
-    #[inline]
-    fn pointer(&mut self, slot: Spot) {
-        self.printer.pointer(slot);
+    fn put(&self, thing: T) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(thing);
     }
 }

@@ -112,6 +112,7 @@ impl<'d> Document<'d> {
         let memory = Arc::new(Memory::new(
             files,
             options.limits,
+            &schema.code,
             Contents::new(program, options.opening, options.path_log.clone()),
         ));
         let mut arena = Arena::default();
@@ -229,6 +230,11 @@ impl<'d> Document<'d> {
     /// Starts the count against the limit on values anew, for another operation.
     pub(crate) fn renew_budget(&self) {
         self.arena.borrow_mut().renew_budget();
+    }
+
+    /// All that it has read, for another thread to go on from.
+    pub(super) fn fork(&self) -> Arena {
+        self.arena.borrow().clone()
     }
 
     /// Whether a limit was passed that ends all reading.

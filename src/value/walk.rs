@@ -33,6 +33,8 @@ pub(crate) struct Walk<'d> {
     pub(super) optional: u32,
     /// The error of the limit that ended all reading is among the problems.
     has_told_limit: bool,
+    /// How many steps may yet be lost in emitters that give up.
+    pub(super) credit: i64,
     values: std::marker::PhantomData<Value<'d>>,
 }
 
@@ -45,6 +47,7 @@ impl<'d> Walk<'d> {
             problems: Problems::default(),
             optional: 0,
             has_told_limit: false,
+            credit: super::bulk::FIRST_CREDIT,
             values: Default::default(),
         };
         walk.notice(&start);
@@ -245,6 +248,7 @@ struct Checker;
 
 impl<'d> Writer<'d> for Checker {
     type Printer = Silent;
+    const TAKES_ALL_AT_ONCE: bool = true;
 
     fn child(&mut self, walk: &mut Walk<'d>, _: Key, value: Value<'d>) -> io::Result<()> {
         walk.check(value);

@@ -39,9 +39,18 @@ impl Machine<'_, '_> {
         std::iter::successors(Some(*site), |site| self.outer(site)).take(REACH)
     }
 
+    /// The index of the item that `site` is part of.
+    #[inline]
+    pub(in crate::interp) fn index_at(&self, site: &Site) -> Option<u64> {
+        if site.array != ArrayId::NONE {
+            return Some(site.index);
+        }
+        self.outwards(site).find(|site| site.array != ArrayId::NONE).map(|item| item.index)
+    }
+
     pub(super) fn item_index(&mut self, site: &Site) -> Evaluated {
-        let item = self.outwards(site).find(|site| site.array != ArrayId::NONE);
-        item.map(|item| Datum::count(item.index))
+        self.index_at(site)
+            .map(Datum::count)
             .ok_or_else(|| self.fault(site, "`_index` has no value: this is in no array"))
     }
 
@@ -79,11 +88,9 @@ impl Machine<'_, '_> {
 
     /// How many items an array had when `site` was first read. Items that are read one after
     /// another see only those before them, and must see the same when they are read again.
-    pub(super) fn length_seen(&self, array: ArrayId, site: &Site) -> u64 {
+    pub(in crate::interp) fn length_seen(&self, array: ArrayId, site: &Site) -> u64 {
         let record = &self.arena[array];
-        // Short of an error, only an item that `until` is judging stands in a scanned array's tail.
-        let is_judging = !record.tail.is_empty() && record.fault.is_none();
-        if is_judging || matches!(record.places, Places::Strided { .. }) {
+        if record.is_judging || matches!(record.places, Places::Strided { .. }) {
             return record.length;
         }
         let read_in_turn = |site: &Site| {

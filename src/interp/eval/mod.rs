@@ -188,7 +188,7 @@ impl Machine<'_, '_> {
     }
 
     /// A position as an offset in the data of the struct that asks.
-    fn offset_from(&self, position: u64, site: &Site) -> Datum {
+    pub(super) fn offset_from(&self, position: u64, site: &Site) -> Datum {
         let stream = if site.frame == FrameId::NONE { site.stream } else { self.arena[site.frame].site.stream };
         Datum::Int(i128::from(position) - i128::from(self.arena[stream].start))
     }

@@ -4,14 +4,13 @@
 use std::sync::Arc;
 
 use crate::interp::arena::{Array, ArrayId, Cursor, FaultId, Places, Site};
+use crate::interp::code::{Op, Term};
 use crate::interp::{Datum, Machine, Node, Outcome, Stop, Val};
 use crate::ir::{self, Expr, Length, ShapeId};
 
-/// How many of an array's first items are kept once read, while the arena has few enough slots.
+/// How many of an array's first items are kept once read, while the item around it has few enough slots.
 const KEPT_ITEMS: usize = 256;
-const KEPT_SLOTS: usize = 1 << 16;
-/// A plan skims this many items between looks at the limits.
-const SKIMMED_ITEMS: u64 = 4096;
+const KEPT_SLOTS: usize = 1 << 14;
 /// More items than this that read no bytes are taken for a wrong count.
 const MOST_EMPTY_ITEMS: u64 = 1 << 20;
 
@@ -20,18 +19,22 @@ const MOST_EMPTY_ITEMS: u64 = 1 << 20;
 enum End<'a> {
     Count(u64),
     Data,
-    Item(&'a Expr),
+    Item(&'a Expr, &'a Term),
 }
 
 impl<'a> Machine<'a, '_> {
-    pub(super) fn read_array(&mut self, shape: ShapeId, array: &'a ir::Array, site: &Site) -> Outcome {
+    /// `term` is that of its count or its `until`.
+    pub(in crate::interp) fn read_array(&mut self, shape: ShapeId, term: &'a Term, site: &Site) -> Outcome {
+        let ir::ShapeKind::Array(array) = &self.program[shape].kind else { return self.read(shape, site) };
         let first = self.arena[site.stream].position;
         let mut source = None;
         let end = match &array.length {
-            Length::Count(count) => End::Count(self.eval_size(count, site, "count")?),
+            Length::Count(count) => {
+                End::Count(self.word(term, site).size().map_or_else(|| self.eval_size(count, site, "count"), Ok)?)
+            }
             Length::Prefix(prefix) => End::Count(self.read_prefix(*prefix, site)?),
             Length::ToEnd => End::Data,
-            Length::Until(condition) => End::Item(condition),
+            Length::Until(condition) => End::Item(condition, term),
             Length::Each(each) => {
                 let each = self.eval_plain(each, site)?;
                 let each = self.indexable(each, site)?;
@@ -45,6 +48,7 @@ impl<'a> Machine<'a, '_> {
         if matches!(end, End::Data) && stream.position > stream.end {
             return Err(self.starts_outside(stream.position, site).into());
         }
+        let mut head = Vec::new();
         let places = match (self.program[array.item].size, end) {
             (Some(0), End::Count(count)) if count > MOST_EMPTY_ITEMS + stream.end => {
                 return Err(self.too_many_empty_items(count, site));
@@ -58,10 +62,14 @@ impl<'a> Machine<'a, '_> {
                 }
                 Places::Strided { start: stream.position, stride, count }
             }
-            _ => Places::Scanning(Vec::new()),
+            _ => {
+                let starts;
+                (head, starts) = self.arena.spare_lists.pop().unwrap_or_default();
+                Places::Scanning(starts)
+            }
         };
         let length = if let Places::Strided { count, .. } = places { count } else { 0 };
-        let id = self.arena.add(Array { shape, length, places, source, ..Array::empty(site, self.arena.clock) });
+        let id = self.arena.add(Array { shape, length, places, head, source, ..Array::empty(site, self.arena.clock) });
         self.publish(site, self.node(Val::Array(id), shape, site, first));
 
         let fault = self.read_items(id, array.item, end, site).err();
@@ -83,85 +91,109 @@ impl<'a> Machine<'a, '_> {
 
     /// Reads the items that have no place yet.
     fn read_items(&mut self, id: ArrayId, item: ShapeId, end: End<'a>, site: &Site) -> Result<(), FaultId> {
-        let mut plan = None;
+        let op = self.op(item);
+        let mut at = Site { array: id, index: self.arena[id].length, ..*site };
         loop {
-            if plan.is_none() && self.arena[id].length == KEPT_ITEMS as u64 && !matches!(end, End::Item(_)) {
-                plan = self.bind_plan(id, 0);
-            }
-            if let Some(plan) = &plan {
-                let left = if let End::Count(count) = end { count - self.arena[id].length } else { u64::MAX };
-                let steps = self.skim_items(plan, id, left.min(SKIMMED_ITEMS));
-                // Past the limit, the next item fails in its place.
-                _ = self.spend(steps, site);
-            }
-            let at = Site { array: id, index: self.arena[id].length, ..*site };
-            let cursor = self.arena[site.stream].cursor();
+            let stream = &self.arena[site.stream];
             match end {
                 End::Count(count) if at.index >= count => return Ok(()),
-                End::Data if self.arena[site.stream].is_at_end() => return Ok(()),
+                End::Data if stream.is_at_end() => return Ok(()),
                 _ => {}
             }
-            let mark = self.arena.mark();
-            let (node, is_last) = match self.read_item(item, end, cursor, &at) {
-                Ok(read) => read,
-                Err(stop) => {
-                    self.arena.retain(mark);
-                    let (fault, node) = (stop.fault, self.salvage(Err(stop)));
-                    self.arena[id].tail.push(node);
-                    self.arena[id].length += 1;
-                    return Err(fault);
-                }
-            };
-            let has_room = self.arena.slots.len() < KEPT_SLOTS;
-            let record = &mut self.arena[id];
-            record.length += 1;
-            let kept = match &mut record.places {
-                Places::Scanning(starts) => {
-                    starts.push(cursor);
-                    let keep = record.head.len() + 1 == starts.len() && starts.len() <= KEPT_ITEMS && has_room;
-                    keep.then_some(&mut record.head)
-                }
-                _ => Some(&mut record.tail),
-            };
-            match kept {
-                Some(items) => {
-                    items.push(node);
+            let (cursor, record) = (stream.cursor(), &self.arena[id]);
+            let is_scanned = matches!(record.places, Places::Scanning(_));
+            let is_kept = !is_scanned
+                || (record.head.len() as u64 == at.index
+                    && record.head.len() < KEPT_ITEMS
+                    && self.arena.slots.len() < self.arena.item_slots + KEPT_SLOTS);
+            let read = if is_kept {
+                self.read_item(op, item, end, is_scanned, &at)
+            } else {
+                let mark = self.arena.mark();
+                let read = self.in_unkept_item(|this| this.read_item(op, item, end, false, &at));
+                if read.is_ok() {
+                    self.arena[id].tail.pop();
+                    self.arena.release(mark);
+                } else {
                     self.arena.retain(mark);
                 }
-                None => self.arena.release(mark),
+                read
+            };
+            let is_last = read?;
+            if let Places::Scanning(starts) = &mut self.arena[id].places {
+                starts.push(cursor);
             }
             self.arena.heap += size_of::<Cursor>() as u64;
+            at.index += 1;
             if is_last {
                 return Ok(());
             }
         }
     }
 
-    /// Reads one item, and says whether it meets `until`.
-    #[inline]
-    fn read_item(&mut self, item: ShapeId, end: End<'a>, cursor: Cursor, site: &Site) -> Result<(Node, bool), Stop> {
-        self.spend(1, site)?;
-        let node = self.read(item, site)?;
-        let stuck = self.arena[site.stream].cursor() == cursor;
-        match end {
-            End::Data if stuck => Err(self
-                .fault(site, "this item reads no bytes, so the array would never reach the end of the data")
-                .into()),
-            End::Count(count) if stuck && count - site.index > MOST_EMPTY_ITEMS + self.arena[site.stream].end => {
-                Err(self.too_many_empty_items(count, site))
+    /// Adds one item to its array's head or tail, and says whether it meets `until`. An error is added to the tail.
+    #[inline(always)]
+    fn read_item(
+        &mut self,
+        op: &'a Op,
+        item: ShapeId,
+        end: End<'a>,
+        to_head: bool,
+        site: &Site,
+    ) -> Result<bool, FaultId> {
+        let cursor = self.arena[site.stream].cursor();
+        let node = match self.spend(1, site).map_err(Stop::from).and_then(|()| self.run(op, item, site)) {
+            Ok(node) => node,
+            Err(stop) => return Err(self.end_with(stop, site)),
+        };
+        let is_stuck = self.arena[site.stream].cursor() == cursor;
+        let judged = match end {
+            End::Data if is_stuck => {
+                Err(self.fault(site, "this item reads no bytes, so the array would never reach the end of the data"))
             }
-            End::Item(condition) => {
-                let value = self.need(node)?;
-                // The condition sees the array with this item in it.
-                self.arena[site.array].tail.push(node);
-                self.arena[site.array].length += 1;
-                let is_last = self.with_local(Datum::Node(value), |this| this.eval_bool(condition, site));
-                self.arena[site.array].tail.pop();
-                self.arena[site.array].length -= 1;
-                Ok((node, is_last?))
+            End::Count(count) if is_stuck && count - site.index > MOST_EMPTY_ITEMS + self.arena[site.stream].end => {
+                Err(self.too_many_empty_items(count, site).fault)
             }
-            _ => Ok((node, false)),
+            End::Item(..) => self.need(node),
+            _ => Ok(node),
+        };
+        let value = judged.map_err(|fault| self.end_with(fault.into(), site))?;
+        let record = &mut self.arena[site.array];
+        if to_head { &mut record.head } else { &mut record.tail }.push(node);
+        record.length += 1;
+        let End::Item(condition, term) = end else { return Ok(false) };
+        // The condition sees the array with this item in it.
+        record.is_judging = true;
+        let is_last = match self.word_about(&value, term, site).truth() {
+            Some(is_last) => Ok(is_last),
+            None => self.with_local(Datum::Node(value), |this| this.eval_bool(condition, site)),
+        };
+        let record = &mut self.arena[site.array];
+        record.is_judging = false;
+        if let Err(fault) = is_last {
+            if to_head { &mut record.head } else { &mut record.tail }.pop();
+            record.length -= 1;
+            self.end_with(fault.into(), site);
         }
+        is_last
+    }
+
+    /// Makes what stopped an item the last item of its array.
+    #[cold]
+    fn end_with(&mut self, stop: Stop, site: &Site) -> FaultId {
+        let (fault, node) = (stop.fault, self.salvage(Err(stop)));
+        self.arena[site.array].tail.push(node);
+        self.arena[site.array].length += 1;
+        fault
+    }
+
+    /// Reads an item that will be freed, and so may keep as much of its own as the root may.
+    #[inline(always)]
+    fn in_unkept_item<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.arena.item_slots, self.arena.slots.len());
+        let result = read(self);
+        self.arena.item_slots = outer;
+        result
     }
 
     #[cold]
@@ -176,7 +208,8 @@ impl<'a> Machine<'a, '_> {
         let (Some(cursor), Some(array)) = (record.places.cursor(index), self.array_shape(id)) else {
             return Node::bare(Val::Null);
         };
-        self.read_at(cursor, array.item, &Site { array: id, index, ..record.site })
+        let site = Site { array: id, index, ..record.site };
+        self.in_unkept_item(|this| this.read_at(cursor, array.item, &site))
     }
 
     /// How an array is read; none for a list that an expression made.
@@ -198,6 +231,7 @@ impl Array {
             places: Places::Scanning(Vec::new()),
             head: Vec::new(),
             tail: Vec::new(),
+            is_judging: false,
             source: None,
             cache: None,
             fault: None,

@@ -17,13 +17,13 @@ impl Machine<'_, '_> {
         if deferred {
             return Ok(self.defer(id, site, node, node));
         }
-        Ok(self.apply_check(check, node, site).unwrap_or_else(|fault| self.failed(fault)))
+        Ok(self.apply_check(id, check, node, site).unwrap_or_else(|fault| self.failed(fault)))
     }
 
     /// The value if it passes; else an error that keeps it.
-    pub(super) fn apply_check(&mut self, check: &Check, node: Node, site: &Site) -> Result<Node, FaultId> {
+    pub(super) fn apply_check(&mut self, id: ShapeId, check: &Check, node: Node, site: &Site) -> Result<Node, FaultId> {
         let value = self.need(node)?;
-        if matches!(value.val, Val::Absent) {
+        if matches!(value.val, Val::Absent) || self.passes(id, &value, site) {
             return Ok(node);
         }
         let found = self.plain(Datum::Node(value));

@@ -16,6 +16,7 @@ pub(crate) use content::{Contents, Opening, PathLog};
 pub(crate) use unit::Start;
 
 use super::arena::{Cursor, FaultId, Link, Site, Stream};
+use super::code::Term;
 use super::{Datum, Machine, Node, Outcome, Reading, Val, number};
 use crate::ir::{Endian, Expr, Pattern, ShapeId, ShapeKind, Switch};
 
@@ -23,6 +24,12 @@ impl<'a> Machine<'a, '_> {
     /// Reads a value at the cursor of `site.stream`, and moves past it.
     #[inline]
     pub(crate) fn read(&mut self, id: ShapeId, site: &Site) -> Outcome {
+        self.run(self.op(id), id, site)
+    }
+
+    /// The same for any shape, with its expressions as they are written.
+    #[inline]
+    pub(super) fn read_general(&mut self, id: ShapeId, site: &Site) -> Outcome {
         if self.journal.is_some() { self.read_noting(id, site) } else { self.read_unnoted(id, site) }
     }
 
@@ -40,9 +47,9 @@ impl<'a> Machine<'a, '_> {
             ShapeKind::Bytes | ShapeKind::Text(_) => Ok(self.read_rest(id, site)),
             ShapeKind::Padding(size) => self.read_padding(id, site, size),
             ShapeKind::Magic(expected) => self.read_magic(id, site, expected),
-            ShapeKind::Struct { root, .. } => self.nested(site, |this| this.read_struct(id, site, *root)),
+            ShapeKind::Struct { root, .. } => self.nested(site, |this| this.read_struct(id, &[], *root, site)),
             ShapeKind::Unit { id: unit, inputs } => self.nested(site, |this| this.read_unit(*unit, inputs, site)),
-            ShapeKind::Array(array) => self.nested(site, |this| this.read_array(id, array, site)),
+            ShapeKind::Array(_) => self.nested(site, |this| this.read_array(id, &Term::MISS, site)),
             ShapeKind::Pointer(pointer) => self.read_pointer(id, pointer, site),
             ShapeKind::Switch(switch) => {
                 let case = *self.choose(switch, site)?;
@@ -93,9 +100,7 @@ impl<'a> Machine<'a, '_> {
 
     fn read_computed(&mut self, id: ShapeId, expr: &Expr, site: &Site) -> Node {
         match self.eval(expr, site).and_then(|datum| self.store(datum, site)) {
-            // Bytes, text, structs and arrays from elsewhere keep their place and their type.
-            Ok(node) if node.has_bytes() && matches!(node.val, Val::Bytes { .. } | Val::Text { .. }) => node,
-            Ok(node @ Node { val: Val::Struct(_) | Val::Array(_), .. }) => node,
+            Ok(node) if node.keeps_its_place() => node,
             Ok(node) => Node { shape: id, home: site.frame, ..Node::bare(node.val) },
             Err(fault) => self.failed(fault),
         }
@@ -151,7 +156,7 @@ impl<'a> Machine<'a, '_> {
 
     /// Puts off reading: the result has the range of `place`, and [`Self::open`] goes on from `stored`.
     #[inline]
-    fn defer(&mut self, shape: ShapeId, site: &Site, place: Node, stored: Node) -> Node {
+    pub(super) fn defer(&mut self, shape: ShapeId, site: &Site, place: Node, stored: Node) -> Node {
         let link = Link { site: *site, stored, target: Node::bare(Val::Unread), born: self.arena.clock };
         Node { val: Val::Link(self.arena.add(link)), shape, ..place }
     }
@@ -161,7 +166,7 @@ impl<'a> Machine<'a, '_> {
         let opened = self.nested(site, |this| match &this.program[place.shape].kind {
             ShapeKind::Pointer(pointer) => this.open_pointer(pointer, stored, site),
             ShapeKind::Window(window) => this.open_window(window, place, stored, site),
-            ShapeKind::Checked { check, .. } => this.apply_check(check, stored, site),
+            ShapeKind::Checked { check, .. } => this.apply_check(place.shape, check, stored, site),
             _ => Ok(stored),
         });
         if self.journal.is_some() {

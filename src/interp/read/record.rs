@@ -1,24 +1,41 @@
 //! Structs, typedefs with params, and pictures.
 
 use crate::interp::arena::{ArrayId, Cursor, FaultId, Frame, FrameId, Scope, Site, SlotId};
+use crate::interp::code::{Op, StructCode, Term};
 use crate::interp::fault::Cause;
 use crate::interp::{Datum, Machine, Node, Outcome, Stop, Val};
-use crate::ir::{Expr, Parent, Role, Root, ShapeId, ShapeKind, Struct, StructId, StructKind};
+use crate::ir::{Endian, Expr, Parent, Role, Root, ShapeId, ShapeKind, Struct, StructId, StructKind};
 
-impl Machine<'_, '_> {
-    pub(super) fn read_struct(&mut self, shape: ShapeId, site: &Site, root: Root) -> Outcome {
+/// Making the slots of this many fields counts as one value.
+const FIELDS_PER_STEP: u64 = 8;
+
+impl<'a> Machine<'a, '_> {
+    /// `terms` are those of its arguments, or none at all.
+    pub(in crate::interp) fn read_struct(
+        &mut self,
+        shape: ShapeId,
+        terms: &[Term],
+        root: Root,
+        site: &Site,
+    ) -> Outcome {
         let ShapeKind::Struct { id, args, parent, .. } = &self.program[shape].kind else {
             return self.read(shape, site);
         };
-        let def = &self.program[*id];
-        let frame = self.open_frame(*id, args, parent, site)?;
+        let (def, code) = (&self.program[*id], self.struct_code(*id));
+        self.spend(def.fields.len() as u64 / FIELDS_PER_STEP, site)?;
+        let frame = self.open_frame(*id, args, terms, parent, site)?;
         if root != Root::Outer {
             let root = if root == Root::Own { frame } else { FrameId::NONE };
             let scope = Scope { root, ..self.arena[site.scope].clone() };
             self.arena[frame].site.scope = self.arena.add(scope);
         }
         if let Some(order) = &def.endian {
-            self.arena[frame].site.endian = self.eval_endian(order, &self.inside(frame))?;
+            let inside = self.inside(frame);
+            self.arena[frame].site.endian = match self.word(&code.is_big_endian, &inside).truth() {
+                Some(true) => Endian::Big,
+                Some(false) => Endian::Little,
+                None => self.eval_endian(order, &inside)?,
+            };
         }
         let start = self.arena[frame].start;
         let mut node = Node { end: start, ..self.node(Val::Struct(frame), shape, site, start) };
@@ -32,7 +49,7 @@ impl Machine<'_, '_> {
             }
             _ => {
                 self.publish(site, node);
-                if let Err(fault) = self.read_fields(frame, def) {
+                if let Err(fault) = self.read_fields(frame, def, code) {
                     return Err(self.cut_short(node, frame, fault, site));
                 }
             }
@@ -55,14 +72,21 @@ impl Machine<'_, '_> {
     }
 
     /// A frame at the cursor, with its params set and all else unread.
-    #[inline]
-    fn open_frame(&mut self, id: StructId, args: &[Expr], parent: &Parent, site: &Site) -> Result<FrameId, FaultId> {
+    #[inline(always)]
+    fn open_frame(
+        &mut self,
+        id: StructId,
+        args: &[Expr],
+        terms: &[Term],
+        parent: &Parent,
+        site: &Site,
+    ) -> Result<FrameId, FaultId> {
         let def = &self.program[id];
         let slots = SlotId(self.arena.slots.len() as u32);
         self.arena.slots.resize(self.arena.slots.len() + def.fields.len(), Node::bare(Val::Unread));
-        for (slot, arg) in (slots.0..).zip(args) {
-            let value = self.eval(arg, site)?;
-            self.arena[SlotId(slot)] = self.store(value, site)?;
+        for (index, arg) in args.iter().enumerate() {
+            let value = self.argument_of(terms.get(index).unwrap_or(&Term::MISS), arg, site)?;
+            self.arena.slots[slots.0 as usize + index] = value;
         }
         let parent = self.parent_for(parent, site)?;
         let start = self.arena[site.stream].position;
@@ -93,31 +117,39 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn read_fields(&mut self, frame: FrameId, def: &Struct) -> Result<(), FaultId> {
-        let start = self.arena[frame].start;
+    #[inline(always)]
+    fn read_fields(&mut self, frame: FrameId, def: &Struct, code: &'a StructCode) -> Result<(), FaultId> {
+        let (start, slots) = (self.arena[frame].start, self.arena[frame].slots.0 as usize);
         let mut site = self.inside(frame);
         let mut furthest = start;
-        for (index, field) in (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored) {
+        for &index in &code.stored {
+            let (field, slot) = (&code.fields[index as usize], slots + index as usize);
             site.field = index;
-            if let (Some(_), Some(offset)) = (def.size, field.offset) {
+            if let Some(offset) = field.offset {
+                furthest = furthest.max(self.arena[site.stream].position);
                 self.arena[site.stream].seek(Cursor::at(start.saturating_add(offset)));
             }
-            let slot = self.arena.slot(frame, index);
-            self.arena[slot].val = Val::Reading;
-            match self.read(field.shape, &site) {
-                Ok(node) => self.arena[slot] = node,
-                Err(stop) => {
-                    let fault = stop.fault;
-                    self.arena[slot] = self.salvage(Err(stop));
-                    for (later, _) in
-                        (0..).zip(&def.fields).filter(|&(at, field)| at > index && field.role == Role::Stored)
-                    {
-                        self.arena.fill(frame, later, Node::bare(Val::Skipped(fault)));
-                    }
-                    return Err(fault);
-                }
+            self.arena.slots[slot].val = Val::Reading;
+            let is_present = field.guard.as_ref().map_or(Some(true), |guard| guard.run(self, &site, slots).truth());
+            if is_present == Some(false) {
+                self.arena.slots[slot].val = Val::Absent;
+                continue;
+            }
+            if let (Some(true), Op::Number(number)) = (is_present, &field.op)
+                && let Some(node) = self.read_number(number, &site)
+            {
+                self.arena.slots[slot] = node;
+                continue;
             }
             furthest = furthest.max(self.arena[site.stream].position);
+            let outcome = match is_present {
+                Some(_) => self.run(&field.op, field.shape, &site),
+                None => self.read_general(def.fields[index as usize].shape, &site),
+            };
+            match outcome {
+                Ok(node) => self.arena.slots[slot] = node,
+                Err(stop) => return Err(self.skip_after(stop, code, &site)),
+            }
         }
         if furthest > self.arena[site.stream].position {
             self.arena[site.stream].seek(Cursor::at(furthest));
@@ -126,6 +158,17 @@ impl Machine<'_, '_> {
             self.pad_to_size(def, start, &site)?;
         }
         Ok(())
+    }
+
+    /// Keeps what there is of the field at `site`, and marks the later ones as never reached.
+    #[cold]
+    fn skip_after(&mut self, stop: Stop, code: &StructCode, site: &Site) -> FaultId {
+        let (fault, slot) = (stop.fault, self.arena.slot(site.frame, site.field));
+        self.arena[slot] = self.salvage(Err(stop));
+        for &later in code.stored.iter().filter(|&&later| later > site.field) {
+            self.arena.fill(site.frame, later, Node::bare(Val::Skipped(fault)));
+        }
+        fault
     }
 
     /// Moves past the padding at a struct's end, which the end of the data may cut off.

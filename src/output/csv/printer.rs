@@ -26,7 +26,7 @@ pub(super) struct CsvPrinter<const WRITES: bool> {
 impl<const WRITES: bool> CsvPrinter<WRITES> {
     pub(super) fn new(columns: &Columns, preview: &Preview, width: usize, file: Option<&str>) -> Self {
         let mut places = Vec::new();
-        columns.add_places(&preview.names, &mut places);
+        columns.add_places(&preview.names.all, &mut places);
         let file = file.map(|name| {
             let mut cell = String::new();
             push_text(&mut cell, name);

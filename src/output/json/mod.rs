@@ -64,6 +64,7 @@ struct Members<'j, 'w, 'o> {
 
 impl<'d> Writer<'d> for Members<'_, '_, '_> {
     type Printer = JsonPrinter;
+    const TAKES_ALL_AT_ONCE: bool = true;
 
     fn child(&mut self, walk: &mut Walk<'d>, key: Key, value: Value<'d>) -> io::Result<()> {
         self.json.separate(std::mem::take(&mut self.is_empty))?;
@@ -78,6 +79,7 @@ impl<'d> Writer<'d> for Members<'_, '_, '_> {
     }
 
     fn printed(&mut self, text: &[u8]) -> io::Result<()> {
+        self.is_empty &= text.is_empty();
         self.json.out.write_all(text)
     }
 }

@@ -1,8 +1,8 @@
-//! The items of a large array as JSON, with their keys escaped once for all.
+//! Emitted values as JSON, with their keys escaped once for all.
 
 use std::sync::Arc;
 
-use super::syntax::Json;
+use super::syntax::{Json, ascii_string};
 use crate::output::digits;
 use crate::output::padded::Padded;
 use crate::value::{Kind, Number, Preview, Printer, Spot, Step};
@@ -11,7 +11,8 @@ use crate::value::{Kind, Number, Preview, Printer, Spot, Step};
 pub(in crate::output) struct JsonPrinter {
     /// Writing to a `Vec` cannot fail.
     json: Json<Vec<u8>>,
-    keys: Arc<[Padded]>,
+    /// `,"name":` for each name.
+    keys: Arc<Vec<Padded>>,
     /// The depth of the items themselves.
     depth: usize,
     /// What goes before and after each item, where they are lines and not a list's.
@@ -22,11 +23,11 @@ pub(in crate::output) struct JsonPrinter {
 impl JsonPrinter {
     pub(super) fn for_list(preview: &Preview, compact: bool, depth: usize) -> Self {
         let key = |name: &String| {
-            let mut json = Json { out: Vec::new(), compact, depth };
+            let mut json = Json { out: b",".to_vec(), compact: true, depth };
             _ = json.key(name);
             Padded::new(&json.out)
         };
-        let keys = preview.names.iter().map(key).collect();
+        let keys = preview.names.rendered(|names| names.iter().map(key).collect());
         JsonPrinter { json: Json { out: Vec::new(), compact, depth }, keys, depth, line: None, item_start: 0 }
     }
 
@@ -39,26 +40,31 @@ impl JsonPrinter {
         _ = self.json.scalar(kind);
     }
 
-    /// Like [`Json::separate`], with no call for the comma.
+    /// Writes what comes before a value.
     #[inline(always)]
-    fn separate(&mut self, step: Step) {
-        if step.index > 0 {
-            self.json.out.push(b',');
-        }
-        if !self.json.compact {
-            _ = self.json.separate(true);
+    fn introduce(&mut self, step: Step) {
+        match step.name() {
+            Some(name) if self.json.compact => {
+                self.keys[name].add_from(usize::from(step.index == 0), &mut self.json.out)
+            }
+            None if self.json.compact && self.json.depth > 0 => {
+                if step.index > 0 {
+                    self.json.out.push(b',');
+                }
+            }
+            _ => self.begin_line(step),
         }
     }
 
-    #[inline(always)]
-    fn introduce(&mut self, step: Step) {
+    #[inline(never)]
+    fn begin_line(&mut self, step: Step) {
         match (step.name(), &self.line) {
-            (Some(name), _) => {
-                self.separate(step);
-                self.keys[name].add_to(&mut self.json.out);
-            }
-            (None, Some(line)) if self.json.depth == 0 => line[0].iter().for_each(|&byte| self.json.out.push(byte)),
-            (None, _) => self.separate(step),
+            (None, Some(line)) => self.json.out.extend_from_slice(&line[0]),
+            _ => _ = self.json.separate(step.index == 0),
+        }
+        if let Some(name) = step.name() {
+            self.keys[name].add_from(1, &mut self.json.out);
+            self.json.out.push(b' ');
         }
     }
 }
@@ -79,6 +85,20 @@ impl Printer for JsonPrinter {
     fn number(&mut self, spot: Spot, number: Number) {
         self.introduce(spot.step);
         digits::add(&mut self.json.out, number);
+    }
+
+    #[inline(always)]
+    fn boolean(&mut self, spot: Spot, truth: bool) {
+        self.introduce(spot.step);
+        let end = self.json.out.len() + 5 - usize::from(truth);
+        self.json.out.extend_from_slice(if truth { b"true    " } else { b"false   " });
+        self.json.out.truncate(end);
+    }
+
+    #[inline(always)]
+    fn ascii(&mut self, spot: Spot, text: &[u8]) {
+        self.introduce(spot.step);
+        _ = ascii_string(&mut self.json.out, text);
     }
 
     #[inline(always)]

@@ -120,17 +120,39 @@ pub(crate) fn string<W: Write + ?Sized>(out: &mut W, mut text: &str) -> io::Resu
         out.write_all(&text.as_bytes()[..at])?;
         let mut rest = text[at..].chars();
         match rest.next().unwrap_or_default() {
-            c @ ('"' | '\\') => out.write_all(&[b'\\', c as u8])?,
-            '\n' => out.write_all(b"\\n")?,
-            '\r' => out.write_all(b"\\r")?,
-            '\t' => out.write_all(b"\\t")?,
-            c if c.is_control() => write!(out, "\\u{:04x}", u32::from(c))?,
+            c if c.is_ascii() || c.is_control() => escape(out, c as u8)?,
             c => write!(out, "{c}")?,
         }
         text = rest.as_str();
     }
     out.write_all(text.as_bytes())?;
     out.write_all(b"\"")
+}
+
+/// [`string`] for text that is known to be ASCII.
+#[inline(never)]
+pub(super) fn ascii_string(out: &mut impl Write, mut text: &[u8]) -> io::Result<()> {
+    out.write_all(b"\"")?;
+    while let Some(at) = text.iter().position(|&byte| MAY_NEED_ESCAPE[usize::from(byte)]) {
+        out.write_all(&text[..at])?;
+        escape(out, text[at])?;
+        text = &text[at + 1..];
+    }
+    out.write_all(text)?;
+    out.write_all(b"\"")
+}
+
+/// Writes a quote, a backslash or a control character, all of which lie below U+0100.
+#[inline]
+fn escape<W: Write + ?Sized>(out: &mut W, code: u8) -> io::Result<()> {
+    let [high, low] = hex_digits(code);
+    match code {
+        b'"' | b'\\' => out.write_all(&[b'\\', code]),
+        b'\n' => out.write_all(b"\\n"),
+        b'\r' => out.write_all(b"\\r"),
+        b'\t' => out.write_all(b"\\t"),
+        _ => out.write_all(&[b'\\', b'u', b'0', b'0', high, low]),
+    }
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ const PAGE: usize = 64;
 #[derive(Clone)]
 pub(super) struct TreePrinter {
     sheet: Sheet,
-    names: Arc<[String]>,
+    names: Arc<Vec<String>>,
     /// The depth of the items themselves.
     depth: usize,
     is_inside: bool,
@@ -27,7 +27,7 @@ pub(super) struct TreePrinter {
 
 impl TreePrinter {
     pub(super) fn new(sheet: Sheet, preview: &Preview, depth: usize, is_inside: bool) -> Self {
-        let names = preview.names.iter().map(|name| escaped(name).into_owned()).collect();
+        let names = preview.names.rendered(|names| names.iter().map(|name| escaped(name).into_owned()).collect());
         TreePrinter {
             sheet,
             names,
@@ -56,6 +56,8 @@ impl TreePrinter {
 }
 
 impl Printer for TreePrinter {
+    const LOCATES: bool = true;
+
     #[inline]
     fn begin_item(&mut self) {
         if self.sheet.waiting().len() >= PAGE {

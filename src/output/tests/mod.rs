@@ -1,4 +1,6 @@
-//! Plans and batches must write what the plain way writes, and meet the same errors.
+//! Compiled code and emitters must write what the general code and a walk write, and meet the same errors.
+
+mod corpus;
 
 use std::cell::Cell;
 use std::io;
@@ -7,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{Format, Style, Subject};
+use crate::interp::Code;
 use crate::value::{Document, Key, Preview, Printer, Value, Walk, Writer};
 use crate::{Options, Schema};
 
@@ -86,6 +89,18 @@ const FIELDS: &[&str] = &[
     "{ value: n * 0.5 }",
     "{ value: 'if n == 0 then Kind::one else Kind(n)' }",
     "{ value: n != 0 && 6 % n == 0 }",
+    "{ value: 'n ?? 1' }",
+    "{ value: -n / 3 + -n % 3 + ~n }",
+    "{ value: n << 62 }",
+    "{ value: 0xffffffffffffffff - n }",
+    "{ value: 'Marks(n) | Marks::high' }",
+    "{ value: \"(if n < 2 then '0' else '') + n.to_s\" }",
+    "{ value: 'f\"<{n}>\"' }",
+    "{ value: '_parent.items[if _index > 0 then _index - 1 else 0].n' }",
+    "{ value: _parent.items.size }",
+    "{ value: _io.pos }",
+    "Digits",
+    "Tagged",
     "{ switch: n, cases: { 0: u8, 1..3: Point, _: cstring } }",
     "{ switch: Kind(n), size: n + 1, cases: { zero: Empty, one: u16, two: Nest } }",
 ];
@@ -98,6 +113,17 @@ const TYPES: &str = "
   Child: { fields: { own: 'bytes[_parent.n]' } }
   Nest: { fields: { more: u8, inner: { type: Nest, if: more == 1 } } }
   Slice: { fields: { items: { type: 'u8[count]*', width: u8 }, count: u8 } }
+  Digits:
+    fields:
+      all: { type: 'Point[]', until: _.x < 2 }
+      ends: { value: all.first.y + all.last.y * all.size + all[1].x }
+      last: { value: all.last }
+  Tagged:
+    fields:
+      tag: bytes[1]
+      text: char[1]
+      body: { switch: text, cases: { \"\\x01\": u8, _: Empty } }
+      same: { value: tag == [2] }
   Empty: { fields: {} }
 enums:
   Kind: { type: u8, values: { zero: 0, one: 1, two: 2 } }
@@ -114,7 +140,7 @@ fn schema(fields: &[&str], length: &str) -> String {
 /// The text in a format, and the errors.
 fn written(schema: &Schema, data: &[u8], options: &Options, format: Format, compact: bool) -> (String, Vec<String>) {
     let document = Document::new(schema, data, options).unwrap();
-    let value = if format == Format::Json { document.root() } else { document.root().get("items").unwrap() };
+    let value = document.root().get("items").filter(|_| format != Format::Json).unwrap_or(document.root());
     let (mut walk, mut text) = (Walk::new(value), Vec::new());
     let subject = Subject { value, title: None, among_others: compact.then_some("a,b") };
     format.write(subject, Style { compact, ..Style::default() }, &mut walk, &mut text).unwrap();
@@ -127,11 +153,11 @@ fn written(schema: &Schema, data: &[u8], options: &Options, format: Format, comp
     (text, problems.errors.iter().map(ToString::to_string).chain([problems.more_errors.to_string()]).collect())
 }
 
-/// Counts the items that go the plain way, and those that a plan reads.
+/// Counts the items that go the plain way, and those that an emitter gives.
 #[derive(Clone, Default)]
 struct Census {
     plain: usize,
-    planned: Vec<u8>,
+    emitted: Vec<u8>,
 }
 
 impl<'d> Writer<'d> for Census {
@@ -147,19 +173,19 @@ impl<'d> Writer<'d> for Census {
     }
 
     fn printed(&mut self, text: &[u8]) -> io::Result<()> {
-        self.planned.extend(text);
+        self.emitted.extend(text);
         Ok(())
     }
 }
 
 impl Printer for Census {
     fn end_item(&mut self, is_whole: bool) -> bool {
-        self.planned.extend(is_whole.then_some(0));
+        self.emitted.extend(is_whole.then_some(0));
         is_whole
     }
 
     fn text(&mut self) -> &mut Vec<u8> {
-        &mut self.planned
+        &mut self.emitted
     }
 }
 
@@ -170,17 +196,21 @@ fn census(schema: &Schema, data: &[u8], options: &Options) -> Census {
     census
 }
 
-/// Plans are not used near the limit on depth.
-fn without_plans() -> Options<'static> {
-    let mut options = Options::default();
-    options.limits.depth = 2000;
-    options
+/// A schema as it is run, and the same one with nothing compiled.
+fn both_ways(load: impl Fn() -> Option<Schema>) -> Option<[Schema; 2]> {
+    let (compiled, mut general) = (load()?, load()?);
+    general.code = Code::uncompiled(general.program());
+    Some([compiled, general])
 }
 
-fn assert_same(schema: &Schema, data: &[u8], formats: &[(Format, bool)]) -> Result<(), TestCaseError> {
+fn parsed(text: &str) -> [Schema; 2] {
+    both_ways(|| Some(Schema::parse(text).unwrap())).unwrap()
+}
+
+fn assert_same(schemas: &[Schema; 2], data: &[u8], formats: &[(Format, bool)]) -> Result<(), TestCaseError> {
     for &(format, compact) in formats {
         let [quick, plain] =
-            [Options::default(), without_plans()].map(|options| written(schema, data, &options, format, compact));
+            schemas.each_ref().map(|schema| written(schema, data, &Options::default(), format, compact));
         let first_difference = quick.0.lines().zip(plain.0.lines()).find(|(quick, plain)| quick != plain);
         prop_assert!(quick.0 == plain.0, "{format:?} differs: {first_difference:.300?}");
         prop_assert_eq!(quick.1, plain.1);
@@ -214,8 +244,8 @@ fn data(seed: u64, length: usize) -> Vec<u8> {
 }
 
 #[test]
-fn plans_write_what_the_plain_way_writes() {
-    let (planned, plain) = (Cell::new(0), Cell::new(0));
+fn random_items_are_written_alike() {
+    let (emitted, plain) = (Cell::new(0), Cell::new(0));
     for (index, &field) in FIELDS.iter().enumerate() {
         let config = Config {
             cases: 2,
@@ -230,21 +260,21 @@ fn plans_write_what_the_plain_way_writes() {
             fields.retain(|other| *other != field && *other != "Item*");
             fields.dedup();
             fields.insert(seed as usize % (fields.len() + 1), field);
-            let schema = Schema::parse(&schema(&fields, length)).unwrap();
+            let schema = parsed(&schema(&fields, length));
             let data = data(seed, if field == "Item*" { 200 } else { 6000 });
-            let census = census(&schema, &data, &Options::default());
-            planned.set(planned.get() + census.planned.len());
+            let census = census(&schema[0], &data, &Options::default());
+            emitted.set(emitted.get() + census.emitted.len());
             plain.set(plain.get() + census.plain);
             assert_same(&schema, &data, &[(Format::Json, false), FORMATS[format]])
         });
         outcome.unwrap();
     }
-    assert!(planned.get() > plain.get(), "only {planned:?} items went by a plan, and {plain:?} did not");
+    assert!(emitted.get() > plain.get(), "only {emitted:?} items were emitted, and {plain:?} did not");
 }
 
 #[test]
 fn sized_bodies_are_skipped_to_where_they_end() {
-    let schema = Schema::parse(&schema(&["Kind", "{ type: 'u16[]', size: n }"], "")).unwrap();
+    let schema = parsed(&schema(&["Kind", "{ type: 'u16[]', size: n }"], ""));
     for length in 3000..3008 {
         assert_same(&schema, &data(3, length), &[(Format::Json, true), (Format::Tree, false)]).unwrap();
     }
@@ -252,7 +282,7 @@ fn sized_bodies_are_skipped_to_where_they_end() {
 
 #[test]
 fn bare_floats_are_written_alike() {
-    let schema = Schema::parse("format: t\ntypes: { Root: { fields: { first: u8, items: 'f32[2000]' } } }").unwrap();
+    let schema = parsed("format: t\ntypes: { Root: { fields: { first: u8, items: 'f32[2000]' } } }");
     let floats = (0..2000u32).flat_map(|index| index.wrapping_mul(0x9E37_79B9).to_le_bytes());
     let data = Vec::from_iter([7].into_iter().chain(floats));
     assert_same(&schema, &data, &FORMATS).unwrap();
@@ -261,9 +291,9 @@ fn bare_floats_are_written_alike() {
 
 #[test]
 fn batches_on_several_threads_come_out_in_order() {
-    let schema = Schema::parse(&schema(&["{ type: u8, valid: _ < 200 }", "u8[3]"], "")).unwrap();
-    let data = data(7, 80_000);
-    assert!(census(&schema, &data, &Options::default()).planned.len() > 15_000);
-    assert!(census(&schema, &data, &without_plans()).planned.is_empty());
+    let schema = parsed(&schema(&["{ type: u8, valid: _ < 200 }", "u8[3]"], ""));
+    let data = data(7, 160_000);
+    assert!(census(&schema[0], &data, &Options::default()).emitted.len() > 15_000);
+    assert!(census(&schema[1], &data, &Options::default()).emitted.is_empty());
     assert_same(&schema, &data, &[(Format::Json, false), (Format::Csv, true), (Format::Tree, false)]).unwrap();
 }

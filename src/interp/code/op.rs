@@ -1,0 +1,166 @@
+//! Lowering a shape to an op.
+
+use rustc_hash::FxHashMap;
+
+use super::number::Number;
+use super::term::{Context, Term};
+use super::text::{TextTerm, constant_content};
+use crate::bytes::encoding::Encoding;
+use crate::ir::{self, EnumId, Expr, Extent, Length, Pattern, Program, Root, ShapeId, ShapeKind, Trim};
+
+/// A switch finds the cases of the numbers below this in a table.
+const TABLE_SIZE: i128 = 256;
+
+/// How to read the [`ShapeKind`] of the same name.
+pub(in crate::interp) enum Op {
+    /// Left to `Machine::read_general`.
+    General,
+    Absent,
+    Number(Number),
+    /// `number` is set where the check is made at once, on a number.
+    Checked {
+        passes: Term,
+        number: Option<Number>,
+    },
+    Value(Computed),
+    If {
+        condition: Term,
+        inner: ShapeId,
+    },
+    Switch(Box<Switch>),
+    /// A window that is neither trimmed nor unpacked. With no size, it takes the rest of the data.
+    Window {
+        size: Option<Term>,
+        content: Content,
+    },
+    At {
+        offset: Term,
+        data: Option<Term>,
+        inner: ShapeId,
+    },
+    Struct {
+        args: Box<[Term]>,
+        root: Root,
+    },
+    /// The term gives its count, or its `until`.
+    Array(Term),
+}
+
+pub(in crate::interp) enum Computed {
+    Term(Term),
+    Named(EnumId, Term),
+    Text(TextTerm),
+}
+
+/// What a window holds.
+#[derive(Copy, Clone)]
+pub(in crate::interp) enum Content {
+    Bytes,
+    Text(Encoding),
+    /// A value that is read when asked for.
+    Deferred,
+}
+
+pub(in crate::interp) struct Switch {
+    pub(super) on: Term,
+    pub(super) cases: Cases,
+    pub(super) default: Option<ShapeId>,
+}
+
+pub(super) enum Cases {
+    /// `table` has the case of each small number, and `ranges` are all cases in order.
+    Numbers {
+        table: Box<[Option<ShapeId>]>,
+        ranges: Box<[(i128, i128, ShapeId)]>,
+    },
+    Contents(FxHashMap<Box<[u8]>, ShapeId>),
+}
+
+impl Op {
+    pub(super) fn of(program: &Program, id: ShapeId) -> Op {
+        Number::of(program, id).map(Op::Number).or_else(|| Op::compound(program, id)).unwrap_or(Op::General)
+    }
+
+    fn compound(program: &Program, id: ShapeId) -> Option<Op> {
+        let term = |expr: &Expr| Context::VALUE.lower(expr);
+        Some(match &program[id].kind {
+            ShapeKind::Absent => Op::Absent,
+            ShapeKind::Checked { check, deferred, inner } => {
+                Op::Checked { passes: Term::of_check(check), number: Number::of(program, *inner).filter(|_| !deferred) }
+            }
+            ShapeKind::Value(expr) => Op::Value(
+                (Context::VALUE.text(expr).map(Computed::Text))
+                    .or_else(|| Context::PICKING.lower(expr).map(Computed::Term))?,
+            ),
+            ShapeKind::Enum { id, of } => {
+                let ShapeKind::Value(expr) = &program[*of].kind else { return None };
+                Op::Value(Computed::Named(*id, term(expr)?))
+            }
+            ShapeKind::If { condition, inner } => Op::If { condition: term(condition)?, inner: *inner },
+            ShapeKind::Switch(switch) => Op::Switch(Box::new(Switch::of(switch)?)),
+            ShapeKind::Window(window) => Op::window(program, window)?,
+            ShapeKind::At { offset, data, inner } => Op::At {
+                offset: term(offset.as_ref().unwrap_or(&Expr::int(0)))?,
+                data: data.as_ref().map_or(Some(None), |data| term(data).map(Some))?,
+                inner: *inner,
+            },
+            ShapeKind::Struct { args, root, .. } => {
+                Op::Struct { args: args.iter().map(|arg| Term::of(arg, Context::PICKING)).collect(), root: *root }
+            }
+            ShapeKind::Array(array) => Op::Array(match &array.length {
+                Length::Count(count) => Term::of(count, Context::VALUE),
+                Length::Until(condition) => Term::of(condition, Context::SUBJECT),
+                _ => Term::MISS,
+            }),
+            _ => return None,
+        })
+    }
+
+    fn window(program: &Program, window: &ir::Window) -> Option<Op> {
+        let ir::Window { extent, trim, unpack: None, inner, eager: false } = window else { return None };
+        let size = match extent {
+            _ if *trim != Trim::default() => return None,
+            Extent::Size(size) => Some(Context::VALUE.lower(size)?),
+            Extent::Rest => None,
+            _ => return None,
+        };
+        Some(Op::Window { size, content: Content::of(program, *inner) })
+    }
+}
+
+impl Content {
+    pub(super) fn of(program: &Program, inner: ShapeId) -> Content {
+        match program[inner].kind {
+            ShapeKind::Bytes => Content::Bytes,
+            ShapeKind::Text(encoding) => Content::Text(encoding),
+            _ => Content::Deferred,
+        }
+    }
+}
+
+impl Switch {
+    fn of(switch: &ir::Switch<ShapeId>) -> Option<Switch> {
+        let range = |(pattern, case): &(Pattern, ShapeId)| match *pattern {
+            Pattern::Ints(first, last) => Some((first, last, *case)),
+            Pattern::Equal(_) => None,
+        };
+        let content = |(pattern, case): &(Pattern, ShapeId)| match pattern {
+            Pattern::Equal(value) => Some((constant_content(value)?, *case)),
+            Pattern::Ints(..) => None,
+        };
+        let (context, cases) = match switch.cases.iter().map(range).collect::<Option<Box<[_]>>>() {
+            Some(ranges) => {
+                let length = ranges.iter().map(|&(_, last, _)| last.saturating_add(1)).max().unwrap_or(0);
+                let table = (0..length.min(TABLE_SIZE)).map(|number| case_in(&ranges, number)).collect();
+                (Context::VALUE, Cases::Numbers { table, ranges })
+            }
+            // Of equal cases the first counts, so it is added last.
+            None => (Context::PICKING, Cases::Contents(switch.cases.iter().rev().map(content).collect::<Option<_>>()?)),
+        };
+        Some(Switch { on: context.lower(&switch.on)?, cases, default: switch.default })
+    }
+}
+
+pub(super) fn case_in(ranges: &[(i128, i128, ShapeId)], number: i128) -> Option<ShapeId> {
+    ranges.iter().find(|(first, last, _)| (first..=last).contains(&&number)).map(|&(.., case)| case)
+}

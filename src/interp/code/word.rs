@@ -1,0 +1,197 @@
+//! A value as compiled expressions pass it around: two machine words, which stay in registers.
+
+use crate::interp::{ArrayId, FrameId, StreamId, Val};
+use crate::ir::{BinaryOp, Const, EnumId};
+
+#[derive(Copy, Clone)]
+pub(in crate::interp) struct Word {
+    tag: u32,
+    bits: u64,
+}
+
+const MISS: u32 = 0;
+const NULL: u32 = 1;
+const BOOL: u32 = 2;
+const FLOAT: u32 = 3;
+const STRUCT: u32 = 4;
+const ARRAY: u32 = 5;
+const STREAM: u32 = 6;
+const PICKED: u32 = 7;
+/// An integer from 2^63 to 2^64-1.
+const LARGE: u32 = 8;
+/// An `i64`, as are all tags after it: one for each enum.
+const INT: u32 = 9;
+
+impl Word {
+    /// No result: the general evaluator has to find the value, or the error.
+    pub(in crate::interp) const MISS: Word = Word { tag: MISS, bits: 0 };
+    pub(super) const NULL: Word = Word { tag: NULL, bits: 0 };
+    /// The result is a field or an item with its place, and lies in `Machine::picked`.
+    pub(super) const PICKED: Word = Word { tag: PICKED, bits: 0 };
+
+    #[inline(always)]
+    pub(super) fn int(number: i64) -> Word {
+        Word { tag: INT, bits: number as u64 }
+    }
+
+    #[inline(always)]
+    pub(super) fn unsigned(bits: u64) -> Word {
+        Word { tag: if bits as i64 >= 0 { INT } else { LARGE }, bits }
+    }
+
+    #[inline(always)]
+    pub(super) fn bool(truth: bool) -> Word {
+        Word { tag: BOOL, bits: truth.into() }
+    }
+
+    pub(super) fn of_float(number: f64) -> Word {
+        Word { tag: FLOAT, bits: number.to_bits() }
+    }
+
+    pub(super) fn of_number(number: i128) -> Word {
+        i64::try_from(number).map(Word::int).or(u64::try_from(number).map(Word::unsigned)).unwrap_or(Word::MISS)
+    }
+
+    #[inline(always)]
+    pub(super) fn of_frame(frame: FrameId) -> Word {
+        Word { tag: if frame == FrameId::NONE { NULL } else { STRUCT }, bits: frame.0.into() }
+    }
+
+    pub(super) fn of_stream(stream: StreamId) -> Word {
+        Word { tag: STREAM, bits: stream.0.into() }
+    }
+
+    pub(super) fn of_const(value: &Const) -> Word {
+        match value {
+            Const::Null => Word::NULL,
+            Const::Bool(truth) => Word::bool(*truth),
+            Const::Int(number) => Word::of_number(*number),
+            Const::Float(number) => Word::of_float(*number),
+            Const::Enum(id, number) => Word::of_number(*number).named(*id),
+            _ => Word::MISS,
+        }
+    }
+
+    /// A value that is complete: no link, and no field that is unread.
+    #[inline(always)]
+    pub(super) fn of(val: &Val) -> Word {
+        match *val {
+            Val::Int { negative, bits } => Word { tag: if negative || bits as i64 >= 0 { INT } else { LARGE }, bits },
+            Val::Bool(truth) => Word::bool(truth),
+            Val::Enum { id, negative, bits } if negative || bits as i64 >= 0 => Word { tag: INT + 1 + id.0, bits },
+            Val::Struct(frame) => Word { tag: STRUCT, bits: frame.0.into() },
+            Val::Array(array) => Word { tag: ARRAY, bits: array.0.into() },
+            Val::Absent | Val::Null => Word::NULL,
+            Val::F32(number) => Word::of_float(number.into()),
+            Val::F64(number) => Word::of_float(number),
+            Val::Stream(stream) => Word::of_stream(stream),
+            _ => Word::MISS,
+        }
+    }
+
+    /// The value, unless it is one that has a place in the data.
+    #[inline(always)]
+    pub(super) fn scalar(self) -> Option<Val> {
+        let bits = self.bits;
+        Some(match self.tag {
+            INT => Val::Int { negative: (bits as i64) < 0, bits },
+            BOOL => Val::Bool(bits != 0),
+            LARGE => Val::Int { negative: false, bits },
+            NULL => Val::Null,
+            FLOAT => Val::F64(f64::from_bits(bits)),
+            tag => Val::Enum { id: EnumId(tag.checked_sub(INT + 1)?), negative: (bits as i64) < 0, bits },
+        })
+    }
+
+    /// The same number as a value of an enum.
+    #[inline(always)]
+    pub(super) fn named(self, id: EnumId) -> Word {
+        if self.tag >= INT { Word { tag: INT + 1 + id.0, ..self } } else { Word::MISS }
+    }
+
+    /// The number of an integer or an enum's value that fits an `i64`.
+    #[inline(always)]
+    pub(super) fn small(self) -> Option<i64> {
+        (self.tag >= INT).then_some(self.bits as i64)
+    }
+
+    pub(super) fn number(self) -> Option<i128> {
+        if self.tag == LARGE { Some(self.bits.into()) } else { self.small().map(i128::from) }
+    }
+
+    /// An integer that is no enum's value.
+    pub(super) fn integer(self) -> Option<i128> {
+        self.number().filter(|_| self.tag <= INT)
+    }
+
+    /// A count, a size or an offset.
+    #[inline(always)]
+    pub(in crate::interp) fn size(self) -> Option<u64> {
+        u64::try_from(self.small()?).ok()
+    }
+
+    pub(super) fn float(self) -> Option<f64> {
+        if self.tag == FLOAT { Some(f64::from_bits(self.bits)) } else { self.number().map(|number| number as f64) }
+    }
+
+    /// Null counts as false.
+    #[inline(always)]
+    pub(in crate::interp) fn truth(self) -> Option<bool> {
+        if self.tag == BOOL { Some(self.bits != 0) } else { self.is_null().then_some(false) }
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(self) -> Option<FrameId> {
+        (self.tag == STRUCT).then_some(FrameId(self.bits as u32))
+    }
+
+    #[inline(always)]
+    pub(super) fn array(self) -> Option<ArrayId> {
+        (self.tag == ARRAY).then_some(ArrayId(self.bits as u32))
+    }
+
+    #[inline(always)]
+    pub(super) fn stream(self) -> Option<StreamId> {
+        (self.tag == STREAM).then_some(StreamId(self.bits as u32))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_miss(self) -> bool {
+        self.tag == MISS
+    }
+
+    #[inline(always)]
+    pub(super) fn is_null(self) -> bool {
+        self.tag == NULL
+    }
+
+    #[inline(always)]
+    pub(super) fn is_picked(self) -> bool {
+        self.tag == PICKED
+    }
+
+    /// What `&`, `|` or `^` gave for two small numbers: flags of one enum stay flags.
+    #[inline(always)]
+    pub(super) fn combined(self, other: Word, bits: i64) -> Word {
+        Word { tag: if self.tag == other.tag { self.tag } else { INT }, bits: bits as u64 }
+    }
+
+    /// An operator on operands, or with a result, that no `i64` holds.
+    #[inline(never)]
+    pub(super) fn apply(self, op: BinaryOp, other: Word) -> Word {
+        let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
+        match (self.number().zip(other.number()), self.float().zip(other.float())) {
+            (Some((a, b)), _) if op.is_comparison() => Word::bool(op.holds(Some(a.cmp(&b)))),
+            (Some((a, b)), _) => op.on_ints(a, b).map_or(Word::MISS, Word::of_number),
+            (_, Some((a, b))) if op.is_comparison() => Word::bool(op.holds(a.partial_cmp(&b))),
+            (_, Some((a, b))) => op.on_floats(a, b).map_or(Word::MISS, Word::of_float),
+            _ if self.tag == BOOL && other.tag == BOOL && op.is_comparison() => {
+                Word::bool(op.holds(Some(self.bits.cmp(&other.bits))))
+            }
+            _ if is_equality && (self.is_null() || other.is_null()) && !self.is_miss() && !other.is_miss() => {
+                Word::bool((self.tag == other.tag) == (op == BinaryOp::Equal))
+            }
+            _ => Word::MISS,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Emitting flat values straight from their bytes.
+
+use super::{Emitter, Sink, Spot, Step};
+use crate::bytes::encoding::Encoding;
+use crate::interp::code::{Flat, FlatKind};
+use crate::interp::{ArrayId, Places};
+use crate::ir::{Endian, ShapeId};
+
+/// The items of an array that are flat and lie in the data.
+pub(super) struct FlatItems<'a> {
+    pub(super) item: &'a Flat,
+    pub(super) count: u64,
+    start: u64,
+    stride: u64,
+    source: Source<'a>,
+}
+
+struct Source<'a> {
+    buffer: &'a [u8],
+    endian: Endian,
+}
+
+impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
+    pub(super) fn flat_items(&self, array: ArrayId) -> Option<FlatItems<'a>> {
+        let record = &self.machine.arena[array];
+        let Places::Strided { start, stride: stride @ 1.., count } = record.places else { return None };
+        let item = self.machine.flat(self.machine.array_shape(array)?.item)?;
+        let buffer = self.machine.memory.bytes(self.machine.arena[record.site.stream].buffer);
+        Some(FlatItems { item, count, start, stride, source: Source { buffer, endian: record.site.endian } })
+    }
+
+    #[inline(always)]
+    pub(super) fn flat_item(&mut self, items: &FlatItems, index: u64) -> Option<()> {
+        let start = (index < items.count).then(|| items.start + index * items.stride)?;
+        self.flat(items.item, Step::item(index), &items.source, start)
+    }
+
+    #[inline(always)]
+    fn flat(&mut self, flat: &Flat, step: Step, source: &Source, start: u64) -> Option<()> {
+        let FlatKind::Number(number) = &flat.kind else { return self.flat_compound(flat, step, source, start) };
+        let start = number.start(start)?;
+        let spot = self.flat_spot(flat, step, start);
+        self.sink.number(spot, number.at(source.buffer, start, source.endian)?);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn flat_compound(&mut self, flat: &Flat, step: Step, source: &Source, start: u64) -> Option<()> {
+        let spot = self.flat_spot(flat, step, start);
+        match &flat.kind {
+            FlatKind::Number(_) => return None,
+            FlatKind::Content { size, trim, encoding } => {
+                let bytes = source.buffer.get(start as usize..(start + size) as usize)?;
+                let bytes = &bytes[..trim.kept(bytes)];
+                match encoding {
+                    Some(encoding) => self.text(spot, *encoding, bytes)?,
+                    None => self.bytes(spot, flat.shape, bytes)?,
+                }
+            }
+            FlatKind::Struct(fields) => {
+                self.sink.open(spot, false);
+                for (index, (name, offset, field)) in fields.iter().enumerate() {
+                    self.flat(field, Step::field(*name, index as u64), source, start + offset)?;
+                }
+                self.sink.close(false, fields.len() as u64);
+            }
+            FlatKind::Array { count, stride, item } => {
+                self.sink.open(spot, true);
+                for index in 0..*count {
+                    self.flat(item, Step::item(index), source, start + index * stride)?;
+                }
+                self.sink.close(true, *count);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn flat_spot(&self, flat: &Flat, step: Step, start: u64) -> Spot<'a> {
+        match S::LOCATES {
+            true => Spot { step, type_name: &self.machine.program[flat.shape].label, offset: Some(start) },
+            false => Spot::at(step),
+        }
+    }
+
+    /// Gives up on bytes whose content a walk may show in their place.
+    #[inline]
+    pub(super) fn bytes(&mut self, spot: Spot, shape: ShapeId, bytes: &[u8]) -> Option<()> {
+        let program = self.machine.program;
+        let has_content =
+            || !program.contents.overlays.is_empty() || program.shape(shape).is_some_and(|shape| shape.holds.is_some());
+        (!(self.machine.memory.contents.are_shown() && has_content())).then(|| self.sink.bytes(spot, bytes))
+    }
+
+    #[inline]
+    pub(super) fn text(&mut self, spot: Spot, encoding: Encoding, bytes: &[u8]) -> Option<()> {
+        if matches!(encoding, Encoding::Utf8 | Encoding::Ascii | Encoding::Latin1) && bytes.is_ascii() {
+            self.sink.ascii(spot, bytes);
+        } else {
+            self.sink.text(spot, &encoding.decode(bytes)?);
+        }
+        Some(())
+    }
+}
