@@ -18,6 +18,8 @@ pub(super) fn without_schema(args: &SchemaArgs, used: &[&str], why: &str, consol
         ("--include", !args.include.is_empty()),
         ("--input", !args.inputs.is_empty()),
         ("--enum", !args.enums.is_empty()),
+        ("--deep", args.deep),
+        ("--as", !args.overlays.is_empty()),
     ];
     for (option, is_given) in given {
         console.warn_if_idle(is_given && !used.contains(&option), option, why);
