@@ -3,6 +3,10 @@
 use super::shapes::outwards;
 use crate::interp::{ArrayId, BufferId, FrameId, Machine, Node, Reading, Site, StreamId};
 
+/// So many levels of arrays and structs that have the very same bytes are told apart. A mistake beyond that is
+/// found when the result is read back.
+const DEEPEST_NESTING: usize = 16;
+
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Area {
     pub(super) buffer: BufferId,
@@ -39,7 +43,7 @@ impl Area {
 
     /// The same bytes, as those of a value at `site`, or with `as_items`, of the items of the array there.
     pub(super) fn seen_from(self, machine: &Machine, site: &Site, as_items: bool) -> Area {
-        let arrays = outwards(machine, site).take(16).filter(|site| site.array != ArrayId::NONE);
+        let arrays = outwards(machine, site).take(DEEPEST_NESTING).filter(|site| site.array != ArrayId::NONE);
         let sole = arrays.map(|site| &machine.arena[site.array]).filter(|array| {
             array.length == 1 && array.places.cursor(0).is_some_and(|first| first.position() == self.start)
         });

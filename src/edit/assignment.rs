@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::is_worked_out;
+use super::fixup::is_editable;
 use super::refusal::Refusal;
 use super::tree::{self, Tree, TreeBuf};
 use crate::error::{DataError, Error};
@@ -61,7 +62,7 @@ fn resolve_parts<'d>(
     let (mut expression, mut items, mut takes_yaml) = (None, Vec::new(), Vec::new());
     for &target in &targets {
         let refuse = |refusal: Refusal| refusal.about(&target.path()).into_error(None);
-        if is_worked_out(target) {
+        if is_worked_out(target) && !is_editable(target) {
             return Err(refuse(
                 Refusal::new("it is computed, and has no bytes to set")
                     .with_help("set the fields that it is computed from"),

@@ -33,6 +33,11 @@ pub(super) enum Format {
 /// A cell's buffer, first byte and lowest bit.
 pub(super) type CellKey = (BufferId, u64, u32);
 
+/// The key of a value that is no number, such as a digest.
+pub(super) fn key_of_bytes(node: &Node) -> CellKey {
+    (node.buffer, node.start, u32::MAX)
+}
+
 impl Cell {
     /// The cell of a number that lies in bytes. A float's value is left 0.
     pub(super) fn of(machine: &mut Machine, node: &Node, site: &Site) -> Option<Cell> {

@@ -3,33 +3,34 @@
 use rustc_hash::FxHashSet;
 
 use super::cell::CellKey;
-use super::checksum::seal;
 use super::compare::{Parts, verify};
 use super::draft::Draft;
+use super::fixup::{finish, seal};
 use super::refusal::Result;
 use super::solve::{Changes, Rules, Solved};
 use super::tree::Tree;
 use super::{Edited, pinned};
-use crate::interp::BufferId;
 use crate::value::{Document, Options};
 
 /// Recomputes the checksums, decodes the result, and checks it against the tree.
-pub(super) fn conclude(
-    source: &Document,
+pub(super) fn conclude<'a>(
+    source: &'a Document<'a>,
     options: &Options,
     solved: Solved,
-    tree: Tree,
+    tree: Tree<'a>,
     stale: &Parts,
 ) -> Result<Edited> {
-    let (schema, options) = (source.schema, pinned(source, options));
-    let is_original = solved.bytes == source.memory.bytes(BufferId::MAIN);
-    let bytes = if is_original { solved.bytes } else { seal(schema, &options, solved.bytes)? };
-    let result = Document::new(schema, &bytes, &options)?;
-    let notes = verify(result.root(), tree, stale, &Default::default())
-        .or_else(|_| verify(result.root(), tree, stale, &derived(&result, &options)?));
-    let notes = notes.map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-    drop(result);
-    Ok(Edited { bytes, notes })
+    let options = &pinned(source, options);
+    let Edited { bytes, notes } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
+    let adjusted = read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
+    finish(source, options, Edited { bytes, notes: [solved.notes, notes, adjusted].concat() })
+}
+
+/// Checks a result against the tree, and gives a line for each derived number that differs.
+pub(super) fn read_back(source: &Document, options: &Options, bytes: &[u8], tree: Tree, stale: &Parts) -> Result<Vec<String>> {
+    let result = Document::new(source.schema, bytes, options)?;
+    verify(result.root(), tree, stale, &Default::default())
+        .or_else(|_| verify(result.root(), tree, stale, &derived(&result, options)?))
 }
 
 /// The cells of a file whose values follow from others.

@@ -32,11 +32,15 @@ pub(super) enum Part {
     Sheet(BufferId),
     Packed(Packing),
     /// Filler of this length. It keeps what it can of the bytes that it replaces.
-    Fill(u64),
+    Fill {
+        length: u64,
+        fill: u8,
+    },
     /// Filler up to a multiple of `align` from the start of `origin`.
     Align {
         origin: Area,
         align: u64,
+        fill: u8,
     },
 }
 
@@ -46,6 +50,15 @@ pub(super) struct Packing {
     pub(super) pipeline: Pipeline,
     /// The result is padded to the first, and must not pass the second.
     pub(super) room: (u64, u64),
+    /// No content is stored as no bytes, and not as an empty stream.
+    pub(super) omits_empty: bool,
+}
+
+impl Packing {
+    /// For a block that may have any length.
+    pub(super) fn new(buffer: BufferId, pipeline: Pipeline) -> Packing {
+        Packing { buffer, pipeline, room: (0, u64::MAX), omits_empty: false }
+    }
 }
 
 pub(super) struct Draft<'a> {
@@ -143,6 +156,16 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Gives padding on sheets its byte, wherever none of the `values` lies in it.
+    pub(super) fn fill(&mut self, padding: &[(Area, u8)], values: &[Area]) {
+        let kept: Vec<_> = values.iter().map(|&area| (self.settled(area), self.slice(area).to_vec())).collect();
+        let padding: Vec<_> = padding.iter().map(|&(area, fill)| (self.settled(area), vec![fill; area.len() as usize])).collect();
+        for (area, bytes) in padding.into_iter().chain(kept) {
+            let sheet = self.bytes.entry(area.buffer).or_default();
+            sheet.iter_mut().skip(area.start as usize).zip(bytes).for_each(|(old, new)| *old = new);
+        }
+    }
+
     pub(super) fn patch(&mut self, area: Area, bytes: &[u8]) -> Result<()> {
         let area = self.settled(area);
         if self.slice(area) == bytes {
@@ -216,7 +239,7 @@ impl<'a> Draft<'a> {
             packed.end - packed.start + (if zeros == rest.len() { zeros } else { zeros.min(MOST_PADDING) }) as u64;
         let room = (if rest.is_empty() { 0 } else { length }, if zeros == rest.len() { u64::MAX } else { length });
         let area = Area::new(packed.buffer, packed.start, packed.start + length);
-        let packing = Packing { buffer, pipeline: packed.pipeline.clone(), room };
+        let packing = Packing { room, ..Packing::new(buffer, packed.pipeline.clone()) };
         self.splice(area, area, vec![Part::Packed(packing)]).map(drop)
     }
 }

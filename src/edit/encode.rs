@@ -2,40 +2,25 @@
 
 use super::compare::Parts;
 use super::conclude::conclude;
+use super::guess::attempts;
 use super::refusal::{Refusal, Result};
 use super::revise::Reviser;
 use super::solve::{Rule, Rules, solve};
 use super::tree::Tree;
-use super::write::{Trust, Writer};
+use super::write::Writer;
 use super::{Edited, errors};
 use crate::ir::Program;
 use crate::schema::Schema;
 use crate::value::{Document, Options};
-
-/// The ways to lay out new values, in the order in which they are tried. Offsets that the tree
-/// gives come first, since other values may rely on them in ways that the schema does not say.
-const ATTEMPTS: [Trust; 3] = [
-    Trust { offsets: true, sizes: false },
-    Trust { offsets: false, sizes: false },
-    Trust { offsets: true, sizes: true },
-];
-
-/// The first attempt that succeeds. `attempt` also says whether another could turn out otherwise.
-fn first_success<T>(mut attempt: impl FnMut(Trust) -> (Result<T>, bool)) -> Result<T> {
-    match attempt(ATTEMPTS[0]) {
-        (Err(_), true) => attempt(ATTEMPTS[1]).0.or_else(|refusal| attempt(ATTEMPTS[2]).0.map_err(|_| refusal)),
-        (outcome, _) => outcome,
-    }
-}
 
 /// With no layout given, it takes the first in which the tree can be written as it is.
 pub(super) fn afresh(schema: &Schema, tree: Tree, options: &Options) -> Result<Edited> {
     let in_layout = |layout: u32| {
         let name = &schema.program()[Program::MAIN].layouts[layout as usize].name;
         let options = Options { layout: Some(name.clone()), ..options.clone() };
-        first_success(|trust| match Document::new(schema, &[], &options) {
+        attempts(|attempt| match Document::new(schema, &[], &options) {
             Ok(document) => {
-                let mut writer = Writer::new(&document, trust);
+                let mut writer = Writer::new(&document, attempt);
                 (write_all(&mut writer, tree, &options), writer.had_choice)
             }
             Err(error) => (Err(error.into()), false),
@@ -79,13 +64,13 @@ pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Optio
         return afresh(schema, tree, options);
     }
     check_layout(schema, original, options)?;
-    first_success(|trust| match Document::new(schema, original, options) {
+    attempts(|attempt| match Document::new(schema, original, options) {
         Ok(document) => {
-            let mut reviser = Reviser::new(&document, trust);
-            (revise_all(&mut reviser, tree, options), reviser.writer.had_choice)
+            let mut reviser = Reviser::new(&document, attempt);
+            (revise_all(&mut reviser, tree, options).map(|edited| (edited, ())), reviser.writer.had_choice)
         }
         Err(error) => (Err(error.into()), false),
-    })
+    }).map(|(edited, ())| edited)
 }
 
 /// Refuses a layout in which the original is damaged, if it is whole in its own.

@@ -8,12 +8,14 @@
 mod area;
 mod assignment;
 mod cell;
-mod checksum;
 mod compare;
 mod conclude;
+mod convert;
 mod draft;
 mod encode;
 mod explain;
+mod fixup;
+mod guess;
 mod refusal;
 mod render;
 mod revise;

@@ -35,11 +35,16 @@ impl Refusal {
     }
 
     pub(super) fn at(self, span: impl Into<Option<Span>>) -> Refusal {
-        Refusal { span: self.span.or(span.into()), ..self }
+        Refusal { span: self.span.or(span.into().filter(|span| span.end > 0)), ..self }
     }
 
     pub(super) fn moved_to(self, span: Span) -> Refusal {
         Refusal { span: Some(span), ..self }
+    }
+
+    /// For what is refused of a tree that the user has not written.
+    pub(super) fn placeless(self) -> Refusal {
+        Refusal { span: None, ..self }
     }
 
     /// How far into the tree it is; one that has no place is about the whole.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::area::Area;
 use super::cell::Cell;
-use super::draft::{Draft, Packing, Part};
+use super::draft::{Draft, Packing, Part, is_sheet};
 use super::refusal::{Refusal, Result};
 use crate::interp::{BufferId, with_stack};
 
@@ -114,8 +114,8 @@ impl Renderer<'_> {
         if !joint.area.is_empty() {
             self.positions.replaced.insert((joint.area.buffer, joint.area.end, joint.area.start), joint.number);
         }
-        let fill = |length: u64, out: &mut Vec<u8>| {
-            out.extend(draft.slice(joint.area).iter().chain(std::iter::repeat(&0)).take(length as usize));
+        let pad = |kept: &[u8], length: u64, fill: u8, out: &mut Vec<u8>| {
+            out.extend(kept.iter().copied().chain(std::iter::repeat(fill)).take(length as usize));
         };
         for part in &draft.splices[joint.number].parts {
             match part {
@@ -123,11 +123,12 @@ impl Renderer<'_> {
                 Part::Kept(area) => self.area(draft.settled(*area), out)?,
                 Part::Sheet(sheet) => self.area(draft.whole(*sheet), out)?,
                 Part::Packed(packing) => self.pack(packing, joint.area, out)?,
-                Part::Fill(length) => fill(*length, out),
-                Part::Align { origin, align } => {
+                Part::Fill { length, fill } => pad(draft.slice(joint.area), *length, *fill, out),
+                Part::Align { origin, align, fill } => {
                     let origin = self.positions.start(draft.settled(*origin)).unwrap_or(out.len() as u64);
                     let distance = (out.len() as u64).saturating_sub(origin);
-                    fill(distance.next_multiple_of(*align) - distance, out);
+                    let kept = if is_sheet(joint.area.buffer) { &[] } else { draft.slice(joint.area) };
+pad(kept, distance.next_multiple_of(*align) - distance, *fill, out);
                 }
             }
         }
@@ -136,9 +137,12 @@ impl Renderer<'_> {
     }
 
     fn pack(&mut self, packing: &Packing, place: Area, out: &mut Vec<u8>) -> Result<()> {
-        let Packing { buffer, pipeline, room: (least, most) } = packing;
+        let Packing { buffer, pipeline, room: (least, most), omits_empty } = packing;
         let mut plain = Vec::new();
         self.area(self.draft.whole(*buffer), &mut plain)?;
+        if plain.is_empty() && *omits_empty {
+            return Ok(());
+        }
         if self.packs.get(buffer).is_none_or(|(known, _)| *known != plain) {
             let memory = self.draft.memory;
             let old = memory.packed(*buffer).map_or(&[][..], |old| memory.slice(old.buffer, old.start, old.end));
@@ -201,6 +205,11 @@ impl Positions {
         }
         own.or_else(|| Some(self.byte(area.buffer, area.end - 1)? + 1))
             .or_else(|| Some(self.replacement(area.buffer, area.end - 1)?.1))
+    }
+
+    /// How many bytes a splice came to, if it is part of the file.
+    pub(super) fn length(&self, splice: usize) -> Option<u64> {
+        self.spliced[splice].map(|(start, end)| end - start)
     }
 
     /// Whether an area's bytes are gone, with nothing in their place.

@@ -2,15 +2,15 @@
 
 use super::assignment::resolve;
 use super::cell::Cell;
-use super::checksum::seal;
 use super::compare::{Parts, verify};
-use super::conclude::{conclude, derived};
+use super::conclude::{derived, read_back};
 use super::draft::Part;
+use super::fixup::{finish, seal};
+use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
 use super::revise::Reviser;
 use super::shapes::{layers, outwards};
 use super::tree::{Tree, TreeBuf};
-use super::write::Trust;
 use super::{Edited, errors, pinned};
 use crate::error::Error;
 use crate::interp::{ArrayId, BufferId, FrameId, Keep, Site, Val};
@@ -23,25 +23,28 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
     let options = &options.for_paths();
     let before = Document::new(schema, original, options)?;
     let options = pinned(&before, options);
-    let mut bytes = original.to_vec();
+    let (mut bytes, mut notes) = (original.to_vec(), Vec::new());
     for assignment in assignments {
         let document = Document::new(schema, &bytes, &options)?;
         let result = assign(&document, &resolve(&document, assignment)?.pairs(), &options);
         drop(document);
-        bytes = result.map_err(|refusal| refusal.into_error(None))?;
+        let edited = result.map_err(|refusal| refusal.into_error(None))?;
+        bytes = edited.bytes;
+        notes.extend(edited.notes);
     }
+    let Edited { bytes, mut notes } = finish(&before, &options, Edited { bytes, notes }).map_err(|refusal| refusal.into_error(None))?;
     let mut new = errors(&Document::new(schema, &bytes, &options)?);
     if !new.is_empty() {
         let old = errors(&before);
         new.retain(|error| old.iter().all(|known| known.path != error.path));
     }
-    let notes = new.iter().take(1).map(|error| format!("the file no longer fits its schema: {error}")).collect();
+    notes.extend(new.first().map(|error| format!("the file no longer fits its schema: {error}")));
     Ok(Edited { bytes, notes })
 }
 
-fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], options: &Options) -> Result<Vec<u8>> {
-    let whole = std::cell::OnceCell::new();
-    let mut reviser = Reviser::new(document, Trust { offsets: false, sizes: false });
+fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], options: &Options) -> Result<Edited> {
+    let (whole, attempt) = (std::cell::OnceCell::new(), Attempt::default());
+    let mut reviser = Reviser::new(document, &attempt);
     for &(target, tree) in pairs {
         let is_checksum = |layer: &&ShapeKind| matches!(layer, ShapeKind::Checked { check: Check::Checksum(_), .. });
         if document.run(|machine| layers(machine, &target.child.site)).iter().any(is_checksum)
@@ -52,14 +55,17 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
         reviser.value(target, &target.child.site, tree)?;
     }
     let has_resized = reviser.writer.draft.splices.iter().any(|splice| !matches!(splice.parts[..], [Part::Packed(_)]));
-    let solved = reviser.finish(options.offset, true)?;
-    let bytes = if has_resized || solved.bytes.len() != document.memory.bytes(BufferId::MAIN).len() {
+    let mut solved = reviser.finish(options.offset, true)?;
+    let sealed = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
+    let notes = [std::mem::take(&mut solved.notes), std::mem::take(&mut reviser.notes), sealed.notes].concat();
+    let bytes = if has_resized || sealed.bytes.len() != document.memory.bytes(BufferId::MAIN).len() {
         // Bytes have moved, so all other values must be checked too.
         let whole = whole.get_or_init(|| TreeBuf::build(|buf| buf.add_value(document.root()))).root();
         reviser.expect_unchanged(document.root(), whole);
-        conclude(document, options, solved, whole, &reviser.stale(!has_resized))?.bytes
+        read_back(document, options, &sealed.bytes, whole, &reviser.stale(!has_resized)).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
+sealed.bytes
     } else {
-        seal(document.schema, options, solved.bytes)?
+        sealed.bytes
     };
     let result = Document::new(document.schema, &bytes, options)?;
     for &(target, tree) in pairs {
@@ -72,7 +78,7 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
         })?;
     }
     drop(result);
-    Ok(bytes)
+    Ok(Edited { bytes, notes })
 }
 
 /// The value at the same path in another document.

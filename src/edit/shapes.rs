@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::area::Area;
 use crate::bytes::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Site};
-use crate::ir::{Check, Extent, Field, Length, Program, ShapeId, ShapeKind, StructKind, Window};
+use crate::ir::{Check, Extent, Field, Hints, Holds, Length, Program, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window};
 
 /// No chain of wrappers or typedefs is followed further than this.
 const DEEPEST: u32 = 64;
@@ -56,6 +56,7 @@ fn is_inert(program: &Program, id: ShapeId, known: &[bool]) -> bool {
     let is_fixed = program[id].size.is_some();
     match &program[id].kind {
         _ if is_computed(program, id) => true,
+        _ if !super::fixup::formulas(program, id).is_empty() => false,
         ShapeKind::Int(_) | ShapeKind::Float { .. } | ShapeKind::BitField(_) | ShapeKind::Magic(_) => true,
         ShapeKind::VarInt(_) | ShapeKind::Bits { .. } | ShapeKind::Padding(_) => true,
         ShapeKind::Bool(of) | ShapeKind::Enum { of, .. } => inert(*of),
@@ -114,6 +115,13 @@ pub(super) fn layers<'a>(machine: &mut Machine<'a, '_>, site: &Site) -> Vec<&'a 
 /// The shape that a wrapper leads to at a site.
 pub(super) fn wrapped(machine: &mut Machine, kind: &ShapeKind, site: &Site) -> Option<ShapeId> {
     match kind {
+        ShapeKind::Switch(switch) => machine.choose(switch, site).ok().copied(),
+        kind => only_inner(kind),
+    }
+}
+
+fn only_inner(kind: &ShapeKind) -> Option<ShapeId> {
+    match kind {
         ShapeKind::At { inner, .. }
         | ShapeKind::Offset { inner, .. }
         | ShapeKind::Aligned { inner, .. }
@@ -123,7 +131,6 @@ pub(super) fn wrapped(machine: &mut Machine, kind: &ShapeKind, site: &Site) -> O
         | ShapeKind::Enum { of: inner, .. } => Some(*inner),
         ShapeKind::Window(window) => Some(window.inner),
         ShapeKind::Pointer(pointer) => Some(pointer.target),
-        ShapeKind::Switch(switch) => machine.choose(switch, site).ok().copied(),
         _ => None,
     }
 }
@@ -165,4 +172,66 @@ impl Seat {
         }
         Seat(hasher.finish())
     }
+}
+
+/// The shapes that a shape holds or leads to.
+pub(super) fn inner_shapes(program: &Program, id: ShapeId) -> Vec<ShapeId> {
+    match &program[id].kind {
+        ShapeKind::Struct { id, .. } => program[*id].fields.iter().map(|field| field.shape).collect(),
+        ShapeKind::Unit { id, .. } => program[*id].layouts.iter().map(|layout| layout.root).collect(),
+        ShapeKind::Array(array) => vec![array.item],
+        ShapeKind::Switch(switch) => switch.cases.iter().map(|case| case.1).chain(switch.default).collect(),
+        ShapeKind::Bytes => {
+            let overlays = program.contents.overlays.iter().map(|overlay| overlay.shape);
+            overlays.chain(program[id].holds.iter().flat_map(|holds| content_shapes(program, holds))).collect()
+        }
+        kind => only_inner(kind).into_iter().collect(),
+    }
+}
+
+fn content_shapes(program: &Program, holds: &Holds) -> Vec<ShapeId> {
+    match holds {
+        Holds::Type(shape) => vec![*shape],
+        Holds::Auto => program.contents.formats.iter().map(|format| format.shape).collect(),
+        Holds::Switch(switch) => {
+            let cases = switch.cases.iter().map(|case| &case.1).chain(&switch.default);
+            cases.flat_map(|case| content_shapes(program, case)).collect()
+        }
+        Holds::Nothing => Vec::new(),
+    }
+}
+
+/// The hints of a typedef that has `write`.
+pub(super) fn inverse_of<'p>(program: &'p Program, def: &Struct) -> Option<&'p Hints> {
+    let value = def.fields.last().filter(|_| def.kind == StructKind::Alias)?;
+    program.hint(value.shape, |hints| (!hints.inverse.is_empty()).then_some(hints))
+}
+
+/// Whether a site is in a field that the schema hides.
+pub(super) fn is_hidden(machine: &Machine, site: &Site) -> bool {
+    field_at(machine, site).is_some_and(|field| !field.shown)
+}
+
+/// The `target_align` of a pointer or an `at`.
+pub(super) fn stated_alignment(machine: &mut Machine, shape: ShapeId, site: &Site) -> Option<u64> {
+    let align = machine.program[shape].hints.as_ref()?.target_align.as_ref()?;
+    machine.eval_size(align, site, "alignment").ok().map(|align| align.clamp(1, u32::MAX.into()))
+}
+
+/// The byte of new padding at a site: the `fill` of the nearest field or struct that has one, or else the schema's.
+pub(super) fn fill_at(machine: &Machine, site: &Site) -> u8 {
+    let program = machine.program;
+    let stated = |site: Site| {
+        let own = shape_at(machine, &site).and_then(|shape| program.hint(shape, |hints| hints.fill));
+        let is_field = site.array == ArrayId::NONE && site.frame != FrameId::NONE;
+        own.or_else(|| is_field.then(|| program[machine.arena[site.frame].id].fill)?)
+    };
+    let nearest = program.has_inner_fills.then(|| outwards(machine, site).find_map(stated)).flatten();
+    nearest.unwrap_or(program[machine.arena[site.scope].unit].fill)
+}
+
+/// Whether the value of a field can choose a codec anywhere.
+pub(super) fn has_codec_switch(program: &Program) -> bool {
+    let is_switch = |window: &Window| matches!(window.unpack, Some(Unpack::Switch(_)));
+    program.shapes.iter().any(|shape| matches!(&shape.kind, ShapeKind::Window(window) if is_switch(window)))
 }

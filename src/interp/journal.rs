@@ -2,7 +2,7 @@
 
 use super::arena::{Cursor, Site};
 use super::{BufferId, Child, Cycles, Flow, Keep, Lifetime, Machine, Node, Outcome, Traversal, Visible};
-use crate::ir::{ShapeId, ShapeKind};
+use crate::ir::{Shape, ShapeId, ShapeKind};
 
 /// One use of a shape, and the bytes that it took at the cursor.
 #[derive(Copy, Clone)]
@@ -32,10 +32,11 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// Takes note of a reading, and keeps it if its kind can tie one value to another.
-    pub(crate) fn add(&mut self, kind: &ShapeKind, outer: Reading, opened: bool) -> bool {
+    pub(crate) fn add(&mut self, shape: &Shape, outer: Reading, opened: bool) -> bool {
         use ShapeKind::*;
         let inner = self.last.replace(outer);
-        let ties = match kind {
+        let ties = match &shape.kind {
+            _ if shape.hints.as_ref().is_some_and(|hints| !hints.write.is_empty()) => true,
             Pointer(_) => opened,
             Array(_) | Window(_) | At { .. } | Offset { .. } | Aligned { .. } | Checked { .. } => true,
             Padding(size) => size.as_u64().is_none(),
@@ -60,8 +61,8 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn note(&mut self, reading: Reading, opened: bool) {
-        let kind = &self.program[reading.shape].kind;
-        if self.journal.as_mut().is_some_and(|journal| journal.add(kind, reading, opened)) {
+        let shape = &self.program[reading.shape];
+        if self.journal.as_mut().is_some_and(|journal| journal.add(shape, reading, opened)) {
             // A fact refers to records, so none may be freed.
             self.arena.changed(0);
             self.arena.heap += size_of::<Fact>() as u64;

@@ -9,6 +9,7 @@ mod dependencies;
 mod detect;
 mod enums;
 mod expr;
+mod hints;
 mod method;
 mod shape;
 
@@ -23,6 +24,7 @@ pub(crate) use detect::{Detect, Evidence};
 pub(crate) use enums::Enum;
 pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};
 pub(crate) use method::{Math, Method};
+pub(crate) use hints::{Hints, Scalar};
 pub(crate) use shape::{
     Array, BitField, Check, Endian, Extent, Int, Length, Order, Parent, Pattern, Pointer, Root, Shape, ShapeKind, Show,
     Switch, Terminator, Trim, Unpack, VarInt, Window,
@@ -56,6 +58,8 @@ pub(crate) struct Program {
     pub(crate) enums: Vec<Enum>,
     /// One for each module, in the same order: the schema itself comes first.
     pub(crate) units: Vec<Unit>,
+    /// Some field or struct has a `fill` of its own.
+    pub(crate) has_inner_fills: bool,
     pub(crate) functions: Vec<Function>,
     pub(crate) contents: Contents,
 }
@@ -122,12 +126,15 @@ pub(crate) struct Unit {
     pub(crate) name: String,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) inputs: Vec<Input>,
+    /// The byte of new padding, where no field or struct says otherwise.
+    pub(crate) fill: u8,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     /// Empty where the schema has no `layouts`.
     pub(crate) name: String,
+    pub(crate) endian: Endian,
     pub(crate) root: ShapeId,
     /// Evaluated in the root struct.
     pub(crate) summary: Option<Expr>,
@@ -169,6 +176,8 @@ pub(crate) struct Struct {
     pub(crate) size: Option<u64>,
     /// The size is rounded up to a multiple of this.
     pub(crate) align: u64,
+    /// The byte of new padding inside it.
+    pub(crate) fill: Option<u8>,
     /// `size:`, evaluated after the fields.
     pub(crate) stride: Option<Expr>,
     /// Sets the order that [`Order::Inherited`] means inside; evaluated before the fields.

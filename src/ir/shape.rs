@@ -1,6 +1,6 @@
 //! Shapes: the ways to read a value.
 
-use super::{EnumId, Expr, ShapeId, StructId, UnitId};
+use super::{EnumId, Expr, Hints, ShapeId, StructId, UnitId};
 pub(crate) use crate::bytes::Endian;
 use crate::bytes::codec::Codec;
 use crate::bytes::encoding::Encoding;
@@ -23,6 +23,7 @@ pub(crate) struct Shape {
     pub(crate) show: Option<Show>,
     /// What its values contain. It is set on `Bytes`, and on the `Window` around that.
     pub(crate) holds: Option<Box<super::Holds>>,
+    pub(crate) hints: Option<Box<Hints>>,
     pub(crate) span: Span,
 }
 

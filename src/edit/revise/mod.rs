@@ -12,16 +12,19 @@ use rustc_hash::FxHashMap;
 
 use self::claim::Claim;
 pub(super) use self::presented::source_of;
+pub(super) use self::rewrite::{item_area, place_of};
 use super::area::Area;
 use super::cell::Cell;
 use super::compare::{Differences, Parts, is_worked_out};
+use super::fixup::is_editable;
+use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
-use super::shapes::is_computed;
+use super::shapes::{has_codec_switch, is_computed, shape_at};
 use super::solve::{Changes, Rules, Solved, solve};
 use super::tree::{self, Tree};
-use super::write::{Trust, Wanted, Writer};
+use super::write::{Wanted, Writer};
 use crate::interp::{BufferId, FrameId, Keep, Node, Site, Val, with_stack};
-use crate::ir::Role;
+use crate::ir::{Role, ShapeKind};
 use crate::value::{Document, Value};
 
 pub(super) struct Reviser<'a> {
@@ -43,9 +46,9 @@ pub(super) struct Reviser<'a> {
 }
 
 impl<'a> Reviser<'a> {
-    pub(super) fn new(document: &'a Document<'a>, trust: Trust) -> Self {
+    pub(super) fn new(document: &'a Document<'a>, attempt: &'a Attempt) -> Self {
         Reviser {
-            writer: Writer::new(document, trust),
+            writer: Writer::new(document, attempt),
             changes: Changes::default(),
             differences: Differences::default(),
             claims: FxHashMap::default(),
@@ -61,10 +64,12 @@ impl<'a> Reviser<'a> {
     /// Renders the file. With `is_literal`, a number that was set stays so even if it is a count or a size.
     pub(super) fn finish(&mut self, offset: u64, is_literal: bool) -> Result<Solved> {
         self.writer.complete(true)?;
+        self.changes.replaced.extend(self.writer.renewed.keys());
         self.own_patches = self.writer.draft.patched.len();
         let (document, draft) = (self.writer.document, &self.writer.draft);
         let mut old = Rules::default();
-        if !draft.splices.is_empty() || (!is_literal && !draft.is_untouched()) {
+        let has_moved = !draft.splices.is_empty() || self.writer.has_placements();
+        if has_moved || (!draft.is_untouched() && (!is_literal || has_codec_switch(self.writer.program))) {
             old = Rules::survey(document, offset, draft, &self.changes)?;
         }
         old.rules.retain(|rule| !rule.is_constant());
@@ -93,7 +98,17 @@ impl<'a> Reviser<'a> {
             self.expect_unchanged(old, tree);
             return Ok(old.child.stored);
         }
+        if is_editable(old) {
+            return Ok(old.child.stored);
+        }
         if is_worked_out(old) {
+            // A switch may have an empty list for one case, and stored items for another.
+            let is_stored = self.writer.run(|machine| shape_at(machine, site)).is_some_and(|shape| {
+                matches!(self.writer.program[shape].kind, ShapeKind::Switch(_)) && !is_computed(self.writer.program, shape)
+            });
+            if is_stored && old.is_empty() && tree.is_list() {
+                return self.rewrite(old, site, Wanted::Given(tree));
+            }
             self.notes.push(format!("{} is computed, so its edit is ignored", old.path()));
             return Ok(old.child.stored);
         }

@@ -13,14 +13,9 @@ use crate::value::Value;
 impl<'a> Reviser<'a> {
     pub(super) fn rewrite(&mut self, old: Value<'a>, site: &Site, wanted: Wanted<'a>) -> Result<Node> {
         let was = old.child.site;
-        let found = self.writer.run(|machine| Some((shape_at(machine, &was)?, seat_area(machine, &was)?)));
         let lost = || self.writer.refuse(site, wanted, Refusal::new("it has no place in the original"));
-        let (shape, area) = found.ok_or_else(lost)?;
-        let (seat, holder, owner) = self.writer.run(|machine| {
-            (Seat::of(machine, &was), Area::of_frame(machine, was.frame), surroundings(machine, &was, area))
-        });
-        self.changes.replaced.insert(seat);
-        let lead = if holder.contains(area) { area.start - holder.start } else { 0 };
+        let OldPlace { shape, area, owner, lead } = self.writer.run(|machine| place_of(machine, &was)).ok_or_else(lost)?;
+        self.changes.replaced.insert(self.writer.run(|machine| Seat::of(machine, &was)));
         let written = self.writer.apart(shape, site, wanted, lead)?;
         if !area.is_empty() || written.start < written.end {
             self.splice(area, owner, vec![Part::Kept(Area::taken(&written))], site, wanted)?;
@@ -67,8 +62,24 @@ fn differs(machine: &mut Machine, id: ShapeId, old: &Site, new: &Site, depth: u3
     differs(machine, inner, old, new, depth + 1)
 }
 
+/// Where a field or an item of the original lies at the cursor.
+pub(in crate::edit) struct OldPlace {
+    pub(in crate::edit) shape: ShapeId,
+    pub(in crate::edit) area: Area,
+    /// The value that grows and shrinks with it.
+    pub(in crate::edit) owner: Area,
+    /// Its distance from the start of its struct.
+    pub(in crate::edit) lead: u64,
+}
+
+pub(in crate::edit) fn place_of(machine: &mut Machine, site: &Site) -> Option<OldPlace> {
+    let (shape, area, holder) = (shape_at(machine, site)?, seat_area(machine, site)?, Area::of_frame(machine, site.frame));
+    let lead = if holder.contains(area) { area.start - holder.start } else { 0 };
+    Some(OldPlace { shape, area, owner: surroundings(machine, site, area), lead })
+}
+
 /// The bytes that an item takes in its array.
-pub(super) fn item_area(machine: &mut Machine, array: ArrayId, index: u64) -> Option<Area> {
+pub(in crate::edit) fn item_area(machine: &mut Machine, array: ArrayId, index: u64) -> Option<Area> {
     let (record, size) = (&machine.arena[array], machine.program[machine.array_shape(array)?.item].size);
     let (buffer, start) = (machine.arena[record.site.stream].buffer, record.places.cursor(index)?.position());
     let end = size.map(|size| start + size).or(record.places.cursor(index + 1).map(|next| next.position()));

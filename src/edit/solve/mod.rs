@@ -2,22 +2,28 @@
 
 mod align;
 mod open;
+mod placement;
+mod repack;
 mod ruler;
 mod rules;
+mod targets;
 mod term;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::open::Context;
+pub(super) use self::placement::Placement;
+pub(super) use self::repack::codec_given;
 pub(super) use self::ruler::Ruler;
 pub(super) use self::rules::{Changes, Gap, Rule, Rules, VALUE};
 pub(super) use self::term::Term;
 use super::area::Area;
 use super::cell::{Cell, CellKey};
 use super::draft::{Draft, Part, is_sheet};
+use super::guess;
 use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
-use super::shapes::inert_shapes;
+use super::shapes::{fill_at, inert_shapes};
 use crate::interp::{BufferId, Site, Val};
 use crate::ir::ShapeKind;
 use crate::value::Document;
@@ -55,7 +61,8 @@ impl Rules {
     /// The cells whose values follow from others.
     pub(super) fn derived(&self) -> FxHashSet<CellKey> {
         let unknowns = self.rules.iter().flat_map(|rule| rule.said.unknowns());
-        unknowns.chain(self.checksums.iter().map(|(cell, _)| cell)).map(Cell::key).collect()
+        let bases = self.sections.keys();
+        unknowns.map(Cell::key).chain(self.fixups.iter().chain(bases).copied()).collect()
     }
 }
 
@@ -63,6 +70,8 @@ pub(super) struct Solved {
     pub(super) bytes: Vec<u8>,
     /// A rule that may be broken. It explains a result that does not read back.
     pub(super) doubt: Option<Refusal>,
+    /// What was guessed.
+    pub(super) notes: Vec<String>,
 }
 
 /// Renders the buffer `root` so that all rules hold. Of several cells, one that is `preferred` gives way first.
@@ -73,14 +82,7 @@ pub(super) fn solve(
     root: BufferId,
     preferred: &FxHashSet<CellKey>,
 ) -> Result<Solved> {
-    let changed: FxHashSet<BufferId> = draft.splices.iter().map(|splice| draft.settled(splice.area).buffer).collect();
-    let between = align::gaps(&mut rules.targets, document.schema.program(), draft);
-    let mut seen = FxHashSet::default();
-    for gap in rules.gaps.iter().chain(&between) {
-        if (is_sheet(gap.area.buffer) || changed.contains(&gap.area.buffer)) && seen.insert((gap.area, gap.origin)) {
-            draft.splice(gap.area, gap.origin, vec![Part::Align { origin: gap.origin, align: gap.align }])?;
-        }
-    }
+    let guesses = arrange(document, draft, &mut rules)?;
     // A rule with one unknown leaves no choice, so those come first.
     rules.rules.sort_by_cached_key(|rule| rule.said.unknowns().len());
     let mut solver =
@@ -107,13 +109,38 @@ pub(super) fn solve(
         if restless.is_none() {
             return match broken.into_iter().min_by_key(|(is_doubtful, _)| *is_doubtful) {
                 Some((false, refusal)) => Err(refusal),
-                doubt => Ok(Solved { bytes, doubt: doubt.map(|(_, refusal)| refusal) }),
+                doubt => {
+                    let notes = solver.guessed(&guesses, &positions).into_iter().collect();
+                    Ok(Solved { bytes, doubt: doubt.map(|(_, refusal)| refusal), notes })
+                }
             };
         }
     }
     let (noun, path) = restless.map(|rule| (rule.noun, solver.path(&rule.site))).unwrap_or_default();
     Err(Refusal::new(format!("its {noun} cannot be put right without breaking another rule of the schema"))
         .about(&path))
+}
+
+/// Drafts all that is not a number: blocks that change their codec, targets that come and go, and padding.
+/// Gives the gaps whose alignment is a guess, each with its splice.
+fn arrange(document: &Document, draft: &mut Draft, rules: &mut Rules) -> Result<Vec<(usize, Gap)>> {
+    let program = document.schema.program();
+    document.run(|machine| repack::apply(rules, draft, machine))?;
+    rules.targets.sort_by_key(|target| (target.data.buffer, target.data.start, target.data.end, target.area.start));
+    rules.gaps.extend(align::gaps(&rules.targets, program, draft));
+    for area in align::garbage(&rules.targets, program) {
+        draft.splice(area, area, Vec::new())?;
+    }
+    placement::place(rules, draft)?;
+    let changed: FxHashSet<BufferId> = draft.splices.iter().map(|splice| draft.settled(splice.area).buffer).collect();
+    let (mut seen, mut guesses) = (FxHashSet::default(), Vec::new());
+    for gap @ Gap { area, origin, align, fill, guess } in std::mem::take(&mut rules.gaps) {
+        if (is_sheet(area.buffer) || changed.contains(&area.buffer)) && seen.insert((area, origin)) {
+            let splice = draft.splice(area, origin, vec![Part::Align { origin, align, fill }])?;
+            guesses.extend(guess.map(|_| (splice, gap)));
+        }
+    }
+    Ok(guesses)
 }
 
 fn leads_nowhere(rule: &Rule, draft: &Draft, positions: &Positions) -> bool {
@@ -202,9 +229,17 @@ impl Solver<'_, '_> {
             u64::try_from(i128::from(now) + by).ok().filter(|&length| length <= self.draft.memory.limits.unpacked);
         let Some(length) = length else { return Ok(false) };
         let splice = known.map_or_else(|| self.draft.splice(area, owner, Vec::new()), |(splice, _)| Ok(splice))?;
-        self.draft.splices[splice].parts = vec![Part::Fill(length)];
+        let fill = self.document.run(|machine| fill_at(machine, &rule.site));
+        self.draft.splices[splice].parts = vec![Part::Fill { length, fill }];
         self.fillers.insert((area, owner), (splice, length));
         Ok(true)
+    }
+
+    /// The note on the guessed alignments that have made a difference.
+    fn guessed(&self, guesses: &[(usize, Gap)], positions: &Positions) -> Option<String> {
+        let mut used = guesses.iter().filter(|(splice, gap)| positions.length(*splice).is_some_and(|now| now != gap.area.len()));
+        let (_, first) = used.next()?;
+        Some(guess::alignment_note(&self.path(&first.guess?), first.align, used.count()))
     }
 
     fn path(&self, site: &Site) -> String {

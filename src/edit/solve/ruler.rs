@@ -1,17 +1,15 @@
 //! Finds the rules in the facts of how values were read or written.
 
 use super::open::Context;
-use super::rules::{Changes, Gap, Rule, Rules, Target, VALUE};
+use super::rules::{Changes, Gap, Rule, Rules, VALUE};
 use super::term::Term;
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
+use crate::edit::cell::{Cell, key_of_bytes};
+use crate::edit::fixup::formulas;
 use crate::edit::draft::Draft;
-use crate::edit::shapes::{Seat, content_of, field_at, is_run, outwards};
-use crate::interp::{Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
+use crate::edit::shapes::{Seat, content_of, field_at, fill_at, is_run, outwards};
+use crate::interp::{ArrayId, Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
 use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind};
-
-/// So many levels around a value are searched for one that has been replaced.
-const REACH: usize = 64;
 
 pub(in crate::edit) struct Ruler<'r, 'a, 'm> {
     pub(in crate::edit) machine: &'r mut Machine<'a, 'm>,
@@ -25,16 +23,16 @@ pub(in crate::edit) struct Ruler<'r, 'a, 'm> {
 impl Ruler<'_, '_, '_> {
     pub(in crate::edit) fn add(&mut self, fact: &Fact) -> Option<()> {
         let Fact { outer, inner, opened } = fact;
-        if let Some(replaced) = self.changes.map(|changes| &changes.replaced).filter(|seats| !seats.is_empty())
-            && outwards(self.machine, &outer.site)
-                .take(REACH)
-                .any(|site| replaced.contains(&Seat::of(self.machine, &site)))
-        {
-            return None;
-        }
         let (program, area) = (self.machine.program, Area::taken(outer));
         let wrapped =
             |shape: ShapeId| inner.filter(|inner| inner.shape == shape && inner.site.frame == outer.site.frame);
+        if self.is_replaced(&outer.site) {
+            let ShapeKind::At { offset: Some(offset), inner, .. } = &program[outer.shape].kind else { return None };
+            return self.garbage(offset, outer, &wrapped(*inner)?);
+        }
+        if !formulas(program, outer.shape).is_empty() {
+            self.fixup(outer);
+        }
         match &program[outer.shape].kind {
             ShapeKind::Array(array) => self.count(array, outer),
             ShapeKind::Window(window) => self.size(window, fact, wrapped(window.inner)),
@@ -59,7 +57,23 @@ impl Ruler<'_, '_, '_> {
         }
     }
 
-    fn term(&mut self, expr: &Expr, reading: &Reading) -> Option<Term> {
+    /// Whether the value at a site, or any around it, was removed or written anew.
+    fn is_replaced(&mut self, site: &Site) -> bool {
+        let Some(changes) = self.changes.filter(|changes| !changes.replaced.is_empty()) else { return false };
+        let mut passed = Vec::new();
+        let is_replaced = outwards(self.machine, site).find_map(|site| {
+            if changes.replaced.contains(&Seat::of(self.machine, &site)) {
+                return Some(true);
+            }
+            let is_field = site.array == ArrayId::NONE;
+            passed.extend(is_field.then_some(site.frame));
+            self.found.replaced.get(&site.frame).copied().filter(|_| is_field)
+        });
+        self.found.replaced.extend(passed.into_iter().map(|frame| (frame, is_replaced == Some(true))));
+        is_replaced == Some(true)
+    }
+
+    pub(super) fn term(&mut self, expr: &Expr, reading: &Reading) -> Option<Term> {
         self.context.term(self.machine, expr, (&reading.site, Area::taken(reading)), None)
     }
 
@@ -100,7 +114,7 @@ impl Ruler<'_, '_, '_> {
     fn gap(&mut self, area: Area, origin: Area, align: u64, site: &Site) -> Option<()> {
         let origin = origin.seen_from(self.machine, site, false);
         let holds = self.changes.is_none() || area.end.checked_sub(origin.start)?.is_multiple_of(align);
-        (holds && align > 1).then(|| self.found.gaps.push(Gap { area, origin, align }))
+        (holds && align > 1).then(|| self.found.gaps.push(Gap { area, origin, align, fill: fill_at(self.machine, site), guess: None }))
     }
 
     /// The cell of the length that a value starts with.
@@ -144,6 +158,7 @@ impl Ruler<'_, '_, '_> {
         let inner = inner.filter(|_| fact.opened);
         if let Some(inner) = &inner {
             self.target(inner, None);
+            self.repack(window, reading, inner);
         }
         match &window.extent {
             // Such bytes cannot have been resized, though they may be a view on some that were.
@@ -155,7 +170,8 @@ impl Ruler<'_, '_, '_> {
                 // New text and bytes stay as they are, even if empty and next to data that grows.
                 // Hidden bytes are made of the values that lie `in` them.
                 let is_shown = field_at(self.machine, &reading.site).is_none_or(|field| field.shown);
-                let is_final = self.changes.is_none() && !fact.opened && (is_shown || !area.is_empty());
+                let is_content = matches!(reading.node.val, Val::Link(_));
+let is_final = self.changes.is_none() && !fact.opened && !is_content && (is_shown || !area.is_empty());
                 let real = if is_final { Term::Constant(area.len().into()) } else { Term::length(area) };
                 self.rule(said, real, "size", reading, slack)
             }
@@ -168,34 +184,11 @@ impl Ruler<'_, '_, '_> {
         }
     }
 
-    pub(in crate::edit) fn target(&mut self, reading: &Reading, said: Option<&Term>) {
-        let has_addend = |term: &Term| {
-            matches!(term, Term::Binary(BinaryOp::Add | BinaryOp::Subtract, left, right)
-                if [left, right].iter().any(|side| side.unknowns().is_empty() && !side.has_positions()))
-        };
-        let step = said.filter(|said| !said.unknowns().is_empty() && !said.any(&has_addend)).map(Term::step);
-        if self.changes.is_some() {
-            let data = self.context.data(self.machine, reading.site.stream);
-            self.found.targets.push(Target { area: Area::taken(reading), data, shape: reading.shape, step });
-        }
-    }
-
     fn at(&mut self, offset: Option<&Expr>, reading: &Reading, target: &Reading) -> Option<()> {
         let said = offset.and_then(|offset| self.term(offset, reading));
-        self.target(target, said.as_ref());
-        let (said, data) = (said?, self.context.data(self.machine, target.site.stream));
-        // In `base + offset`, a base that an outer struct holds is an offset too.
-        if let Term::Binary(BinaryOp::Add, left, right) = &said
-            && let (Term::Cell(left), Term::Cell(right), Some(_)) = (&**left, &**right, self.changes)
-            && let [base] =
-                [left, right].iter().filter(|cell| cell.site.frame != reading.site.frame).collect::<Vec<_>>()[..]
-            && outwards(self.machine, &reading.site).take(REACH).any(|site| site.frame == base.site.frame)
-            && let Some(place) = u64::try_from(base.value).ok().filter(|&offset| offset <= data.len())
-        {
-            let real = Term::offset(data.point(data.start + place), data);
-            self.rule(Term::cell(***base), real, "offset", reading, None);
-        }
-        self.lead(said, Term::offset(Area::taken(target), data), "offset", reading, target)
+        self.target(target, said.as_ref().map(|said| (reading, said)));
+        let data = self.context.data(self.machine, target.site.stream);
+        self.lead(said?, Term::offset(Area::taken(target), data), "offset", reading, target)
     }
 
     fn pointer(&mut self, pointer: &ir::Pointer, slot: &Reading, target: &Reading) -> Option<()> {
@@ -213,7 +206,7 @@ impl Ruler<'_, '_, '_> {
             let real = Term::offset(run, table).and(BinaryOp::Divide, Term::Constant(stride.into()));
             return self.lead(said, real, "item number", slot, target);
         }
-        self.target(target, Some(&said));
+        self.target(target, Some((slot, &said)));
         let scope = &self.machine.arena[site.scope];
         let loaded_at = if scope.stream == self.context.host(site.stream) { scope.base } else { 0 };
         if let Some(base) = &pointer.base {
@@ -241,17 +234,24 @@ impl Ruler<'_, '_, '_> {
         }
     }
 
+    /// A value with its links followed, even if it fails its check.
+    fn found_at(&mut self, reading: &Reading) -> Option<Node> {
+        match self.machine.follow(reading.node, Keep::Yes) {
+            Node { val: Val::Fault(fault), .. } => self.machine.arena[fault].found,
+            node => Some(node),
+        }
+    }
+
+    fn fixup(&mut self, reading: &Reading) -> Option<()> {
+        let node = self.found_at(reading)?;
+        let key = Cell::of(self.machine, &node, &reading.site).map_or(key_of_bytes(&node), |cell| cell.key());
+        self.found.fixups.push(key);
+        Some(())
+    }
+
     fn check(&mut self, check: &Check, reading: &Reading) -> Option<()> {
-        let node = match self.machine.follow(reading.node, Keep::Yes) {
-            Node { val: Val::Fault(fault), .. } => self.machine.arena[fault].found?,
-            node => node,
-        };
+        let node = self.found_at(reading)?;
         match check {
-            Check::Checksum(_) => {
-                let cell = Cell::of(self.machine, &node, &reading.site)?;
-                self.found.checksums.push((cell, Reading { node, ..*reading }));
-                Some(())
-            }
             Check::Condition(Expr::Binary(BinaryOp::Equal, left, right)) => {
                 let place = (&reading.site, Area::taken(reading));
                 let mut term = |side| self.context.term(self.machine, side, place, Some(node));

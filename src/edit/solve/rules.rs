@@ -1,12 +1,15 @@
 //! What must hold for a file to read as it is meant to: each size, count and offset as an equation.
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::placement::{Placement, Section};
+use super::repack::Repack;
 use super::term::Term;
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
+use crate::edit::cell::{Cell, CellKey};
 use crate::edit::shapes::Seat;
-use crate::interp::{Reading, Site};
+use crate::interp::{FrameId, Site};
 use crate::ir::ShapeId;
 
 /// The noun of a rule that comes from a `valid`.
@@ -45,19 +48,34 @@ impl Rule {
 }
 
 /// Filler that keeps what follows at a multiple of `align` from the start of `origin`.
+#[derive(Copy, Clone)]
 pub(in crate::edit) struct Gap {
     pub(in crate::edit) area: Area,
     pub(in crate::edit) origin: Area,
     pub(in crate::edit) align: u64,
+    pub(in crate::edit) fill: u8,
+    /// The target that it is for, if its alignment is a guess.
+    pub(in crate::edit) guess: Option<Site>,
 }
 
 /// A value that a pointer or an `at` leads to, or the first in some data.
+#[derive(Copy, Clone)]
 pub(super) struct Target {
     pub(super) area: Area,
     pub(super) data: Area,
     pub(super) shape: ShapeId,
     /// The step in which a stored offset of its own can move it, if it has one.
     pub(super) step: Option<u64>,
+    pub(super) site: Site,
+    /// The pointer or the `at` that leads to it.
+    pub(super) field: Option<ShapeId>,
+    /// Its `target_align`.
+    pub(super) stated: Option<u64>,
+    pub(super) fill: u8,
+    /// It is found from the end of its data.
+    pub(super) is_trailer: bool,
+    /// The hidden field that led to it is gone.
+    pub(super) is_garbage: bool,
 }
 
 /// How the edits have reshaped the old values.
@@ -73,6 +91,12 @@ pub(in crate::edit) struct Rules {
     pub(in crate::edit) rules: Vec<Rule>,
     pub(in crate::edit) gaps: Vec<Gap>,
     pub(super) targets: Vec<Target>,
-    /// Each checksum's cell and expression.
-    pub(in crate::edit) checksums: Vec<(Cell, Reading)>,
+    pub(super) sections: IndexMap<CellKey, Section>,
+    /// New targets that have no place in their old data yet.
+    pub(in crate::edit) placements: Vec<Placement>,
+    pub(super) repacks: Vec<Repack>,
+    /// The checksums, and the fields with `write`.
+    pub(super) fixups: Vec<CellKey>,
+    /// For each struct that was asked about, whether it lies in a value that was replaced.
+    pub(super) replaced: FxHashMap<FrameId, bool>,
 }

@@ -2,6 +2,8 @@
 
 use crate::edit::area::Area;
 use crate::edit::cell::Cell;
+use crate::edit::shapes::outwards;
+use crate::interp::{FrameId, Machine, Site};
 use crate::ir::BinaryOp;
 
 #[derive(Clone)]
@@ -127,6 +129,18 @@ impl Term {
         side.solve(unknown, inner, leaf).filter(|_| check == Ok(wanted))
     }
 
+    /// In an `at: base + offset`, the cell that a struct around `site` holds. It is an offset too: a section's.
+    pub(in crate::edit) fn section_base(&self, machine: &Machine, site: &Site) -> Option<Cell> {
+        let Term::Binary(BinaryOp::Add, left, right) = self else { return None };
+        let (Term::Cell(left), Term::Cell(right)) = (&**left, &**right) else { return None };
+        let base = match [left, right].map(|cell| is_around(machine, cell.site.frame, site)) {
+            [true, false] => left,
+            [false, true] => right,
+            _ => return None,
+        };
+        Some(**base)
+    }
+
     /// The step in which it changes with its cells: 512 for `sector * 512`.
     pub(in crate::edit) fn step(&self) -> u64 {
         let step = match self {
@@ -139,4 +153,11 @@ impl Term {
         };
         step.clamp(1, 1 << 20) as u64
     }
+}
+
+/// Whether a struct holds the one that `site` is in. An edited struct is a copy, so they are told by their places.
+fn is_around(machine: &Machine, frame: FrameId, site: &Site) -> bool {
+    let place = |frame: FrameId| (frame != FrameId::NONE).then(|| (machine.arena[frame].id, Area::of_frame(machine, frame).start));
+    let is_it = |other: FrameId| place(other) == place(frame);
+    !is_it(site.frame) && (is_it(machine.arena[site.scope].root) || outwards(machine, site).any(|site| is_it(site.frame)))
 }

@@ -3,6 +3,7 @@
 use super::Writer;
 use crate::edit::area::Area;
 use crate::edit::refusal::Result;
+use crate::edit::shapes::fill_at;
 use crate::interp::{FrameId, Site};
 
 impl Writer<'_> {
@@ -34,11 +35,29 @@ impl Writer<'_> {
 
     pub(super) fn align(&mut self, site: &Site, origin: u64, align: u64) -> Result<()> {
         let distance = self.cursor(site).start.saturating_sub(origin);
-        self.seek(site, origin + distance.next_multiple_of(align.max(1)))
+        self.pad_to(site, origin + distance.next_multiple_of(align.max(1)))
     }
 
     pub(super) fn put(&mut self, site: &Site, bytes: &[u8]) -> Result<Area> {
         let area = self.skip(site, bytes.len() as u64)?;
-        self.draft.lay(area, bytes).map(|()| area)
+        self.lay(area, bytes).map(|()| area)
+    }
+
+    /// Puts a value's bytes in their place.
+    pub(super) fn lay(&mut self, area: Area, bytes: &[u8]) -> Result<()> {
+        let has_fills = self.program.has_inner_fills || self.program.units.iter().any(|unit| unit.fill != 0);
+        self.laid.extend(has_fills.then_some(area));
+        self.draft.lay(area, bytes)
+    }
+
+    /// Moves to a position. Any bytes that it passes are padding.
+    pub(super) fn pad_to(&mut self, site: &Site, position: u64) -> Result<()> {
+        let here = self.cursor(site);
+        self.seek(site, position)?;
+        if position > here.start {
+            let fill = self.run(|machine| fill_at(machine, site));
+            self.padding.extend((fill != 0).then_some((here.part(here.start, position), fill)));
+        }
+        Ok(())
     }
 }

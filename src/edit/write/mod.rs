@@ -4,34 +4,42 @@
 //! on it. Counts, sizes and offsets are written as the tree has them, and put right later.
 
 mod array;
+mod at;
+mod choice;
 mod cursor;
+mod deferred;
 mod elsewhere;
+mod layout;
 mod number;
 mod record;
 mod runs;
 mod shape;
+mod stated;
 mod window;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::array::check_length;
-use self::elsewhere::{Job, Tail};
+use self::deferred::Job;
+use self::layout::Pool;
 pub(super) use self::number::parse_number;
 use self::runs::Run;
 pub(super) use self::window::fit;
 use super::area::Area;
 use super::cell::{Cell, CellKey};
 use super::draft::Draft;
+use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
-use super::shapes::field_at;
-use super::solve::{Context, Ruler, Rules, Term};
+use super::shapes::{Seat, field_at};
+use super::solve::{Context, Placement, Ruler, Rules, Term};
 use super::tree::{Tree, TreeId};
 use crate::error::source::Span;
-use crate::interp::{BufferId, FrameId, Journal, Machine, Node, Reading, Site, StreamId, Val};
+use crate::interp::{BufferId, FaultId, FrameId, Journal, Machine, Node, Reading, Site, StreamId, Val};
 use crate::ir::{Expr, Program, Root, ShapeId, ShapeKind};
 use crate::value::Document;
 
-const ONLY_KEPT: &str = "hidden fields cannot be made anew; `--like ORIGINAL` keeps those that are there";
+const ONLY_KEPT: &str = "`--like ORIGINAL` keeps the hidden fields that are there; a new one needs a `default` or a `write` in the schema";
 
 /// What the tree has for a value.
 #[derive(Copy, Clone)]
@@ -54,25 +62,27 @@ impl Wanted<'_> {
     }
 }
 
-/// Which of the tree's own numbers are taken at their word, where they could also be worked out.
-#[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) struct Trust {
-    pub(super) offsets: bool,
-    pub(super) sizes: bool,
-}
-
 pub(super) struct Writer<'a> {
     pub(super) document: &'a Document<'a>,
     pub(super) program: &'a Program,
     pub(super) draft: Draft<'a>,
-    trust: Trust,
-    /// Some value could have been written otherwise under another [`Trust`].
+    attempt: &'a Attempt,
+    /// Some value could have been written otherwise in another [`Attempt`].
     pub(super) had_choice: bool,
     journal: Journal,
     context: Context,
     rules: Rules,
     /// The data that is being written, each with the sheets that are to follow its own bytes.
-    open: FxHashMap<StreamId, Vec<Tail>>,
+    open: FxHashMap<StreamId, Vec<Placement>>,
+    /// By their sheets.
+    pools: IndexMap<BufferId, Pool>,
+    /// Hidden fields that lie elsewhere and have not been needed, by the error that stands in their place.
+    dormant: FxHashMap<FaultId, Job<'a>>,
+    /// Hidden bytes of the original that were empty, and have been written anew.
+    pub(super) renewed: FxHashMap<Seat, Node>,
+    /// New padding whose byte is not zero, and the bytes of all values, which may lie in it.
+    padding: Vec<(Area, u8)>,
+    laid: Vec<Area>,
     /// The sheet of the first field that lies where a cell says, in some data.
     views: FxHashMap<(CellKey, StreamId), BufferId>,
     jobs: Vec<Job<'a>>,
@@ -82,8 +92,8 @@ pub(super) struct Writer<'a> {
     /// The structs that have computed fields.
     computing: Vec<FrameId>,
     /// Values that the tree lacks, and what to say unless they follow from others.
-    unsaid_numbers: Vec<(Cell, Refusal)>,
-    unsaid_bytes: Vec<(Area, Refusal)>,
+    unsaid_numbers: IndexMap<CellKey, Refusal>,
+    unsaid_bytes: IndexMap<Area, Refusal>,
     /// The counts of arrays behind null pointers, which the tree need not give.
     idle_counts: Vec<(&'a Expr, Site)>,
     /// Old arrays that have gained or lost items: where, and the label of the items.
@@ -94,24 +104,29 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(document: &'a Document<'a>, trust: Trust) -> Self {
+    pub(super) fn new(document: &'a Document<'a>, attempt: &'a Attempt) -> Self {
         Writer {
             document,
             program: document.schema.program(),
             draft: Draft::new(&document.memory),
-            trust,
+            attempt,
             had_choice: false,
             journal: Journal::default(),
             context: Context::default(),
             rules: Rules::default(),
             open: FxHashMap::default(),
+            pools: IndexMap::new(),
+            dormant: FxHashMap::default(),
+            renewed: FxHashMap::default(),
+            padding: Vec::new(),
+            laid: Vec::new(),
             views: FxHashMap::default(),
             jobs: Vec::new(),
             runs: Vec::new(),
             dropped: FxHashMap::default(),
             computing: Vec::new(),
-            unsaid_numbers: Vec::new(),
-            unsaid_bytes: Vec::new(),
+            unsaid_numbers: IndexMap::new(),
+            unsaid_bytes: IndexMap::new(),
             idle_counts: Vec::new(),
             reshaped: Vec::new(),
             depth: 0,
@@ -153,7 +168,16 @@ impl<'a> Writer<'a> {
     /// Writes what was put off. With `may_add`, a table gains the items that `index` pointers miss in it.
     pub(super) fn complete(&mut self, may_add: bool) -> Result<()> {
         self.drain(0, true)?;
+        self.close_pools()?;
+        if !self.padding.is_empty() {
+            self.draft.fill(&self.padding, &self.laid);
+        }
         self.place_runs(may_add)
+    }
+
+    /// Whether a new target waits for a place in old data.
+    pub(super) fn has_placements(&self) -> bool {
+        !self.rules.placements.is_empty()
     }
 
     /// Adds the rules for all that was written, and gives the cells that the tree left out.
@@ -165,14 +189,15 @@ impl<'a> Writer<'a> {
         });
         rules.rules.append(&mut self.rules.rules);
         rules.gaps.append(&mut self.rules.gaps);
+        rules.placements.append(&mut self.rules.placements);
         let mut derived = rules.derived();
         for count in self.idle_counts.iter().filter_map(|(count, site)| self.term(count, site)) {
             derived.extend(count.unknowns().into_iter().map(Cell::key));
         }
-        let numbers = self.unsaid_numbers.iter().filter(|(cell, _)| !derived.contains(&cell.key()));
-        match numbers.map(|(_, refusal)| refusal).chain(self.unsaid_bytes.iter().map(|(_, refusal)| refusal)).next() {
+        let numbers = self.unsaid_numbers.iter().filter(|(cell, _)| !derived.contains(*cell));
+        match numbers.map(|(_, refusal)| refusal).chain(self.unsaid_bytes.values()).next() {
             Some(refusal) => Err(refusal.clone()),
-            None => Ok(self.unsaid_numbers.iter().map(|(cell, _)| cell.key()).collect()),
+            None => Ok(self.unsaid_numbers.keys().copied().collect()),
         }
     }
 
@@ -184,7 +209,7 @@ impl<'a> Writer<'a> {
     fn note(&mut self, shape: ShapeId, site: &Site, node: Node, start: u64) {
         let (kind, end) = (&self.program[shape].kind, self.cursor(site));
         let reading = Reading { shape, site: *site, node, buffer: end.buffer, start, end: end.start };
-        self.journal.add(kind, reading, matches!(kind, ShapeKind::Checked { deferred: true, .. }));
+        self.journal.add(&self.program[shape], reading, matches!(kind, ShapeKind::Checked { deferred: true, .. }));
     }
 
     pub(super) fn run<R>(&self, work: impl FnOnce(&mut Machine<'a, '_>) -> R) -> R {

@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
         let (node, cell) =
             self.put_number(id, site, val, bits).map_err(|refusal| self.refuse(site, wanted, refusal))?;
         if let Wanted::Missing(_) | Wanted::Hidden(_) = wanted {
-            self.unsaid_numbers.push((cell, self.lack(site, wanted)));
+            self.unsaid_numbers.insert(cell.key(), self.lack(site, wanted));
         }
         Ok(node)
     }
@@ -63,7 +63,7 @@ impl<'a> Writer<'a> {
         let cell = self.run(|machine| Cell::of(machine, &node, site));
         let cell = cell.ok_or_else(|| Refusal::new("its type is not one that a number can be written in"))?;
         cell.check(bits, &self.program[id].label)?;
-        self.draft.lay(area, &cell.bytes(&vec![0; area.len() as usize], bits))?;
+        self.lay(area, &cell.bytes(&vec![0; area.len() as usize], bits))?;
         Ok((node, cell))
     }
 }

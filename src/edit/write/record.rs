@@ -1,9 +1,10 @@
 //! Structs, typedefs with params, and whole schemas used as types.
 
-use super::elsewhere::Job;
+use super::deferred::Job;
 use super::{Wanted, Writer, placed};
+use crate::edit::convert::value_at;
 use crate::edit::refusal::Result;
-use crate::edit::shapes::is_computed;
+use crate::edit::shapes::{inverse_of, is_computed};
 use crate::edit::tree::{self, Tree};
 use crate::interp::{FrameId, Node, Site, Val};
 use crate::ir::{Expr, Field, Role, Root, ShapeId, ShapeKind, Struct, StructKind, UnitId};
@@ -36,6 +37,11 @@ impl<'a> Writer<'a> {
             Wanted::Missing(_) => return Err(self.lack(site, wanted)),
             _ => {}
         }
+        let inverse = match (inverse_of(self.program, def), wanted) {
+            (Some(hints), Wanted::Given(tree)) => Some((hints, tree)),
+            (Some(_), Wanted::Missing(_)) => return Err(self.lack(site, wanted)),
+            _ => None,
+        };
         let start = self.cursor(site);
         let frame = self.run(|machine| machine.new_frame(*id, args, parent, root, site));
         self.context.calls.insert(frame, shape);
@@ -50,12 +56,20 @@ impl<'a> Writer<'a> {
         for (index, field) in (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored) {
             let here = self.run(|machine| machine.field_site(frame, index));
             if let (Some(_), Some(offset), StructKind::Record) = (def.size, field.offset, def.kind) {
-                self.seek(site, start.start.saturating_add(offset))?;
+                self.pad_to(&here, start.start.saturating_add(offset))?;
             }
             let is_value = def.kind == StructKind::Alias && index as usize + 1 == def.fields.len();
-            last = self.write(field.shape, &here, if is_value { wanted } else { wanted.field(field) })?;
+            let part = match inverse.and_then(|(hints, tree)| Some((hints, tree, hints.inverse.iter().find(|part| part.0 == index)?))) {
+                Some((hints, tree, (_, expr))) => Wanted::Given(self.stored_part(expr, hints, &here, tree)?),
+                None if is_value => wanted,
+                None => wanted.field(field),
+            };
+            last = self.write(field.shape, &here, part).map_err(|refusal| refusal.at(wanted.span()))?;
             self.run(|machine| machine.set_field(frame, index, last));
             furthest = furthest.max(self.cursor(site).start);
+        }
+        if let Some((_, tree)) = inverse {
+            self.check_shown(value_at(self.document, last, *site), tree)?;
         }
         if def.kind == StructKind::Record {
             self.pad_to_size(frame, def, start.start, furthest)?;
@@ -72,7 +86,8 @@ impl<'a> Writer<'a> {
         let end = stride.or(def.size).map_or(furthest, |size| furthest.max(start.saturating_add(size)));
         // A struct may end in the middle of a byte, and the next one goes on there.
         if end != self.cursor(&site).start {
-            self.seek(&site, end)?;
+            self.seek(&site, furthest)?;
+self.pad_to(&site, end)?;
         }
         if stride.or(def.size).is_none() && def.align > 1 { self.align(&site, start, def.align) } else { Ok(()) }
     }
@@ -83,8 +98,9 @@ impl<'a> Writer<'a> {
             let (site, wanted) = (self.run(|machine| machine.field_site(frame, index)), wanted.field(field));
             let is_record = matches!(self.program[field.shape].kind,
                 ShapeKind::Struct { id, .. } if self.program[id].kind == StructKind::Record);
+            let is_stated = self.program.hint(field.shape, |hints| hints.default.as_ref().or(hints.write.first())).is_some();
             let node = match wanted {
-                Wanted::Hidden(_) if self.implied_length(&site, wanted).is_some() => {
+                Wanted::Hidden(_) | Wanted::Blank(_) if is_stated || self.implied_length(&site, wanted).is_some() => {
                     self.jobs.push(Job::Field { shape: field.shape, site, wanted });
                     Node::bare(Val::Reading)
                 }
@@ -93,11 +109,7 @@ impl<'a> Writer<'a> {
                     self.computing.extend((self.computing.last() != Some(&frame)).then_some(frame));
                     continue;
                 }
-                Wanted::Hidden(_) | Wanted::Blank(_) => self.run(|machine| {
-                    let fault = machine.fault(&site, format!("it needs `{}`, which the schema hides", field.name));
-                    let fault = machine.advise(fault, super::ONLY_KEPT);
-                    machine.failed(fault)
-                }),
+                Wanted::Hidden(_) | Wanted::Blank(_) => self.leave_dormant(field, site, wanted),
                 Wanted::Missing(_) if field.optional => Node::bare(Val::Absent),
                 Wanted::Given(tree) if field.optional && tree::found(tree).is_none_or(Tree::is_null) => {
                     Node::bare(Val::Absent)
@@ -127,11 +139,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A schema inside another takes the layout of the same name, or else its first.
+    /// A schema inside another takes the layout of the same name, or else the first of the same byte order.
     pub(super) fn unit(&mut self, unit: UnitId, inputs: &[Expr], site: &Site, wanted: Wanted<'a>) -> Result<Node> {
         let outer = self.run(|machine| (machine.arena[site.scope].unit, machine.arena[site.scope].layout));
-        let (name, layouts) = (&self.program[outer.0].layouts[outer.1 as usize].name, &self.program[unit].layouts);
-        let layout = layouts.iter().position(|layout| layout.name == *name).unwrap_or(0);
+        let (outer, layouts) = (&self.program[outer.0].layouts[outer.1 as usize], &self.program[unit].layouts);
+        let same_name = layouts.iter().position(|layout| layout.name == outer.name);
+        let layout = same_name.or_else(|| layouts.iter().position(|layout| layout.endian == outer.endian)).unwrap_or(0);
         let (node, area) = self.enclose(self.cursor(site), |this, stream| {
             let site = Site { stream, ..*site };
             let scope = this.run(|machine| machine.new_scope(unit, layout as u32, inputs, &site));

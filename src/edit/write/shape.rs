@@ -6,7 +6,7 @@ use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{field_at, is_computed};
 use crate::edit::solve::{Rule, Term, VALUE};
 use crate::edit::tree;
-use crate::interp::{FaultId, Machine, Node, Site, Val, with_stack};
+use crate::interp::{Node, Site, Val, with_stack};
 use crate::ir::{Check, Expr, Method, ShapeId, ShapeKind};
 
 /// Only a schema whose hidden fields hold one another goes this deep within one part of the tree.
@@ -18,6 +18,7 @@ impl<'a> Writer<'a> {
         if is_computed(self.program, id) {
             return Ok(self.run(|machine| machine.read(id, site).unwrap_or_else(|stop| machine.failed(stop.fault))));
         }
+        wanted = self.or_default(id, site, wanted)?;
         if let Wanted::Given(given) = wanted {
             let lost = || self.refuse(site, wanted, Refusal::new("the tree has an error here, and no value"));
             wanted = Wanted::Given(tree::found(given).ok_or_else(lost)?);
@@ -50,7 +51,9 @@ impl<'a> Writer<'a> {
             Text(encoding) => self.content(id, None, Some(*encoding), site, wanted),
             Padding(size) => {
                 let size = self.run(|machine| machine.eval_size(size, site, "size")).unwrap_or(0);
-                self.skip(site, size).map(|area| placed(Val::Absent, id, site, area))
+                let here = self.cursor(site);
+let area = here.part(here.start, here.start.saturating_add(size));
+self.pad_to(site, area.end).map(|()| placed(Val::Absent, id, site, area))
             }
             Magic(bytes) => self.put(site, bytes).map(|area| self.owned(id, site, area, bytes, None)),
             Struct { root, .. } => self.record(id, *root, site, wanted),
@@ -58,16 +61,16 @@ impl<'a> Writer<'a> {
             Array(array) => self.array(id, array, site, wanted),
             Pointer(pointer) => self.pointer(id, pointer, site, wanted),
             Switch(switch) => {
-                let case = *self.decide(&switch.on, site, wanted, |machine| machine.choose(switch, site))?;
+                let case = self.case(switch, site, wanted)?;
                 self.write(case, site, wanted)
             }
             Window(window) => self.window(id, window, site, wanted),
-            At { offset, data, inner } => self.at(offset.as_ref(), data.as_ref(), *inner, site, wanted),
+            At { .. } => self.at(id, site, wanted),
             Offset { offset, inner } => {
                 let (origin, here) = (self.struct_start(site), self.cursor(site).start);
                 let given = self.run(|machine| machine.eval_size(offset, site, "offset")).unwrap_or(0);
                 let least = if offset.as_u64().is_some() { 0 } else { here };
-                self.seek(site, origin.saturating_add(given).max(least))?;
+                self.pad_to(site, origin.saturating_add(given).max(least))?;
                 self.write(*inner, site, wanted)
             }
             Aligned { align, inner } => {
@@ -107,27 +110,5 @@ impl<'a> Writer<'a> {
             node.val = if let Val::Enum { id, .. } = node.val { Val::named(id, value) } else { Val::int(value) };
         }
         Ok(node)
-    }
-
-    /// The outcome of an expression that chooses how a value is written.
-    pub(super) fn decide<T>(
-        &mut self,
-        on: &Expr,
-        site: &Site,
-        wanted: Wanted,
-        work: impl FnOnce(&mut Machine<'a, '_>) -> Result<T, FaultId>,
-    ) -> Result<T> {
-        if !self.unsaid_numbers.is_empty()
-            && let Some(Term::Cell(cell)) = self.term(on, site)
-            && let Some((_, refusal)) =
-                self.unsaid_numbers.iter().rev().take(64).find(|(unsaid, _)| unsaid.key() == cell.key())
-            && cell.value == 0
-        {
-            return Err(refusal.clone());
-        }
-        self.document.try_run(work).map_err(|error| {
-            let refusal = Refusal::new(format!("cannot tell how to write it: {}", error.message));
-            self.refuse(site, wanted, error.help.iter().fold(refusal, Refusal::with_help))
-        })
     }
 }

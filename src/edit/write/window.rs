@@ -4,13 +4,14 @@ use super::{Wanted, Writer, placed};
 use crate::bytes::codec::Pipeline;
 use crate::bytes::encoding::Encoding;
 use crate::edit::area::Area;
+use crate::edit::cell::Cell;
 use crate::edit::draft::{Packing, Part};
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{can_pad, content_of};
-use crate::edit::solve::Term;
+use crate::edit::solve::{Term, codec_given};
 use crate::edit::tree;
 use crate::interp::{ArrayId, Datum, Fact, Node, Reading, Site, Val};
-use crate::ir::{Expr, Extent, ShapeId, Unpack, Window};
+use crate::ir::{Expr, Extent, ShapeId, Trim, Unpack, Window};
 
 /// Fills up `content` to be a window of `size` bytes that reads as it.
 pub(in crate::edit) fn fit(mut content: Vec<u8>, window: &Window, size: u64, label: &str) -> Result<Vec<u8>> {
@@ -32,19 +33,20 @@ impl<'a> Writer<'a> {
         if let Extent::Prefix(prefix) = window.extent {
             self.put_number(prefix, site, Val::int(0), 0)?;
         }
-        if let Some(encoding) = content_of(self.program, window) {
+        let held = self.content_shape(window.inner, site, wanted)?;
+        if let Some(encoding) = content_of(self.program, window).filter(|_| held.is_none()) {
             return self.content(id, Some(window), encoding, site, wanted);
         }
         let start = self.cursor(site);
         let size = self.size_of(window, site);
-        let codec = match &window.unpack {
-            Some(unpack) => self.codec(unpack, site, wanted)?,
-            None => None,
+        let (codec, omits_empty) = match &window.unpack {
+            Some(unpack) => self.codec(unpack, size.as_ref(), site, wanted)?,
+            None => (None, false),
         };
         let inside = if codec.is_some() { Area::new(self.draft.new_sheet(), 0, 0) } else { start };
         let mut inner = None;
         let (value, area) = self.enclose(inside, |this, stream| {
-            let value = this.write(window.inner, &Site { stream, ..*site }, wanted)?;
+            let value = this.write(held.unwrap_or(window.inner), &Site { stream, ..*site }, wanted)?;
             inner = this.journal.last;
             Ok(value)
         })?;
@@ -54,11 +56,17 @@ impl<'a> Writer<'a> {
         let marks_end = matches!(window.extent, Extent::Stream) && codec.as_ref().is_some_and(|it| !it.keeps_length());
         let used = self.skip(site, area.len().max((is_filled_later || marks_end).into()))?;
         if let Some(pipeline) = codec.filter(|_| !used.is_empty()) {
-            let packing = Packing { buffer: area.buffer, pipeline, room: (0, u64::MAX) };
+            let packing = Packing { omits_empty, ..Packing::new(area.buffer, pipeline) };
             self.draft.splice(used, used, vec![Part::Packed(packing)])?;
         } else if let Some(size) = size.and_then(|size| self.kept_size(&size, window, site, used.len())) {
-            let rest = self.skip(site, size.saturating_sub(used.len()))?;
-            self.draft.lay(rest, &filler(window, rest.len()).collect::<Vec<_>>())?;
+            let rest = size.saturating_sub(used.len());
+            match window.trim == Trim::default() {
+                true => self.pad_to(site, used.end.saturating_add(rest))?,
+                false => {
+                    let rest = self.skip(site, rest)?;
+                    self.lay(rest, &filler(window, rest.len()).collect::<Vec<_>>())?;
+                }
+            }
         }
         self.terminate(window, site)?;
         let place = placed(Val::Null, id, site, start.part(start.start, self.cursor(site).start));
@@ -74,11 +82,19 @@ impl<'a> Writer<'a> {
         }))
     }
 
-    fn codec(&mut self, unpack: &Unpack, site: &Site, wanted: Wanted) -> Result<Option<Pipeline>> {
+    /// The codec, and whether the schema has none for an empty window. The window's size may take part in the
+    /// choice, and is not known before the content is packed.
+    fn codec(&mut self, unpack: &Unpack, size: Option<&Term>, site: &Site, wanted: Wanted) -> Result<(Option<Pipeline>, bool)> {
         let unknown = Expr::This;
         let on = if let Unpack::Switch(switch) = unpack { &switch.on } else { &unknown };
-        let pipeline = self.decide(on, site, wanted, |machine| machine.pipeline(unpack, site))?;
-        Ok(Some(pipeline).filter(|pipeline| !pipeline.is_empty()))
+        let chosen = self.decide(on, site, wanted, |machine| machine.pipeline(unpack, site))?;
+        let packing = |pipeline: Pipeline| (!pipeline.is_empty()).then_some(pipeline);
+        let (Some(Term::Cell(size)), Wanted::Hidden(_)) = (size, wanted) else { return Ok((packing(chosen), false)) };
+        let [empty, other] = [0, 1].map(|length| {
+            let value = |cell: &Cell| if cell.key() == size.key() { length } else { self.draft.load(cell) };
+            self.run(|machine| codec_given(machine, unpack, site, value))
+        });
+        Ok((packing(other.unwrap_or(chosen)), empty.is_some_and(|empty| empty.is_empty())))
     }
 
     fn size_of(&self, window: &Window, site: &Site) -> Option<Term> {
@@ -93,7 +109,7 @@ impl<'a> Writer<'a> {
         let just_ends = window.trim.terminator.as_ref().is_some_and(|end| length + end.bytes.len() as u64 == given);
         let may_pad = given > length && (can_pad(window) || content_of(self.program, window).is_none());
         self.had_choice |= may_pad && !unknowns.is_empty();
-        let is_kept = may_pad && (self.trust.sizes || (can_pad(window) && (is_shared || just_ends)));
+        let is_kept = may_pad && (self.attempt.keeps_sizes || (can_pad(window) && (is_shared || just_ends)));
         (matches!(size, Term::Constant(_)) || (unknowns.is_empty() && may_pad) || is_kept).then_some(given)
     }
 
@@ -133,9 +149,14 @@ impl<'a> Writer<'a> {
             Wanted::Missing(_) => return Err(self.lack(site, wanted)),
             Wanted::Hidden(_) | Wanted::Blank(_) => {
                 let size = size.and_then(|size| u64::try_from(size.first_value()?).ok());
+                let has_end = window.is_some_and(|window| !matches!(window.extent, Extent::Size(_) | Extent::Rest));
+                if matches!(wanted, Wanted::Hidden(_)) && encoding.is_none() && !has_end && size.unwrap_or(0) == 0 {
+                    let pool = self.open_pool(site, self.lack(site, wanted))?;
+                    return Ok(self.owned(id, site, pool, &[], None));
+                }
                 let area = self.skip(site, size.unwrap_or(0))?;
                 if let Wanted::Hidden(_) = wanted {
-                    self.unsaid_bytes.push((area, self.lack(site, wanted)));
+                    self.unsaid_bytes.insert(area, self.lack(site, wanted));
                 }
                 (Vec::new(), area)
             }

@@ -114,6 +114,7 @@ impl<'m> Resolver<'m> {
             name: module.name.text.clone(),
             layouts: Vec::new(),
             inputs: Vec::new(),
+            fill: module.defaults.fill.unwrap_or(0),
         });
         let (program, types) = match resolved {
             Some(resolved) => (Cow::Borrowed(&resolved.program), Cow::Borrowed(&resolved.types)),

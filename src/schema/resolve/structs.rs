@@ -114,12 +114,15 @@ impl<'m> Resolver<'m> {
         let (fields, types): (Vec<_>, Vec<_>) = members.into_iter().unzip();
         let name = generics::label(&syntax.name.text, &scope.generics);
         let id = self.push_struct(name, syntax.doc.clone(), kind, fields);
+        self.program.structs[id.0 as usize].fill = own.fill;
+        self.program.has_inner_fills |= own.fill.is_some();
         let usual = if kind == StructKind::Record { self.modules[scope.home.module].defaults } else { own };
         let packing = Packing {
             natural: own.natural.or(usual.natural),
             least: own.least.or(usual.least),
             greatest: own.greatest.or(usual.greatest),
             bits: own.bits.or(self.modules[scope.home.module].defaults.bits),
+            ..own
         };
         self.instances.insert(id, Instance { decl, scope, types, packing, uses_position: false, stride_begun: false });
     }
@@ -138,7 +141,7 @@ impl<'m> Resolver<'m> {
             }
         }
         let def =
-            ir::Struct { name, doc, kind, fields, slots, size: None, align: 1, stride: None, endian: None, show: None };
+            ir::Struct { name, doc, kind, fields, slots, size: None, align: 1, fill: None, stride: None, endian: None, show: None };
         self.program.structs.push(def);
         StructId(self.program.structs.len() as u32 - 1)
     }
@@ -152,6 +155,7 @@ impl<'m> Resolver<'m> {
             | TypeKind::Encoding { inner, .. }
             | TypeKind::Show { inner, .. }
             | TypeKind::Holds { inner, .. }
+            | TypeKind::Hinted { inner, .. }
             | TypeKind::Enum { of: inner, .. }
             | TypeKind::Array { item: inner, length: Length::Each { .. }, .. } => self.takes_no_bytes(inner, scope),
             TypeKind::Switch { cases, default, .. } => {

@@ -3,6 +3,7 @@
 //! Names are still text here, and nothing is checked beyond its form.
 
 mod expr;
+mod hints;
 pub(crate) mod kaitai;
 mod rules;
 mod types;
@@ -10,6 +11,7 @@ mod types;
 pub(crate) use expr::{Argument, Expr, ExprKind, Piece};
 pub(crate) use rules::{BuiltIn, Prelude, Rules};
 pub(crate) use types::{Abstract, Case, Check, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
+pub(crate) use hints::Hints;
 
 use crate::error::source::Span;
 use crate::ir::{Const, Detect, Endian};
@@ -159,6 +161,10 @@ pub(crate) struct Packing {
     pub(crate) greatest: Option<u64>,
     /// `bits: msb` is big, `bits: lsb` little.
     pub(crate) bits: Option<Endian>,
+    /// The byte of new padding.
+    pub(crate) fill: Option<u8>,
+    /// For a module, where the targets of its pointers are put.
+    pub(crate) target_align: Option<u64>,
 }
 
 /// A named type.

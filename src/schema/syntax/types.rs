@@ -1,7 +1,7 @@
 //! Types as written. A field's keys become wrappers around its type, nested in the order in
 //! which its dialect applies them.
 
-use super::{Argument, ByteOrder, Expr, Name};
+use super::{Argument, ByteOrder, Expr, Hints, Name};
 use crate::error::source::Span;
 use crate::ir::{Endian, Terminator, Trim};
 
@@ -114,6 +114,11 @@ pub(crate) enum TypeKind {
     },
     Show {
         show: Show,
+        inner: Box<Type>,
+    },
+    /// The keys about writing.
+    Hinted {
+        hints: Box<Hints>,
         inner: Box<Type>,
     },
     /// `image`: keys from [`crate::ir::PICTURE_PARAMS`] with their values.

@@ -1,13 +1,13 @@
 //! The entries of `types`, `functions`, `enums` and `flags`.
 
-use super::{declared_name, doc, entries, field, values};
+use super::{declared_name, doc, entries, field, hints, values};
 use crate::error::source::Diagnostic;
 use crate::ir::Endian;
 use crate::schema::front::Context;
 use crate::schema::syntax::{Body, EnumDecl, Field, Function, Name, Packing, Param, Struct, Type, TypeDecl, TypeKind};
 use crate::schema::yaml::Node;
 
-const STRUCT_KEYS: [&str; 9] = ["fields", "doc", "params", "endian", "bits", "size", "align", "pack", "show"];
+const STRUCT_KEYS: [&str; 10] = ["fields", "doc", "params", "endian", "bits", "size", "align", "pack", "fill", "show"];
 
 pub(super) fn types(node: Option<&Node>, cx: &mut Context) -> Vec<TypeDecl> {
     entries(node, cx).filter_map(|(key, node)| type_declaration(key, node, cx)).collect()
@@ -52,11 +52,13 @@ fn structure(node: &Node, cx: &mut Context) -> Struct {
     }
 }
 
-/// The `align`, `pack` and `bits` of a struct or of the whole schema.
+/// The `align`, `pack`, `bits` and `fill` of a struct or of the whole schema.
 pub(super) fn packing(node: &Node, cx: &mut Context) -> Packing {
     let mut packing = Packing {
         greatest: node.get("pack").and_then(|pack| values::alignment(pack, "a number of bytes above 0", cx)),
         bits: node.get("bits").and_then(|bits| cx.choice(bits, &[("lsb", Endian::Little), ("msb", Endian::Big)])),
+        fill: hints::fill(node, cx),
+        target_align: node.get("target_align").and_then(|align| values::alignment(align, "a number of bytes above 0", cx)),
         ..Packing::default()
     };
     if let Some(align) = node.get("align") {

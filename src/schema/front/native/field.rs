@@ -1,6 +1,6 @@
 //! A field's description, and the part of it that says what is there.
 
-use super::{declared_name, doc, entries, flag, values, wrappers};
+use super::{declared_name, doc, entries, flag, hints, values, wrappers};
 use crate::bytes::text_file::integer;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::PICTURE_PARAMS;
@@ -96,7 +96,7 @@ fn described(node: &Node, extra: &[&str], cx: &mut Context) -> Option<Type> {
 }
 
 fn check_keys(node: &Node, extra: &[&str], cx: &mut Context) -> bool {
-    let mut known = [&KINDS[..], &OTHER_KEYS, extra].concat();
+    let mut known = [&KINDS[..], &OTHER_KEYS, &hints::KEYS, extra].concat();
     let mut all_known = true;
     for (word, help) in FOREIGN_KEYS {
         if let Some((key, _)) = node.entry(word) {

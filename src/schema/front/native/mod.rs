@@ -2,6 +2,7 @@
 
 mod declarations;
 mod field;
+mod hints;
 #[cfg(test)]
 mod json_schema_tests;
 mod prelude;
@@ -27,6 +28,8 @@ const KEYS: &[&str] = &[
     "align",
     "pack",
     "bits",
+    "fill",
+    "target_align",
     "encoding",
     "root",
     "types",

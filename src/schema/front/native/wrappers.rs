@@ -1,7 +1,7 @@
 //! The keys that say where, when and how a field is read, as wrappers around its type.
 
 use super::field::{self, Cases};
-use super::values;
+use super::{hints, values};
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;
 use crate::schema::front::Context;
@@ -23,6 +23,7 @@ pub(super) fn apply(core: Option<Type>, node: &Node, cx: &mut Context) -> Option
     wrapping.place();
     wrapping.checks();
     wrapping.presentation();
+    wrapping.hints();
     if node.get("for").is_some() {
         wrapping.repeat();
         wrapping.labels();
@@ -144,6 +145,12 @@ impl Wrapping<'_, '_> {
         self.wrap("show", show, |show, inner| TypeKind::Show { show, inner });
     }
 
+    fn hints(&mut self) {
+        if let Some(hints) = hints::read(self.node, self.cx) {
+            self.enclose(|inner| TypeKind::Hinted { hints: Box::new(hints), inner });
+        }
+    }
+
     fn position(&mut self) {
         if let Some((key, _)) = self.node.entry("offset") {
             for other in ["align", "at", "in"].into_iter().filter(|other| self.node.get(other).is_some()) {
@@ -159,7 +166,7 @@ impl Wrapping<'_, '_> {
 fn outermost_pointer(ty: &mut Type) -> Option<&mut Pointer> {
     match &mut ty.kind {
         TypeKind::Pointer(pointer) => Some(pointer),
-        TypeKind::Array { item, .. } => outermost_pointer(item),
+        TypeKind::Array { item: inner, .. } | TypeKind::Hinted { inner, .. } => outermost_pointer(inner),
         _ => None,
     }
 }

@@ -5,6 +5,7 @@ mod built_in;
 mod check;
 mod codec;
 mod holds;
+mod hints;
 mod named;
 mod picture;
 mod pointer;
@@ -51,7 +52,10 @@ impl<'m> Resolver<'m> {
             TypeKind::Array { item, length, key, name } => {
                 self.array(item, length, [key.as_ref(), name.as_ref()], span, scope)
             }
-            TypeKind::Pointer(pointer) => self.pointer(pointer, span, scope),
+            TypeKind::Pointer(pointer) => {
+let shape = self.pointer(pointer, span, scope);
+self.with_usual_alignment(shape, scope)
+}
             TypeKind::Switch { on, cases, default, exhaustive } => {
                 self.switch(on, cases, default.as_deref(), *exhaustive, span, scope)
             }
@@ -60,7 +64,8 @@ impl<'m> Resolver<'m> {
                 let offset = offset.as_ref().map(|offset| self.amount(offset, "offset", scope));
                 let data = data.as_ref().map(|data| self.data(data, scope));
                 let inner = self.shape(inner, scope);
-                self.wrap(inner, ShapeKind::At { offset, data, inner })
+                let shape = self.wrap(inner, ShapeKind::At { offset, data, inner });
+self.with_usual_alignment(shape, scope)
             }
             TypeKind::Offset { offset, inner } => {
                 let (offset, inner) = (self.amount(offset, "offset", scope), self.shape(inner, scope));
@@ -91,6 +96,7 @@ impl<'m> Resolver<'m> {
                 inner
             }
             TypeKind::Holds { content, inner } => self.holding(content, inner, scope),
+            TypeKind::Hinted { hints, inner } => self.with_hints(hints, inner, scope),
             TypeKind::Picture(keys) => self.picture(keys, span, scope),
         }
     }

@@ -1,0 +1,144 @@
+//! What follows once a result is known to read as was asked: `sorted` arrays are put in order, and `warn` speaks.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+
+use super::sites::Sites;
+use crate::edit::Edited;
+use crate::edit::area::Area;
+use crate::edit::convert::evaluate;
+use crate::edit::draft::Part;
+use crate::edit::guess::Attempt;
+use crate::edit::refusal::{Refusal, Result};
+use crate::edit::revise::{Reviser, item_area};
+use crate::interp::{ArrayId, BufferId, Datum, Keep, Machine, Reading, Site, Val};
+use crate::ir::{Hints, ShapeId};
+use crate::value::{Document, Kind, Options};
+
+/// So many warnings of a schema are given in full.
+const MOST_WARNINGS: usize = 5;
+
+/// `source` is the original, in the layout that was written. What it did not keep to is not asked of the result.
+pub(in crate::edit) fn finish(source: &Document, options: &Options, mut edited: Edited) -> Result<Edited> {
+    let program = source.schema.program();
+    if edited.bytes == source.memory.bytes(BufferId::MAIN) {
+        return Ok(edited);
+    }
+    if program.has_hint(|hints| hints.sorted) {
+        edited.bytes = sort(source, options, edited.bytes)?;
+    }
+    if program.has_hint(|hints| hints.warn.is_some()) {
+        let mut new = warnings(&Document::new(source.schema, &edited.bytes, options)?)?;
+        if !new.is_empty() {
+            let old: FxHashSet<String> = warnings(source)?.into_iter().map(|(_, text)| text).collect();
+            new.retain(|(_, text)| !old.contains(text));
+        }
+        let more = new.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
+        let lines = new.iter().take(MOST_WARNINGS).map(|(path, text)| format!("{path}: {text}"));
+        edited.notes.splice(0..0, lines.chain(more.map(|more| format!("the schema warns of {more} more values"))));
+    }
+    Ok(edited)
+}
+
+fn with_hint(document: &Document, test: impl Fn(&Hints) -> bool) -> Result<Vec<Reading>> {
+    Sites::find(document, |shape| document.schema.program()[shape].hints.as_deref().is_some_and(&test))
+}
+
+/// The path and the text of each.
+fn warnings(document: &Document) -> Result<Vec<(String, String)>> {
+    let warning = |reading: Reading| {
+        let warn = document.schema.program()[reading.shape].hints.as_ref()?.warn.as_ref()?;
+        let value = evaluate(document, warn, &reading.site, Datum::Node(reading.node)).ok()?;
+        let Kind::Text(text) = value.kind() else { return None };
+        Some((value.path(), text.into_owned()))
+    };
+    Ok(with_hint(document, |hints| hints.warn.is_some())?.into_iter().filter_map(warning).collect())
+}
+
+/// An array that is not in strictly ascending order.
+struct Disorder {
+    shape: ShapeId,
+    array: ArrayId,
+    /// The numbers of its items, by their keys.
+    order: Vec<u64>,
+    /// Two items with the same key.
+    twins: Option<[u64; 2]>,
+}
+
+fn sort(source: &Document, options: &Options, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let mut exempt: Option<FxHashSet<ShapeId>> = None;
+    loop {
+        let document = Document::new(source.schema, &bytes, options)?;
+        let mut found = disorders(&document)?;
+        if !found.is_empty() && exempt.is_none() {
+            exempt = Some(disorders(source)?.iter().map(|disorder| disorder.shape).collect());
+        }
+        let exempt = exempt.get_or_insert_default();
+        // An array may lie in another's item, so each shape has a round of its own.
+        let Some(shape) = found.iter().map(|disorder| disorder.shape).find(|shape| !exempt.contains(shape)) else {
+            drop(document);
+            return Ok(bytes);
+        };
+        found.retain(|disorder| disorder.shape == shape);
+        exempt.insert(shape);
+        let attempt = Attempt::default();
+        let mut reviser = Reviser::new(&document, &attempt);
+        found.iter().try_for_each(|disorder| reorder(&mut reviser, disorder))?;
+        let sorted = super::seal(source, options, reviser.finish(options.offset, false)?.bytes, &[])?.bytes;
+        check_sorted(&document, &Document::new(source.schema, &sorted, options)?, &found[0])?;
+        drop(reviser);
+        drop(document);
+        bytes = sorted;
+    }
+}
+
+/// Refuses a result that moving the items has damaged, or has left out of order.
+fn check_sorted(before: &Document, after: &Document, sorted: &Disorder) -> Result<()> {
+    let is_unsorted = disorders(after)?.iter().any(|disorder| disorder.shape == sorted.shape);
+    if is_unsorted || crate::edit::errors(after).len() > crate::edit::errors(before).len() {
+        let path = before.run(|machine| machine.path(&machine.arena[sorted.array].site));
+        let refusal = Refusal::new("its items cannot be moved into the order of their keys");
+        return Err(refusal.with_help("give them in that order").about(&path));
+    }
+    Ok(())
+}
+
+fn disorders(document: &Document) -> Result<Vec<Disorder>> {
+    let readings = with_hint(document, |hints| hints.sorted)?;
+    Ok(document.run(|machine| readings.iter().filter_map(|reading| disorder(machine, reading)).collect()))
+}
+
+fn disorder(machine: &mut Machine, reading: &Reading) -> Option<Disorder> {
+    let Val::Array(array) = reading.node.val else { return None };
+    let (key, site) = (machine.array_shape(array)?.key.as_ref()?, machine.arena[array].site);
+    let length = machine.arena[array].length;
+    let key_of = |index| {
+        let item = machine.item(array, index, Keep::Yes);
+        let item = Datum::Node(machine.follow(item, Keep::Yes));
+        machine.with_local(item, |machine| machine.eval_plain(key, &Site { array, index, ..site })).ok()
+    };
+    let keys: Vec<Datum> = (0..length).map(key_of).collect::<Option<_>>()?;
+    let mut compare = |a: u64, b: u64| machine.compare(&keys[a as usize], &keys[b as usize], &site).ok().flatten();
+    let mut order: Vec<u64> = (0..keys.len() as u64).collect();
+    // Keys that have no order, such as NaN, leave the array as it is.
+    order.iter().try_for_each(|&index| compare(0, index).map(drop))?;
+    order.sort_by(|&a, &b| compare(a, b).unwrap_or(Ordering::Equal));
+    let twins = order.windows(2).map(|pair| [pair[0], pair[1]]).find(|&[a, b]| compare(a, b) == Some(Ordering::Equal));
+    (twins.is_some() || !order.is_sorted()).then_some(Disorder { shape: reading.shape, array, order, twins })
+}
+
+fn reorder(reviser: &mut Reviser, Disorder { array, order, twins, .. }: &Disorder) -> Result<()> {
+    let (array, writer) = (*array, &mut reviser.writer);
+    let site = writer.run(|machine| machine.arena[array].site);
+    let path = |index| writer.run(|machine| machine.path(&Site { array, index, ..site }));
+    if let Some([first, second]) = *twins {
+        let refusal = Refusal::new(format!("it has the same key as `{}`", path(first)));
+        return Err(refusal.with_help("the array is sorted, so each key may be there once").about(&path(second)));
+    }
+    let areas: Option<Vec<Area>> = writer.run(|machine| order.iter().map(|&index| item_area(machine, array, index)).collect());
+    let areas = areas.ok_or_else(|| Refusal::new("it cannot be moved into the order of the keys").about(&path(0)))?;
+    let all = areas.iter().fold(areas[0], |all, area| all.part(all.start.min(area.start), all.end.max(area.end)));
+    let owner = writer.run(|machine| all.seen_from(machine, &site, true));
+    writer.draft.splice(all, owner, areas.into_iter().map(Part::Kept).collect()).map(drop)
+}

@@ -1,0 +1,135 @@
+//! Finds places in old data for new targets.
+//!
+//! A target goes at the end of its data, but before a trailer. That of a hidden field goes after the last that the
+//! field has in the original, and one with `at: base + offset` at the end of the section that starts at `base`.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::rules::{Rule, Rules};
+use super::term::Term;
+use crate::edit::area::Area;
+use crate::edit::cell::{Cell, CellKey};
+use crate::edit::draft::{Draft, Part};
+use crate::edit::refusal::Result;
+use crate::interp::{BufferId, Reading};
+use crate::ir::{Program, ShapeId};
+
+/// A new target, on a sheet of its own, and what decides where it goes.
+#[derive(Copy, Clone)]
+pub(in crate::edit) struct Placement {
+    pub(in crate::edit) sheet: BufferId,
+    /// The old data that it is for.
+    pub(in crate::edit) data: Area,
+    /// Where it must lie.
+    pub(in crate::edit) offset: Option<u64>,
+    pub(in crate::edit) align: u64,
+    pub(in crate::edit) fill: u8,
+    /// The `base` of an `at: base + offset`.
+    pub(in crate::edit) section: Option<Cell>,
+    /// The `at` that leads to it; none for a pointer.
+    pub(in crate::edit) field: Option<ShapeId>,
+    pub(in crate::edit) is_hidden: bool,
+    /// It is bytes that run to the end of the data.
+    pub(in crate::edit) is_rest: bool,
+    /// The pool that it is.
+    pub(in crate::edit) pool: Option<BufferId>,
+    /// That pool has stayed empty, so it needs no room.
+    pub(in crate::edit) is_hollow: bool,
+}
+
+impl Placement {
+    /// `offset` is the term that leads to the target, and `stated` its `target_align`.
+    pub(in crate::edit) fn new(target: &Reading, offset: Option<&Term>, stated: Option<u64>, fill: u8, program: &Program) -> Self {
+        Placement {
+            sheet: target.buffer,
+            data: Area::taken(target),
+            offset: None,
+            align: offset.map_or(1, Term::step).max(stated.unwrap_or(program[target.shape].align)),
+            fill,
+            section: None,
+            field: None,
+            is_hidden: false,
+            is_rest: false,
+            pool: None,
+            is_hollow: false,
+        }
+    }
+
+    fn parts(&self, sheet: BufferId) -> [Part; 2] {
+        [Part::Align { origin: self.data, align: self.align, fill: self.fill }, Part::Sheet(sheet)]
+    }
+}
+
+/// The targets that count from one stored `base`.
+pub(super) struct Section {
+    pub(super) base: Cell,
+    pub(super) data: Area,
+    /// The end of its last old target.
+    pub(super) end: u64,
+}
+
+impl Section {
+    fn start(&self) -> Area {
+        self.data.point(self.data.start + self.base.value as u64)
+    }
+}
+
+/// Splices in the new targets, and adds the rule for the base of each section.
+pub(super) fn place(rules: &mut Rules, draft: &mut Draft) -> Result<()> {
+    let (mut last, mut trailers): (FxHashMap<_, u64>, FxHashMap<Area, u64>) = Default::default();
+    for target in rules.targets.iter().filter(|target| !target.area.is_empty()) {
+        last.entry((target.field, target.data)).and_modify(|end| *end = target.area.end.max(*end)).or_insert(target.area.end);
+        if target.is_trailer {
+            trailers.entry(target.data).or_insert(target.area.start);
+        }
+    }
+    // What is to be put in at each place, in order.
+    let mut insertions: IndexMap<(Area, u64), Vec<Part>> = IndexMap::new();
+    let mut members: FxHashMap<CellKey, Vec<Placement>> = FxHashMap::default();
+    for placement in std::mem::take(&mut rules.placements) {
+        let data = placement.data;
+        if let Some(base) = placement.section.filter(|base| rules.add_section(*base, data, 0).is_some()) {
+            members.entry(base.key()).or_default().push(placement);
+            continue;
+        }
+        let sibling = last.get(&(placement.field, data)).filter(|_| placement.is_hidden);
+        let at = sibling.or(trailers.get(&data)).copied().unwrap_or(data.end);
+        insertions.entry((data, at)).or_default().extend(placement.parts(placement.sheet));
+    }
+    // Empty sections may all start at one place. Where any grows, a marker for each keeps them apart.
+    rules.sections.sort_by(|a_key, a, b_key, b| (a.base.value, a_key).cmp(&(b.base.value, b_key)));
+    let has_markers = !members.is_empty();
+    for (key, section) in &rules.sections {
+        let (data, mut start) = (section.data, section.start());
+        if has_markers {
+            let (hollow, solid): (Vec<_>, Vec<_>) = members.remove(key).into_iter().flatten().partition(|member| member.is_hollow);
+            let (marker, is_empty) = (draft.new_sheet(), section.end <= start.start);
+            let front = insertions.entry((data, start.start)).or_default();
+            match solid.first().or(hollow.first()).filter(|_| is_empty) {
+                Some(first) => front.extend(first.parts(marker)),
+                None => {
+                    let align = rules.gaps.iter().find(|gap| gap.area.point(gap.area.end) == start);
+                    front.extend(align.map(|gap| Part::Align { origin: data, align: gap.align, fill: gap.fill }));
+                    front.push(Part::Sheet(marker));
+                }
+            }
+            front.extend(hollow.iter().map(|member| Part::Sheet(member.sheet)));
+            let back = insertions.entry((data, section.end.max(start.start))).or_default();
+            back.extend(solid.iter().flat_map(|member| member.parts(member.sheet)));
+            start = Area::new(marker, 0, 0);
+        }
+        rules.rules.push(Rule::new(Term::cell(section.base), Term::offset(start, data), "offset", section.base.site));
+    }
+    insertions.into_iter().try_for_each(|((data, at), parts)| draft.splice(data.point(at), data, parts).map(drop))
+}
+
+impl Rules {
+    /// Notes that a section reaches to `end`, unless its base lies outside the data.
+    pub(super) fn add_section(&mut self, base: Cell, data: Area, end: u64) -> Option<()> {
+        u64::try_from(base.value).ok().filter(|&offset| offset <= data.len())?;
+        let section = self.sections.entry(base.key()).or_insert(Section { base, data, end });
+        section.end = section.end.max(end);
+        Some(())
+    }
+}
