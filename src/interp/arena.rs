@@ -350,7 +350,7 @@ impl Stream {
 pub(crate) struct Scope {
     pub(crate) unit: UnitId,
     pub(crate) layout: u32,
-    pub(super) root: FrameId,
+    pub(crate) root: FrameId,
     pub(crate) stream: StreamId,
     /// The address at which its data was loaded.
     pub(crate) base: u64,

@@ -10,7 +10,7 @@ use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{field_at, outwards, shape_at};
 use crate::edit::tree::{self, Tree};
 use crate::interp::{ArrayId, FrameId, Keep, Site, Val};
-use crate::ir::{Hints, Program, ShapeId, ShapeKind, StructKind};
+use crate::ir::{Hints, Program, ShapeId, ShapeKind, StructId, StructKind};
 use crate::value::{Document, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,8 +74,8 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
 /// Those that are absent too.
 fn editables<'d>(document: &'d Document<'d>) -> Result<Vec<Value<'d>>> {
     let program = document.schema.program();
-    let slots = |id| (0..).zip(&program[id].fields).filter(|(_, field)| hints(program, field.shape).is_some());
-    let is_holder = |shape| matches!(program[shape].kind, ShapeKind::Struct { id, .. } if slots(id).next().is_some());
+    let slots = |id: StructId| (0..).zip(&program[id].fields).filter(|(_, field)| hints(program, field.shape).is_some());
+    let is_holder = |shape: ShapeId| matches!(program[shape].kind, ShapeKind::Struct { id, .. } if slots(id).next().is_some());
     let holders = Sites::find(document, is_holder)?.into_iter().map(|reading| reading.node);
     let mut found = Vec::new();
     for node in holders.chain([document.root().child.node]) {
@@ -111,7 +111,7 @@ fn descend<'t>(tree: Tree<'t>, path: &[Step]) -> Option<Tree<'t>> {
 
 fn value_by<'d>(document: &'d Document<'d>, path: &[Step]) -> Option<Value<'d>> {
     path.iter().try_fold(document.root(), |value, step| match *step {
-        Step::Field(name) => value.field(name),
+        Step::Field(name) => value.entries().into_iter().find(|(known, _)| known == name).map(|(_, field)| field),
         Step::Item(index) => value.item(index),
     })
 }

@@ -31,8 +31,8 @@ pub(in crate::edit) fn finish(source: &Document, options: &Options, mut edited: 
     if program.has_hint(|hints| hints.warn.is_some()) {
         let mut new = warnings(&Document::new(source.schema, &edited.bytes, options)?)?;
         if !new.is_empty() {
-            let old: FxHashSet<String> = warnings(source)?.into_iter().map(|(_, text)| text).collect();
-            new.retain(|(_, text)| !old.contains(text));
+            let mut old: FxHashSet<String> = warnings(source)?.into_iter().map(|(_, text)| text).collect();
+            new.retain(|(_, text)| old.insert(text.clone()));
         }
         let more = new.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
         let lines = new.iter().take(MOST_WARNINGS).map(|(path, text)| format!("{path}: {text}"));
