@@ -24,6 +24,8 @@ pub(crate) struct Evidence {
     /// How many letters the most exact pattern that matches has, plus one.
     name: usize,
     weak_magic: usize,
+    /// A magic matches, and no name is asked for. So of two with one magic, the general format is the default.
+    is_general: bool,
 }
 
 impl Evidence {
@@ -54,6 +56,7 @@ impl Detect {
         }
         let names = self.names.iter().filter(|pattern| file_name.is_some_and(|name| matches(pattern, name)));
         evidence.name = names.map(|pattern| pattern.replace(['*', '?'], "").len() + 1).max().unwrap_or(0);
+        evidence.is_general = self.names.is_empty() && !evidence.is_none();
         evidence
     }
 }

@@ -94,7 +94,9 @@ impl Memory {
             let start = Location { field: self.rom_name(), position: segment.rom_offset };
             hidden(self.segment_name(segment.number), start.read(native_type(contents, segment.span)))
         });
-        std::iter::once(hidden(self.rom_name(), native_type("n64.Rom", self.span))).chain(segments).collect()
+        let boot = Location { field: self.rom_name(), position: 0 }.read(native_type("n64.Boot", self.span));
+        let rom = hidden(self.rom_name(), native_type("n64.Rom", self.span));
+        [rom, hidden(format!("{}.boot", self.rom_name()), boot)].into_iter().chain(segments).collect()
     }
 
     fn rom_name(&self) -> String {
