@@ -172,7 +172,8 @@ impl Comparison<'_> {
     fn differ(&mut self, value: Value, kind: &Kind, tree: Tree) -> Result<(), Difference> {
         let Some((_, derived)) = self.leeway else { return Err(None) };
         let cell = value.document.run(|machine| Cell::of(machine, &value.child.node, &value.child.site));
-        let is_derived = self.overtaken(tree).is_some() || derived.contains(&cell.map_or(key_of_bytes(&value.child.node), |cell| cell.key()));
+        let is_derived = self.overtaken(tree).is_some()
+            || derived.contains(&cell.map_or(key_of_bytes(&value.child.node), |cell| cell.key()));
         if !is_derived || matches!(kind, Kind::Error(_)) {
             return Err(Some(explain::mismatch(value, kind, tree)));
         }

@@ -22,12 +22,19 @@ pub(super) fn conclude<'a>(
 ) -> Result<Edited> {
     let options = &pinned(source, options);
     let Edited { bytes, notes } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
-    let adjusted = read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
+    let adjusted =
+        read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
     finish(source, options, Edited { bytes, notes: [solved.notes, notes, adjusted].concat() })
 }
 
 /// Checks a result against the tree, and gives a line for each derived number that differs.
-pub(super) fn read_back(source: &Document, options: &Options, bytes: &[u8], tree: Tree, stale: &Parts) -> Result<Vec<String>> {
+pub(super) fn read_back(
+    source: &Document,
+    options: &Options,
+    bytes: &[u8],
+    tree: Tree,
+    stale: &Parts,
+) -> Result<Vec<String>> {
     let result = Document::new(source.schema, bytes, options)?;
     verify(result.root(), tree, stale, &Default::default())
         .or_else(|_| verify(result.root(), tree, stale, &derived(&result, options)?))

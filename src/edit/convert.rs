@@ -8,7 +8,7 @@ use crate::value::{Document, Value};
 
 /// The value that a node is, for a node that has no links left to follow.
 pub(super) fn value_at<'d>(document: &'d Document<'d>, node: Node, site: Site) -> Value<'d> {
-    Value { document, child: Child { stored: node, node, site, jumped: false } }
+    Value { document, child: Child::at(node, site) }
 }
 
 /// What an expression gives, with `local` as its `_`.

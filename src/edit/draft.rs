@@ -159,7 +159,8 @@ impl<'a> Draft<'a> {
     /// Gives padding on sheets its byte, wherever none of the `values` lies in it.
     pub(super) fn fill(&mut self, padding: &[(Area, u8)], values: &[Area]) {
         let kept: Vec<_> = values.iter().map(|&area| (self.settled(area), self.slice(area).to_vec())).collect();
-        let padding: Vec<_> = padding.iter().map(|&(area, fill)| (self.settled(area), vec![fill; area.len() as usize])).collect();
+        let padding: Vec<_> =
+            padding.iter().map(|&(area, fill)| (self.settled(area), vec![fill; area.len() as usize])).collect();
         for (area, bytes) in padding.into_iter().chain(kept) {
             let sheet = self.bytes.entry(area.buffer).or_default();
             sheet.iter_mut().skip(area.start as usize).zip(bytes).for_each(|(old, new)| *old = new);

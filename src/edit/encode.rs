@@ -70,7 +70,8 @@ pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Optio
             (revise_all(&mut reviser, tree, options).map(|edited| (edited, ())), reviser.writer.had_choice)
         }
         Err(error) => (Err(error.into()), false),
-    }).map(|(edited, ())| edited)
+    })
+    .map(|(edited, ())| edited)
 }
 
 /// Refuses a layout in which the original is damaged, if it is whole in its own.

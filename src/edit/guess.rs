@@ -26,9 +26,7 @@ pub(super) struct Attempt {
 /// Writes with the tree's offsets, since other values may rely on them in ways that the schema does not say.
 /// If that fails, it gives up the offsets, and then keeps the sizes too. `write` also says whether another
 /// attempt could turn out otherwise.
-pub(super) fn attempts<T>(
-    mut write: impl FnMut(&Attempt) -> (Result<(Edited, T)>, bool),
-) -> Result<(Edited, T)> {
+pub(super) fn attempts<T>(mut write: impl FnMut(&Attempt) -> (Result<(Edited, T)>, bool)) -> Result<(Edited, T)> {
     let mut attempt = |keeps_offsets, keeps_sizes| write(&Attempt { keeps_offsets, keeps_sizes, ..Attempt::default() });
     let noting = |note: &str, (mut edited, rest): (Edited, T)| {
         edited.notes.insert(0, note.to_owned());
@@ -39,9 +37,10 @@ pub(super) fn attempts<T>(
     const PADDED: &str = "the values fit only with the sizes that the tree gives, so it is a guess that they are \
         padded to those";
     match attempt(true, false) {
-        (Err(_), true) => attempt(false, false).0.map(|done| noting(MOVED, done)).or_else(|refusal| {
-            attempt(true, true).0.map(|done| noting(PADDED, done)).map_err(|_| refusal)
-        }),
+        (Err(_), true) => attempt(false, false)
+            .0
+            .map(|done| noting(MOVED, done))
+            .or_else(|refusal| attempt(true, true).0.map(|done| noting(PADDED, done)).map_err(|_| refusal)),
         (outcome, _) => outcome,
     }
 }
@@ -100,5 +99,7 @@ pub(super) fn nearest(range: RangeInclusive<i128>, wanted: f64, shown: impl Fn(i
 }
 
 pub(super) fn search_note(typedef: &str) -> String {
-    format!("the number that a `{typedef}` stores was found by trying, which is a guess; `write` in the schema would say")
+    format!(
+        "the number that a `{typedef}` stores was found by trying, which is a guess; `write` in the schema would say"
+    )
 }

@@ -128,7 +128,7 @@ impl Renderer<'_> {
                     let origin = self.positions.start(draft.settled(*origin)).unwrap_or(out.len() as u64);
                     let distance = (out.len() as u64).saturating_sub(origin);
                     let kept = if is_sheet(joint.area.buffer) { &[] } else { draft.slice(joint.area) };
-pad(kept, distance.next_multiple_of(*align) - distance, *fill, out);
+                    pad(kept, distance.next_multiple_of(*align) - distance, *fill, out);
                 }
             }
         }

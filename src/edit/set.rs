@@ -32,7 +32,8 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
         bytes = edited.bytes;
         notes.extend(edited.notes);
     }
-    let Edited { bytes, mut notes } = finish(&before, &options, Edited { bytes, notes }).map_err(|refusal| refusal.into_error(None))?;
+    let Edited { bytes, mut notes } =
+        finish(&before, &options, Edited { bytes, notes }).map_err(|refusal| refusal.into_error(None))?;
     let mut new = errors(&Document::new(schema, &bytes, &options)?);
     if !new.is_empty() {
         let old = errors(&before);
@@ -62,8 +63,9 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
         // Bytes have moved, so all other values must be checked too.
         let whole = whole.get_or_init(|| TreeBuf::build(|buf| buf.add_value(document.root()))).root();
         reviser.expect_unchanged(document.root(), whole);
-        read_back(document, options, &sealed.bytes, whole, &reviser.stale(!has_resized)).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-sealed.bytes
+        read_back(document, options, &sealed.bytes, whole, &reviser.stale(!has_resized))
+            .map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
+        sealed.bytes
     } else {
         sealed.bytes
     };

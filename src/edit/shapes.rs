@@ -5,7 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::area::Area;
 use crate::bytes::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Site};
-use crate::ir::{Check, Extent, Field, Hints, Holds, Length, Program, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window};
+use crate::ir::{
+    Check, Extent, Field, Hints, Holds, Length, Program, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window,
+};
 
 /// No chain of wrappers or typedefs is followed further than this.
 const DEEPEST: u32 = 64;

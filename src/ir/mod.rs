@@ -23,8 +23,8 @@ pub(crate) use dependencies::{Dependencies, Grade, has_notes};
 pub(crate) use detect::{Detect, Evidence};
 pub(crate) use enums::Enum;
 pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};
-pub(crate) use method::{Math, Method};
 pub(crate) use hints::{Hints, Scalar};
+pub(crate) use method::{Math, Method};
 pub(crate) use shape::{
     Array, BitField, Check, Endian, Extent, Int, Length, Order, Parent, Pattern, Pointer, Root, Shape, ShapeKind, Show,
     Switch, Terminator, Trim, Unpack, VarInt, Window,

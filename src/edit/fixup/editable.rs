@@ -25,7 +25,10 @@ enum Step<'p> {
 }
 
 pub(in crate::edit) fn is_editable(value: Value) -> bool {
-    value.document.run(|machine| shape_at(machine, &value.child.site).and_then(|shape| hints(machine.program, shape))).is_some()
+    value
+        .document
+        .run(|machine| shape_at(machine, &value.child.site).and_then(|shape| hints(machine.program, shape)))
+        .is_some()
 }
 
 fn hints(program: &Program, shape: ShapeId) -> Option<&Hints> {
@@ -57,14 +60,20 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
         };
         let Some(tree) = tree.filter(|&tree| !is_same(value, tree)) else { continue };
         let scalar = document.run(|machine| hints(program, shape_at(machine, &site)?)).map(|hints| hints.scalar);
-        let datum = datum_of(program, tree, scalar.unwrap_or_default()).map_err(|refusal| refusal.about(&value.path()))?;
-        let refusal = Refusal::new(format!("it would read back as {}, not {}", tree_of(value).root().describe(), tree.describe()))
-            .with_help("it is computed, and the fields that it is computed from cannot give that");
+        let datum =
+            datum_of(program, tree, scalar.unwrap_or_default()).map_err(|refusal| refusal.about(&value.path()))?;
+        let refusal = Refusal::new(format!(
+            "it would read back as {}, not {}",
+            tree_of(value).root().describe(),
+            tree.describe()
+        ))
+        .with_help("it is computed, and the fields that it is computed from cannot give that");
         unmet.push((site, datum, refusal.about(&value.path()).at(tree.span())));
     }
     let mut first = None;
     for (site, datum, refusal) in unmet {
-        let stored = document.try_run(|machine| machine.store(datum, &site).map(|node| machine.set_field(site.frame, site.field, node)));
+        let stored = document
+            .try_run(|machine| machine.store(datum, &site).map(|node| machine.set_field(site.frame, site.field, node)));
         stored.map_err(|error| Refusal::new(error.to_string()))?;
         first = first.or(Some(refusal));
     }
@@ -74,8 +83,10 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
 /// Those that are absent too.
 fn editables<'d>(document: &'d Document<'d>) -> Result<Vec<Value<'d>>> {
     let program = document.schema.program();
-    let slots = |id: StructId| (0..).zip(&program[id].fields).filter(|(_, field)| hints(program, field.shape).is_some());
-    let is_holder = |shape: ShapeId| matches!(program[shape].kind, ShapeKind::Struct { id, .. } if slots(id).next().is_some());
+    let slots =
+        |id: StructId| (0..).zip(&program[id].fields).filter(|(_, field)| hints(program, field.shape).is_some());
+    let is_holder =
+        |shape: ShapeId| matches!(program[shape].kind, ShapeKind::Struct { id, .. } if slots(id).next().is_some());
     let holders = Sites::find(document, is_holder)?.into_iter().map(|reading| reading.node);
     let mut found = Vec::new();
     for node in holders.chain([document.root().child.node]) {

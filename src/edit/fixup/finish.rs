@@ -136,7 +136,8 @@ fn reorder(reviser: &mut Reviser, Disorder { array, order, twins, .. }: &Disorde
         let refusal = Refusal::new(format!("it has the same key as `{}`", path(first)));
         return Err(refusal.with_help("the array is sorted, so each key may be there once").about(&path(second)));
     }
-    let areas: Option<Vec<Area>> = writer.run(|machine| order.iter().map(|&index| item_area(machine, array, index)).collect());
+    let areas: Option<Vec<Area>> =
+        writer.run(|machine| order.iter().map(|&index| item_area(machine, array, index)).collect());
     let areas = areas.ok_or_else(|| Refusal::new("it cannot be moved into the order of the keys").about(&path(0)))?;
     let all = areas.iter().fold(areas[0], |all, area| all.part(all.start.min(area.start), all.end.max(area.end)));
     let owner = writer.run(|machine| all.seen_from(machine, &site, true));

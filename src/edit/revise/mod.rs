@@ -104,7 +104,8 @@ impl<'a> Reviser<'a> {
         if is_worked_out(old) {
             // A switch may have an empty list for one case, and stored items for another.
             let is_stored = self.writer.run(|machine| shape_at(machine, site)).is_some_and(|shape| {
-                matches!(self.writer.program[shape].kind, ShapeKind::Switch(_)) && !is_computed(self.writer.program, shape)
+                matches!(self.writer.program[shape].kind, ShapeKind::Switch(_))
+                    && !is_computed(self.writer.program, shape)
             });
             if is_stored && old.is_empty() && tree.is_list() {
                 return self.rewrite(old, site, Wanted::Given(tree));

@@ -14,7 +14,8 @@ impl<'a> Reviser<'a> {
     pub(super) fn rewrite(&mut self, old: Value<'a>, site: &Site, wanted: Wanted<'a>) -> Result<Node> {
         let was = old.child.site;
         let lost = || self.writer.refuse(site, wanted, Refusal::new("it has no place in the original"));
-        let OldPlace { shape, area, owner, lead } = self.writer.run(|machine| place_of(machine, &was)).ok_or_else(lost)?;
+        let OldPlace { shape, area, owner, lead } =
+            self.writer.run(|machine| place_of(machine, &was)).ok_or_else(lost)?;
         self.changes.replaced.insert(self.writer.run(|machine| Seat::of(machine, &was)));
         let written = self.writer.apart(shape, site, wanted, lead)?;
         if !area.is_empty() || written.start < written.end {
@@ -73,7 +74,8 @@ pub(in crate::edit) struct OldPlace {
 }
 
 pub(in crate::edit) fn place_of(machine: &mut Machine, site: &Site) -> Option<OldPlace> {
-    let (shape, area, holder) = (shape_at(machine, site)?, seat_area(machine, site)?, Area::of_frame(machine, site.frame));
+    let (shape, area, holder) =
+        (shape_at(machine, site)?, seat_area(machine, site)?, Area::of_frame(machine, site.frame));
     let lead = if holder.contains(area) { area.start - holder.start } else { 0 };
     Some(OldPlace { shape, area, owner: surroundings(machine, site, area), lead })
 }

@@ -74,7 +74,8 @@ pub(super) fn gaps(targets: &[Target], program: &Program, draft: &Draft) -> Vec<
 pub(super) fn garbage(targets: &[Target], program: &Program) -> Vec<Area> {
     let mut garbage = Vec::new();
     for in_data in targets.chunk_by(|a, b| a.data == b.data) {
-        let mut values = in_data.iter().filter(|target| !target.area.is_empty() && !target.is_whole_view(program)).peekable();
+        let mut values =
+            in_data.iter().filter(|target| !target.area.is_empty() && !target.is_whole_view(program)).peekable();
         // Targets that overlap stay or go together.
         while let Some(&Target { mut area, mut is_garbage, .. }) = values.next() {
             while let Some(next) = values.next_if(|next| next.area.start < area.end) {

@@ -237,7 +237,8 @@ impl Solver<'_, '_> {
 
     /// The note on the guessed alignments that have made a difference.
     fn guessed(&self, guesses: &[(usize, Gap)], positions: &Positions) -> Option<String> {
-        let mut used = guesses.iter().filter(|(splice, gap)| positions.length(*splice).is_some_and(|now| now != gap.area.len()));
+        let mut used =
+            guesses.iter().filter(|(splice, gap)| positions.length(*splice).is_some_and(|now| now != gap.area.len()));
         let (_, first) = used.next()?;
         Some(guess::alignment_note(&self.path(&first.guess?), first.align, used.count()))
     }

@@ -40,7 +40,13 @@ pub(in crate::edit) struct Placement {
 
 impl Placement {
     /// `offset` is the term that leads to the target, and `stated` its `target_align`.
-    pub(in crate::edit) fn new(target: &Reading, offset: Option<&Term>, stated: Option<u64>, fill: u8, program: &Program) -> Self {
+    pub(in crate::edit) fn new(
+        target: &Reading,
+        offset: Option<&Term>,
+        stated: Option<u64>,
+        fill: u8,
+        program: &Program,
+    ) -> Self {
         Placement {
             sheet: target.buffer,
             data: Area::taken(target),
@@ -79,7 +85,9 @@ impl Section {
 pub(super) fn place(rules: &mut Rules, draft: &mut Draft) -> Result<()> {
     let (mut last, mut trailers): (FxHashMap<_, u64>, FxHashMap<Area, u64>) = Default::default();
     for target in rules.targets.iter().filter(|target| !target.area.is_empty()) {
-        last.entry((target.field, target.data)).and_modify(|end| *end = target.area.end.max(*end)).or_insert(target.area.end);
+        last.entry((target.field, target.data))
+            .and_modify(|end| *end = target.area.end.max(*end))
+            .or_insert(target.area.end);
         if target.is_trailer {
             trailers.entry(target.data).or_insert(target.area.start);
         }
@@ -103,7 +111,8 @@ pub(super) fn place(rules: &mut Rules, draft: &mut Draft) -> Result<()> {
     for (key, section) in &rules.sections {
         let (data, mut start) = (section.data, section.start());
         if has_markers {
-            let (hollow, solid): (Vec<_>, Vec<_>) = members.remove(key).into_iter().flatten().partition(|member| member.is_hollow);
+            let (hollow, solid): (Vec<_>, Vec<_>) =
+                members.remove(key).into_iter().flatten().partition(|member| member.is_hollow);
             let (marker, is_empty) = (draft.new_sheet(), section.end <= start.start);
             let front = insertions.entry((data, start.start)).or_default();
             match solid.first().or(hollow.first()).filter(|_| is_empty) {

@@ -68,7 +68,8 @@ pub(super) fn apply(rules: &mut Rules, draft: &mut Draft, machine: &Machine) -> 
                 sheet
             }
         };
-        let parts = vec![if codec.is_empty() { Part::Sheet(buffer) } else { Part::Packed(Packing::new(buffer, codec)) }];
+        let parts =
+            vec![if codec.is_empty() { Part::Sheet(buffer) } else { Part::Packed(Packing::new(buffer, codec)) }];
         match packings.get(&stored.point(stored.start)) {
             Some(&known) => (draft.splices[known].area, draft.splices[known].parts) = (stored, parts),
             None => _ = packings.insert(stored.point(stored.start), draft.splice(stored, stored, parts)?),

@@ -5,8 +5,8 @@ use super::rules::{Changes, Gap, Rule, Rules, VALUE};
 use super::term::Term;
 use crate::edit::area::Area;
 use crate::edit::cell::{Cell, key_of_bytes};
-use crate::edit::fixup::formulas;
 use crate::edit::draft::Draft;
+use crate::edit::fixup::formulas;
 use crate::edit::shapes::{Seat, content_of, field_at, fill_at, is_run, outwards};
 use crate::interp::{ArrayId, Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
 use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind};
@@ -114,7 +114,8 @@ impl Ruler<'_, '_, '_> {
     fn gap(&mut self, area: Area, origin: Area, align: u64, site: &Site) -> Option<()> {
         let origin = origin.seen_from(self.machine, site, false);
         let holds = self.changes.is_none() || area.end.checked_sub(origin.start)?.is_multiple_of(align);
-        (holds && align > 1).then(|| self.found.gaps.push(Gap { area, origin, align, fill: fill_at(self.machine, site), guess: None }))
+        (holds && align > 1)
+            .then(|| self.found.gaps.push(Gap { area, origin, align, fill: fill_at(self.machine, site), guess: None }))
     }
 
     /// The cell of the length that a value starts with.
@@ -171,7 +172,7 @@ impl Ruler<'_, '_, '_> {
                 // Hidden bytes are made of the values that lie `in` them.
                 let is_shown = field_at(self.machine, &reading.site).is_none_or(|field| field.shown);
                 let is_content = matches!(reading.node.val, Val::Link(_));
-let is_final = self.changes.is_none() && !fact.opened && !is_content && (is_shown || !area.is_empty());
+                let is_final = self.changes.is_none() && !fact.opened && !is_content && (is_shown || !area.is_empty());
                 let real = if is_final { Term::Constant(area.len().into()) } else { Term::length(area) };
                 self.rule(said, real, "size", reading, slack)
             }

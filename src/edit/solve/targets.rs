@@ -23,7 +23,9 @@ impl Ruler<'_, '_, '_> {
         let (said, site) = (lead.map(|(_, said)| said), lead.map_or(reading.site, |(lead, _)| lead.site));
         let stated = lead.and_then(|(lead, _)| stated_alignment(self.machine, lead.shape, &site));
         let is_movable = |said: &&Term| !said.unknowns().is_empty() && (stated.is_some() || !said.any(&has_addend));
-        let is_from_end = |said: &Term| said.unknowns().is_empty() && said.any(&|term| matches!(term, Term::End(end) if *end == data));
+        let is_from_end = |said: &Term| {
+            said.unknowns().is_empty() && said.any(&|term| matches!(term, Term::End(end) if *end == data))
+        };
         let is_at = lead.is_some_and(|(lead, _)| matches!(self.machine.program[lead.shape].kind, ShapeKind::At { .. }));
         if let Some(base) = said.filter(|_| is_at).and_then(|said| said.section_base(self.machine, &site)) {
             self.found.add_section(base, data, if area.is_empty() { 0 } else { area.end });
@@ -45,7 +47,9 @@ impl Ruler<'_, '_, '_> {
     /// The target of an `at` that is gone. No tree can lead to it again if the schema hides both it and its offset.
     pub(super) fn garbage(&mut self, offset: &Expr, reading: &Reading, target: &Reading) -> Option<()> {
         let said = self.term(offset, reading).filter(|_| is_hidden(self.machine, &reading.site))?;
-        said.unknowns().iter().find(|cell| cell.site.frame == reading.site.frame && is_hidden(self.machine, &cell.site))?;
+        said.unknowns()
+            .iter()
+            .find(|cell| cell.site.frame == reading.site.frame && is_hidden(self.machine, &cell.site))?;
         self.target(target, Some((reading, &said)));
         self.found.targets.last_mut().map(|target| target.is_garbage = true)
     }

@@ -29,7 +29,9 @@ impl<'a> Writer<'a> {
         let placement = self.placement(id, term.as_ref(), &target, stream);
         // Fields that take their offset from one cell are views on the same bytes.
         let first = match term {
-            Some(Term::Cell(cell)) => *self.views.entry((cell.key(), self.context.host(stream))).or_insert(target.buffer),
+            Some(Term::Cell(cell)) => {
+                *self.views.entry((cell.key(), self.context.host(stream))).or_insert(target.buffer)
+            }
             _ => target.buffer,
         };
         if first == target.buffer || placement.offset.is_some() {

@@ -19,7 +19,9 @@ impl<'a> Writer<'a> {
             let field = self.run(|machine| field_at(machine, &Site { field: slot, ..*site }));
             field.is_some_and(|field| !field.shown && field.role != Role::Param)
         };
-        if chosen.as_ref().is_ok_and(can_hold) || !switch.on.any(&mut |part| matches!(*part, Expr::Slot(slot) if is_hidden(slot))) {
+        if chosen.as_ref().is_ok_and(can_hold)
+            || !switch.on.any(&mut |part| matches!(*part, Expr::Slot(slot) if is_hidden(slot)))
+        {
             return chosen;
         }
         let mut able = switch.cases.iter().map(|case| case.1).chain(switch.default).filter(can_hold);
@@ -36,10 +38,16 @@ impl<'a> Writer<'a> {
         loop {
             match holds {
                 Holds::Type(shape) => return Ok(Some(*shape)),
-                Holds::Switch(switch) => holds = self.decide(&switch.on, site, wanted, |machine| machine.choose(switch, site))?,
+                Holds::Switch(switch) => {
+                    holds = self.decide(&switch.on, site, wanted, |machine| machine.choose(switch, site))?
+                }
                 Holds::Auto | Holds::Nothing => {
                     let refusal = Refusal::new("nothing says what format these new bytes are in");
-                    return Err(self.refuse(site, wanted, refusal.with_help(r#"give them as hex digits, or as {"$file": PATH}"#)));
+                    return Err(self.refuse(
+                        site,
+                        wanted,
+                        refusal.with_help(r#"give them as hex digits, or as {"$file": PATH}"#),
+                    ));
                 }
             }
         }

@@ -23,7 +23,11 @@ impl<'a> Writer<'a> {
             Wanted::Blank(_) => true,
             _ => return Err(self.lack(site, wanted)),
         };
-        let number = if is_null { self.null_values(pointer, site).first().copied().unwrap_or(0) } else { self.stand_in(pointer, site) };
+        let number = if is_null {
+            self.null_values(pointer, site).first().copied().unwrap_or(0)
+        } else {
+            self.stand_in(pointer, site)
+        };
         let written = self.put_number(pointer.slot, site, Val::int(number), number);
         let (node, _) = written.map_err(|refusal| self.refuse(site, wanted, refusal))?;
         if is_null {
@@ -76,7 +80,9 @@ impl<'a> Writer<'a> {
     /// What a slot holds until its target has a place. With `to`, the term of the offset comes from the branch
     /// that this takes, so it is the first of 1 and 0 that leads to an offset.
     fn stand_in(&self, pointer: &Pointer, site: &Site) -> i128 {
-        let leads = |to, number| self.run(|machine| machine.with_local(Datum::Int(number), |machine| machine.eval_int(to, site)));
+        let leads = |to, number| {
+            self.run(|machine| machine.with_local(Datum::Int(number), |machine| machine.eval_int(to, site)))
+        };
         pointer.to.as_ref().map_or(0, |to| i128::from(leads(to, 1).is_ok() || leads(to, 0).is_err()))
     }
 

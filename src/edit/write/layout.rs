@@ -94,7 +94,8 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         self.unsaid_bytes.swap_remove(&data);
-        let Some(start) = placement.offset.filter(|&offset| offset <= data.len()).map(|offset| data.start + offset) else {
+        let Some(start) = placement.offset.filter(|&offset| offset <= data.len()).map(|offset| data.start + offset)
+        else {
             self.rules.placements.push(Placement { data, ..placement });
             return Ok(());
         };
@@ -145,7 +146,13 @@ impl<'a> Writer<'a> {
             self.draft.embed(sheet, own.point(start))?;
         }
         let origin = own.part(own.start, end);
-        self.rules.gaps.extend(gaps.into_iter().map(|(area, align, fill)| Gap { area, origin, align, fill, guess: None }));
+        self.rules.gaps.extend(gaps.into_iter().map(|(area, align, fill)| Gap {
+            area,
+            origin,
+            align,
+            fill,
+            guess: None,
+        }));
         let base_rule = |(base, marker)| Rule::new(Term::cell(base), Term::offset(marker, origin), "offset", base.site);
         self.rules.rules.extend(bases.into_iter().map(base_rule));
         Ok(origin)

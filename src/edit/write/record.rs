@@ -59,7 +59,9 @@ impl<'a> Writer<'a> {
                 self.pad_to(&here, start.start.saturating_add(offset))?;
             }
             let is_value = def.kind == StructKind::Alias && index as usize + 1 == def.fields.len();
-            let part = match inverse.and_then(|(hints, tree)| Some((hints, tree, hints.inverse.iter().find(|part| part.0 == index)?))) {
+            let part = match inverse
+                .and_then(|(hints, tree)| Some((hints, tree, hints.inverse.iter().find(|part| part.0 == index)?)))
+            {
                 Some((hints, tree, (_, expr))) => Wanted::Given(self.stored_part(expr, hints, &here, tree)?),
                 None if is_value => wanted,
                 None => wanted.field(field),
@@ -87,7 +89,7 @@ impl<'a> Writer<'a> {
         // A struct may end in the middle of a byte, and the next one goes on there.
         if end != self.cursor(&site).start {
             self.seek(&site, furthest)?;
-self.pad_to(&site, end)?;
+            self.pad_to(&site, end)?;
         }
         if stride.or(def.size).is_none() && def.align > 1 { self.align(&site, start, def.align) } else { Ok(()) }
     }
@@ -98,7 +100,8 @@ self.pad_to(&site, end)?;
             let (site, wanted) = (self.run(|machine| machine.field_site(frame, index)), wanted.field(field));
             let is_record = matches!(self.program[field.shape].kind,
                 ShapeKind::Struct { id, .. } if self.program[id].kind == StructKind::Record);
-            let is_stated = self.program.hint(field.shape, |hints| hints.default.as_ref().or(hints.write.first())).is_some();
+            let is_stated =
+                self.program.hint(field.shape, |hints| hints.default.as_ref().or(hints.write.first())).is_some();
             let node = match wanted {
                 Wanted::Hidden(_) | Wanted::Blank(_) if is_stated || self.implied_length(&site, wanted).is_some() => {
                     self.jobs.push(Job::Field { shape: field.shape, site, wanted });

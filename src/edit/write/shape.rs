@@ -52,8 +52,8 @@ impl<'a> Writer<'a> {
             Padding(size) => {
                 let size = self.run(|machine| machine.eval_size(size, site, "size")).unwrap_or(0);
                 let here = self.cursor(site);
-let area = here.part(here.start, here.start.saturating_add(size));
-self.pad_to(site, area.end).map(|()| placed(Val::Absent, id, site, area))
+                let area = here.part(here.start, here.start.saturating_add(size));
+                self.pad_to(site, area.end).map(|()| placed(Val::Absent, id, site, area))
             }
             Magic(bytes) => self.put(site, bytes).map(|area| self.owned(id, site, area, bytes, None)),
             Struct { root, .. } => self.record(id, *root, site, wanted),

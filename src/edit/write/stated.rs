@@ -17,7 +17,11 @@ impl<'a> Writer<'a> {
         match (wanted, default) {
             (Wanted::Given(_), _) => Ok(wanted),
             (_, Some(default)) => self.tree_for(default, site, Datum::Null).map(Wanted::Given).map_err(|refusal| {
-                self.refuse(site, wanted, refusal.with_help("that is from its `default`, which sees the fields before it"))
+                self.refuse(
+                    site,
+                    wanted,
+                    refusal.with_help("that is from its `default`, which sees the fields before it"),
+                )
             }),
             _ if formulas(self.program, id).is_empty() => Ok(wanted),
             _ => Ok(Wanted::Blank(wanted.span())),
@@ -25,7 +29,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The value of a typedef's stored field, where the typedef is to show `shown`.
-    pub(in crate::edit) fn stored_part(&self, expr: &Expr, hints: &Hints, site: &Site, shown: Tree<'a>) -> Result<Tree<'a>> {
+    pub(in crate::edit) fn stored_part(
+        &self,
+        expr: &Expr,
+        hints: &Hints,
+        site: &Site,
+        shown: Tree<'a>,
+    ) -> Result<Tree<'a>> {
         let part = datum_of(self.program, shown, hints.scalar).and_then(|value| self.tree_for(expr, site, value));
         part.map_err(|refusal| self.refuse(site, Wanted::Given(shown), refusal))
     }

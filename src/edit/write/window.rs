@@ -84,7 +84,13 @@ impl<'a> Writer<'a> {
 
     /// The codec, and whether the schema has none for an empty window. The window's size may take part in the
     /// choice, and is not known before the content is packed.
-    fn codec(&mut self, unpack: &Unpack, size: Option<&Term>, site: &Site, wanted: Wanted) -> Result<(Option<Pipeline>, bool)> {
+    fn codec(
+        &mut self,
+        unpack: &Unpack,
+        size: Option<&Term>,
+        site: &Site,
+        wanted: Wanted,
+    ) -> Result<(Option<Pipeline>, bool)> {
         let unknown = Expr::This;
         let on = if let Unpack::Switch(switch) = unpack { &switch.on } else { &unknown };
         let chosen = self.decide(on, site, wanted, |machine| machine.pipeline(unpack, site))?;

@@ -140,8 +140,19 @@ impl<'m> Resolver<'m> {
                 self.error(field.span, format!("`{name}` already has a field or param named `{}`", field.name));
             }
         }
-        let def =
-            ir::Struct { name, doc, kind, fields, slots, size: None, align: 1, fill: None, stride: None, endian: None, show: None };
+        let def = ir::Struct {
+            name,
+            doc,
+            kind,
+            fields,
+            slots,
+            size: None,
+            align: 1,
+            fill: None,
+            stride: None,
+            endian: None,
+            show: None,
+        };
         self.program.structs.push(def);
         StructId(self.program.structs.len() as u32 - 1)
     }

@@ -88,7 +88,8 @@ impl<'m> Resolver<'m> {
                 let owner = if let Ty::Struct(id) = self.type_of(root) { Some(id) } else { None };
                 self.expr(summary, &Scope { owner, ..scope }).expr
             });
-            let layout = ir::Layout { name: layout.name.clone(), endian: layout.endian, root, summary, types: Vec::new() };
+            let layout =
+                ir::Layout { name: layout.name.clone(), endian: layout.endian, root, summary, types: Vec::new() };
             self.program.units[module].layouts.push(layout);
         }
         self.program.units[module].inputs = syntax.inputs.iter().map(|input| self.input(input, module)).collect();

@@ -9,9 +9,9 @@ mod rules;
 mod types;
 
 pub(crate) use expr::{Argument, Expr, ExprKind, Piece};
+pub(crate) use hints::Hints;
 pub(crate) use rules::{BuiltIn, Prelude, Rules};
 pub(crate) use types::{Abstract, Case, Check, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
-pub(crate) use hints::Hints;
 
 use crate::error::source::Span;
 use crate::ir::{Const, Detect, Endian};

@@ -58,7 +58,9 @@ pub(super) fn packing(node: &Node, cx: &mut Context) -> Packing {
         greatest: node.get("pack").and_then(|pack| values::alignment(pack, "a number of bytes above 0", cx)),
         bits: node.get("bits").and_then(|bits| cx.choice(bits, &[("lsb", Endian::Little), ("msb", Endian::Big)])),
         fill: hints::fill(node, cx),
-        target_align: node.get("target_align").and_then(|align| values::alignment(align, "a number of bytes above 0", cx)),
+        target_align: node
+            .get("target_align")
+            .and_then(|align| values::alignment(align, "a number of bytes above 0", cx)),
         ..Packing::default()
     };
     if let Some(align) = node.get("align") {

@@ -88,7 +88,8 @@ impl<'m> Resolver<'m> {
                 self.hints_mut(core).sorted = true;
             }
             _ => {
-                let help = "say what the order is by, as in `key: id`; for a field with `for`, sort what it goes through";
+                let help =
+                    "say what the order is by, as in `key: id`; for a field with `for`, sort what it goes through";
                 self.misused(span, "`sorted` needs an array with a `key`", help);
             }
         }
@@ -114,7 +115,8 @@ impl<'m> Resolver<'m> {
             self.program[id].kind == StructKind::Alias && scope.field == Some(self.program[id].fields.len() as u32 - 1)
         };
         let Some(id) = scope.owner.filter(is_own) else {
-            let help = "in a struct, mark this field `editable: true`, and give each stored field a `write` that uses it";
+            let help =
+                "in a struct, mark this field `editable: true`, and give each stored field a `write` that uses it";
             self.misused(first.span, "a map of fields in `write` needs a typedef with `let` and `value`", help);
             return Vec::new();
         };

@@ -4,8 +4,8 @@ mod array;
 mod built_in;
 mod check;
 mod codec;
-mod holds;
 mod hints;
+mod holds;
 mod named;
 mod picture;
 mod pointer;
@@ -53,9 +53,9 @@ impl<'m> Resolver<'m> {
                 self.array(item, length, [key.as_ref(), name.as_ref()], span, scope)
             }
             TypeKind::Pointer(pointer) => {
-let shape = self.pointer(pointer, span, scope);
-self.with_usual_alignment(shape, scope)
-}
+                let shape = self.pointer(pointer, span, scope);
+                self.with_usual_alignment(shape, scope)
+            }
             TypeKind::Switch { on, cases, default, exhaustive } => {
                 self.switch(on, cases, default.as_deref(), *exhaustive, span, scope)
             }
@@ -65,7 +65,7 @@ self.with_usual_alignment(shape, scope)
                 let data = data.as_ref().map(|data| self.data(data, scope));
                 let inner = self.shape(inner, scope);
                 let shape = self.wrap(inner, ShapeKind::At { offset, data, inner });
-self.with_usual_alignment(shape, scope)
+                self.with_usual_alignment(shape, scope)
             }
             TypeKind::Offset { offset, inner } => {
                 let (offset, inner) = (self.amount(offset, "offset", scope), self.shape(inner, scope));

@@ -22,7 +22,16 @@ impl Resolver<'_> {
             self.give_up(error.with_help("a typedef is copied to each of its uses; a struct is not"));
         }
         let label = label.char_indices().nth(LONGEST_LABEL).map_or(label, |(end, _)| &label[..end]).into();
-        self.program.shapes.push(Shape { kind, size: None, align: 1, label, show: None, holds: None, hints: None, span });
+        self.program.shapes.push(Shape {
+            kind,
+            size: None,
+            align: 1,
+            label,
+            show: None,
+            holds: None,
+            hints: None,
+            span,
+        });
         self.types.push(ty);
         ShapeId(self.program.shapes.len() as u32 - 1)
     }

@@ -39,9 +39,10 @@ impl<'m> Resolver<'m> {
                 Ty::Int
             }
             TypeKind::Pointer(pointer) => self.value_type(&pointer.target, scope),
-            TypeKind::BitField { of: inner, .. } | TypeKind::Show { inner, .. } | TypeKind::Hinted { inner, .. } | TypeKind::Checked { inner, .. } => {
-                self.value_type(inner, scope)
-            }
+            TypeKind::BitField { of: inner, .. }
+            | TypeKind::Show { inner, .. }
+            | TypeKind::Hinted { inner, .. }
+            | TypeKind::Checked { inner, .. } => self.value_type(inner, scope),
             _ => Ty::Any,
         }
     }
