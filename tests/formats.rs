@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod common;
+#[path = "formats/textures.rs"]
+mod textures;
 #[path = "formats/contents.rs"]
 mod contents;
 #[path = "formats/families.rs"]

@@ -72,7 +72,7 @@ static FORMATS: &[(&[&str], Format)] = &[
     (&["X8R8G8B8", "D8R8G8B8"], direct(32, |p| opaque(split(p, [8; 3])))),
     (&["G8B8"], direct(16, |p| [0, scale(p >> 8, 8), scale(p, 8), OPAQUE])),
     (&["R16", "X16"], direct(16, |p| grey(scale(p, 16)))),
-    (&["G16R16", "Y16_X16"], direct(32, |p| [scale(p, 16), scale(p >> 16, 16), 0, OPAQUE])),
+    (&["G16R16", "Y16_X16"], direct(32, |p| [scale(p >> 16, 16), scale(p, 16), 0, OPAQUE])),
     (&["R32F", "X32_FLOAT"], direct(32, |p| grey(float(p)))),
     (&["G16R16F", "Y16_X16_FLOAT"], direct(32, |p| [half(p), half(p >> 16), 0, OPAQUE])),
     // These two are stored red first, whatever their names suggest.

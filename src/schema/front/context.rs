@@ -35,6 +35,12 @@ impl<'t> Context<'t> {
         self.diagnostics.push(diagnostic);
     }
 
+    /// What `read` gives, or else its mistakes, which are then not recorded.
+    pub(crate) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Result<T, Vec<Diagnostic>> {
+        let known = self.diagnostics.len();
+        read(self).ok_or_else(|| self.diagnostics.split_off(known))
+    }
+
     pub(crate) fn error(&mut self, span: Span, message: impl Into<String>) {
         self.report(Diagnostic::new(span, message));
     }

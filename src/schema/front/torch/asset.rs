@@ -1,7 +1,7 @@
 //! The type of one entry, from its keys.
 
-use super::memory::Memory;
-use super::{Entry, native_type, word};
+use super::memory::{Location, Memory};
+use super::{Entry, FOREIGN_PACKINGS, listed, native_type, word};
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;
 use crate::schema::front::Context;
@@ -13,7 +13,7 @@ const ARRAY_TYPES: [&str; 16] = [
     "Vec4s",
 ];
 const TEXTURE_FORMATS: [&str; 11] = ["RGBA32", "RGBA16", "CI4", "CI8", "I4", "I8", "IA1", "IA4", "IA8", "IA16", "TLUT"];
-const CODECS: [&str; 3] = ["MIO0", "YAY0", "YAZ0"];
+const CODECS: [&str; 4] = ["MIO0", "YAY0", "YAY1", "YAZ0"];
 
 /// What an entry's `type` asks for.
 #[derive(Copy, Clone, PartialEq, Eq)]
@@ -24,6 +24,7 @@ pub(super) enum Kind {
     Many(&'static str),
     Array,
     Blob,
+    DisplayList,
     Texture,
     PackedTexture,
 }
@@ -37,7 +38,7 @@ impl Kind {
             "BLOB" => Kind::Blob,
             "COMPRESSED_TEXTURE" => Kind::PackedTexture,
             "F32" => Kind::Many("f32"),
-            "GFX" => Kind::One("n64.DisplayList"),
+            "GFX" => Kind::DisplayList,
             "LIGHTS" => Kind::One("n64.Lights"),
             "MTX" => Kind::One("n64.Matrix"),
             "TEXTURE" => Kind::Texture,
@@ -50,17 +51,17 @@ impl Kind {
     }
 }
 
-/// The type of `entry`, placed in memory. `all` are the entries that it may name.
+/// The type of `entry`, placed in memory. `all` are the readable entries of `config`.
 pub(super) fn read(
     entry: &Entry,
+    config: &Node,
     all: &[Entry],
     memory: &mut Memory,
     notices: &mut Vec<String>,
     cx: &mut Context,
 ) -> Option<Type> {
     let node = entry.node;
-    let offset = word(entry.offset, cx);
-    let location = offset.and_then(|offset| memory.locate(offset, entry.offset.span).map_err(|e| cx.report(e)).ok());
+    let location = locate(entry, memory, cx);
     let text = match entry.kind {
         Kind::One(ty) => ty.to_owned(),
         Kind::Many(item) => format!("{item}[{}]", number(node, "count", cx)?),
@@ -68,6 +69,10 @@ pub(super) fn read(
             let (item, count) = choice(node, "array_type", &ARRAY_TYPES, cx).zip(number(node, "count", cx))?;
             format!("{}{item}[{count}]", if item.starts_with("Vec") { "garr." } else { "" })
         }
+        Kind::DisplayList => match node.get("count") {
+            Some(count) => format!("n64.CountedDisplayList({})", word(count, cx)?),
+            None => "n64.DisplayList".to_owned(),
+        },
         Kind::Blob => match node.get("size") {
             Some(size) => format!("bytes[{}]", word(size, cx)?),
             None => "bytes[]".to_owned(),
@@ -76,42 +81,83 @@ pub(super) fn read(
             "TLUT" => format!("n64.Texture('RGBA16', {}, 1, null)", number(node, "colors", cx)?),
             format => {
                 let (width, height) = number(node, "width", cx).zip(number(node, "height", cx))?;
-                let palette = format.starts_with("CI").then(|| palette(entry, all, memory, notices)).flatten();
+                let palette = format.starts_with("CI").then(|| palette(entry, config, all, memory, notices, cx)).flatten();
                 format!("n64.Texture('{format}', {width}, {height}, {})", palette.as_deref().unwrap_or("null"))
             }
         },
     };
-    let ty = native_type(&text, entry.name.span);
-    let ty = match entry.kind {
-        Kind::PackedTexture => packed(choice(node, "compression", &CODECS, cx)?, ty),
-        _ if node.get("mio0").is_some() => packed("mio0", ty),
-        _ => ty,
-    };
+    let ty = unpacked(entry, native_type(&text, entry.name.span), cx)?;
     Some(location?.read(ty))
+}
+
+impl Entry<'_> {
+    /// Whether it is a packed block of its own.
+    fn is_packed(&self) -> bool {
+        self.kind == Kind::PackedTexture || self.node.get("mio0").is_some()
+    }
+}
+
+fn locate(entry: &Entry, memory: &mut Memory, cx: &mut Context) -> Option<Location> {
+    let location = memory.locate(word(entry.offset, cx)?, entry.is_packed(), entry.offset.span);
+    location.map_err(|error| cx.report(error)).ok()
+}
+
+/// `inner`, inside the entry's packed block if it is one.
+fn unpacked(entry: &Entry, inner: Type, cx: &mut Context) -> Option<Type> {
+    let codec = match entry.kind {
+        Kind::PackedTexture => choice(entry.node, "compression", &CODECS, cx)?,
+        _ if entry.is_packed() => "mio0",
+        _ => return Some(inner),
+    };
+    let span = inner.span;
+    let unpack = Some(Unpack::Codec { name: Name { text: codec.to_lowercase(), span }, args: Vec::new() });
+    let window = Window { extent: Extent::Stream, trim: Trim::default(), unpack, inner };
+    Some(Type { kind: TypeKind::Window(Box::new(window)), span })
 }
 
 /// An expression for the bytes from a texture's palette on. The palette may belong to another
 /// config, and then the texture is still worth seeing.
-fn palette(texture: &Entry, all: &[Entry], memory: &mut Memory, notices: &mut Vec<String>) -> Option<String> {
+fn palette(
+    texture: &Entry,
+    config: &Node,
+    all: &[Entry],
+    memory: &mut Memory,
+    notices: &mut Vec<String>,
+    cx: &mut Context,
+) -> Option<String> {
     let tlut = texture.node.get("tlut").or(texture.node.get("tlut_symbol"))?;
-    let is_named = |entry: &&Entry| {
-        let symbol = entry.node.get("symbol").and_then(Node::as_str);
-        tlut.as_str().is_some_and(|name| entry.name.text == name || symbol == Some(name))
+    let address = tlut.as_int().and_then(|address| u32::try_from(address).ok());
+    let is_meant = |name: Option<&str>, node: &Node, memory: &Memory| match address {
+        Some(address) => {
+            let own = node.get("offset").and_then(|offset| u32::try_from(offset.as_int()?).ok());
+            own.is_some_and(|own| memory.are_same(own, address))
+        }
+        None => tlut.as_str().is_some_and(|wanted| [name, node.get("symbol").and_then(Node::as_str)].contains(&Some(wanted))),
     };
-    let address = tlut.as_int().or_else(|| all.iter().find(is_named)?.offset.as_int());
-    let location = address.and_then(|address| memory.locate(address.try_into().ok()?, tlut.span).ok());
+    let is_foreign = listed(config).any(|(key, node)| {
+        FOREIGN_PACKINGS.iter().any(|key| node.get(key).is_some()) && is_meant(key.and_then(Node::as_str), node, memory)
+    });
+    let location = match all.iter().find(|entry| is_meant(Some(&entry.name.text), entry.node, memory)) {
+        _ if is_foreign => None,
+        Some(entry) => cx.attempt(|cx| palette_in(entry, memory, cx)).ok(),
+        None => address.and_then(|address| memory.locate(address, false, tlut.span).ok()),
+    };
     if location.is_none() {
         let (name, tlut) = (&texture.name.text, tlut.describe());
-        notices.push(format!("the palette of `{name}`, {tlut}, is not in this config, so it is drawn in greys"));
+        let reason = if is_foreign { "can only be unpacked by Torch" } else { "is not in this config" };
+        notices.push(format!("the palette of `{name}`, {tlut}, {reason}, so it is drawn in greys"));
     }
     location.map(|location| format!("{}.slice({})", location.field, location.position))
 }
 
-fn packed(codec: &str, inner: Type) -> Type {
-    let span = inner.span;
-    let unpack = Some(Unpack::Codec { name: Name { text: codec.to_lowercase(), span }, args: Vec::new() });
-    let window = Window { extent: Extent::Stream, trim: Trim::default(), unpack, inner };
-    Type { kind: TypeKind::Window(Box::new(window)), span }
+/// Where the colours of the entry `palette` start.
+fn palette_in(palette: &Entry, memory: &mut Memory, cx: &mut Context) -> Option<Location> {
+    let location = locate(palette, memory, cx)?;
+    if !palette.is_packed() {
+        return Some(location);
+    }
+    let bytes = unpacked(palette, native_type("bytes[]", palette.name.span), cx)?;
+    Some(memory.hold(location, bytes))
 }
 
 fn number(entry: &Node, key: &str, cx: &mut Context) -> Option<u32> {

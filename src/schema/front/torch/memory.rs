@@ -8,7 +8,7 @@ use crate::schema::front::Context;
 use crate::schema::syntax::{Expr, ExprKind, Field, Name, Type, TypeKind};
 use crate::schema::yaml::Node;
 
-/// The numbers that an address's top byte gives to a segment.
+/// The top bytes that make an address segmented, even where that segment is not listed.
 const SEGMENT_NUMBERS: std::ops::RangeInclusive<u32> = 0x01..=0x1F;
 
 /// The settings that place entries, and the hidden fields that hold the bytes they lie in.
@@ -19,14 +19,16 @@ pub(super) struct Memory {
     may_be_packed: bool,
     /// Ends each hidden field's name, so that no entry has that name.
     suffix: String,
-    used: BTreeMap<u32, Segment>,
+    /// The hidden fields, other than the ROM, that something lies in.
+    used: BTreeMap<String, Type>,
     span: Span,
 }
 
 #[derive(Copy, Clone)]
 struct Segment {
     number: u32,
-    rom_offset: u32,
+    /// None for one that is given by a file's name, which only the project's own list turns into an offset.
+    rom_offset: Option<u32>,
     span: Span,
 }
 
@@ -50,7 +52,7 @@ impl Memory {
         let setting = |key| settings.and_then(|settings| settings.get(key));
         let listed = setting("segments").filter(|list| !list.is_null()).and_then(|list| cx.list(list));
         let names = entries.iter().map(|entry| &entry.name.text);
-        let similar = names.filter(|name| name.starts_with("rom") || name.starts_with("segment_"));
+        let similar = names.filter(|name| ["rom", "segment_", "block_"].iter().any(|own| name.starts_with(own)));
         let underscores = similar.map(|name| name.len() - name.trim_end_matches('_').len() + 1).max();
         Memory {
             segments: listed.unwrap_or_default().iter().filter_map(|node| segment(node, cx)).collect(),
@@ -65,52 +67,66 @@ impl Memory {
         }
     }
 
-    /// Where `address` leads; it was written at `span`.
-    pub(super) fn locate(&mut self, address: u32, span: Span) -> Result<Location, Diagnostic> {
-        let Some(first) = self.segments.first() else {
-            let position = match self.vram {
-                Some((start, offset)) if address >= start => (address - start).saturating_add(offset),
-                _ => address,
-            };
-            return Ok(Location { field: self.rom_name(), position });
+    /// The segment that `address` lies in, with the position there; with no segment, a ROM offset.
+    fn translate(&self, address: u32) -> (Option<u32>, u32) {
+        let top = address >> 24;
+        let is_listed = top != 0 && self.segments.iter().any(|segment| segment.number == top);
+        match (self.segments.first(), self.vram) {
+            (Some(_), _) if is_listed || SEGMENT_NUMBERS.contains(&top) => (Some(top), address & 0xFF_FFFF),
+            (_, Some((start, offset))) if address >= start => (None, (address - start).saturating_add(offset)),
+            (first, _) => (first.map(|first| first.number), address),
+        }
+    }
+
+    /// Whether two addresses lead to the same byte.
+    pub(super) fn are_same(&self, a: u32, b: u32) -> bool {
+        self.translate(a) == self.translate(b)
+    }
+
+    /// Where `address` leads; it was written at `span`. A block that `is_packed` by itself lies in the
+    /// ROM as it is, even where its segment starts with it and so looks packed.
+    pub(super) fn locate(&mut self, address: u32, is_packed: bool, span: Span) -> Result<Location, Diagnostic> {
+        let (number, position) = self.translate(address);
+        let Some(number) = number else { return Ok(self.in_rom(position)) };
+        let segment = self.segments.iter().find(|segment| segment.number == number);
+        let Some(&Segment { rom_offset: Some(start), span: listed_at, .. }) = segment else {
+            let fault = if segment.is_some() { "is given by a file's name" } else { "is not listed" };
+            return Err(Diagnostic::new(span, format!("segment 0x{number:X} {fault}"))
+                .with_help(format!("write `- [0x{number:02X}, ROM_OFFSET]` in `segments`, under `:config`")));
         };
-        let (number, position) = match address >> 24 {
-            number if SEGMENT_NUMBERS.contains(&number) => (number, address & 0xFF_FFFF),
-            _ => (first.number, address),
-        };
-        let segment = self.segments.iter().find(|segment| segment.number == number).ok_or_else(|| {
-            Diagnostic::new(span, format!("0x{address:X} lies in segment 0x{number:X}, which is not listed"))
-                .with_help(format!("add `- [0x{number:02X}, ROM_OFFSET]` to `segments`, under `:config`"))
-        })?;
-        self.used.insert(number, *segment);
-        Ok(Location { field: self.segment_name(number), position })
+        if is_packed {
+            return Ok(self.in_rom(start.saturating_add(position)));
+        }
+        let field = format!("segment_{number}{}", self.suffix);
+        let contents = native_type(if self.may_be_packed { "n64.Segment" } else { "bytes[]" }, listed_at);
+        self.used.insert(field.clone(), self.in_rom(start).read(contents));
+        Ok(Location { field, position })
     }
 
-    /// The ROM, and each segment that something lies in.
-    pub(super) fn into_fields(self) -> Vec<Field> {
-        let hidden = |text, ty: Type| Field { hidden: true, ..field(Name { text, span: ty.span }, ty) };
-        let contents = if self.may_be_packed { "n64.Segment" } else { "bytes[]" };
-        let segments = self.used.values().map(|segment| {
-            let start = Location { field: self.rom_name(), position: segment.rom_offset };
-            hidden(self.segment_name(segment.number), start.read(native_type(contents, segment.span)))
-        });
-        let boot = Location { field: self.rom_name(), position: 0 }.read(native_type("n64.Boot", self.span));
-        let rom = hidden(self.rom_name(), native_type("n64.Rom", self.span));
-        [rom, hidden(format!("{}.boot", self.rom_name()), boot)].into_iter().chain(segments).collect()
+    /// The start of a hidden field that reads `bytes` at `location`, which is in the ROM.
+    pub(super) fn hold(&mut self, location: Location, bytes: Type) -> Location {
+        let field = format!("block_{:X}{}", location.position, self.suffix);
+        self.used.insert(field.clone(), location.read(bytes));
+        Location { field, position: 0 }
     }
 
-    fn rom_name(&self) -> String {
-        format!("rom{}", self.suffix)
+    /// The ROM, its boot checksums, and each segment or block that something lies in.
+    pub(super) fn into_fields(self) -> impl Iterator<Item = Field> {
+        let rom = (self.in_rom(0).field, native_type("n64.Rom", self.span));
+        let boot = (format!("{}.boot", rom.0), self.in_rom(0).read(native_type("n64.Boot", self.span)));
+        let hidden = |(text, ty): (String, Type)| Field { hidden: true, ..field(Name { text, span: ty.span }, ty) };
+        [rom, boot].into_iter().chain(self.used).map(hidden)
     }
 
-    fn segment_name(&self, number: u32) -> String {
-        format!("segment_{number}{}", self.suffix)
+    fn in_rom(&self, position: u32) -> Location {
+        Location { field: format!("rom{}", self.suffix), position }
     }
 }
 
 fn segment(node: &Node, cx: &mut Context) -> Option<Segment> {
     let pair = node.as_list().and_then(<[Node]>::first_chunk::<2>);
-    let [number, rom_offset] = cx.expect(node, "a segment's number and ROM offset, as in [0x06, 0x1000]", pair)?;
-    let (number, rom_offset) = word(number, cx).zip(word(rom_offset, cx))?;
+    let [number, start] = cx.expect(node, "a segment's number and ROM offset, as in [0x06, 0x1000]", pair)?;
+    let is_file = start.as_str().is_some() && start.as_int().is_none();
+    let (number, rom_offset) = word(number, cx).zip(if is_file { Some(None) } else { word(start, cx).map(Some) })?;
     Some(Segment { number, rom_offset, span: node.span })
 }

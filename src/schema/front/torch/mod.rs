@@ -10,6 +10,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use self::asset::Kind;
@@ -24,6 +25,8 @@ use crate::schema::syntax::{
 use crate::schema::yaml::Node;
 
 const SETTINGS_KEY: &str = ":config";
+/// Keys that mark an entry as packed in a way that only Torch unpacks.
+const FOREIGN_PACKINGS: [&str; 2] = ["tkmk00", "bkzip"];
 
 /// An entry that can be read.
 struct Entry<'n> {
@@ -50,10 +53,18 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
     let (entries, skipped) = entries(root, cx);
     let mut memory = Memory::new(root.get(SETTINGS_KEY), &entries, span, cx);
     let mut notices = Vec::from_iter(skipped);
-    let mut fields = Vec::new();
+    let (mut fields, mut unreadable) = (Vec::new(), Vec::new());
     for entry in &entries {
-        let ty = asset::read(entry, &entries, &mut memory, &mut notices, cx);
-        fields.extend(ty.map(|ty| field(entry.name.clone(), ty)));
+        match cx.attempt(|cx| asset::read(entry, root, &entries, &mut memory, &mut notices, cx)) {
+            Ok(ty) => fields.push(field(entry.name.clone(), ty)),
+            Err(mistakes) => unreadable.extend(mistakes.into_iter().map(|mistake| (&entry.name, mistake))),
+        }
+    }
+    // One entry does not spoil the others. Where none is left, its mistakes are the config's.
+    if fields.is_empty() {
+        unreadable.into_iter().for_each(|(_, mistake)| cx.report(mistake));
+    } else {
+        notices.extend(skipped_for_mistakes(unreadable));
     }
     fields.extend(memory.into_fields());
 
@@ -78,6 +89,18 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
     })
 }
 
+/// One notice for each distinct mistake.
+fn skipped_for_mistakes(unreadable: Vec<(&Name, Diagnostic)>) -> impl Iterator<Item = String> {
+    let mut by_cause = IndexMap::<_, Vec<_>>::new();
+    for (name, Diagnostic { message, help, .. }) in unreadable {
+        by_cause.entry(message + &help.map(|help| format!("; {help}")).unwrap_or_default()).or_default().push(name);
+    }
+    by_cause.into_iter().map(|(cause, names)| match names.len() - 1 {
+        0 => format!("skipped `{}`: {cause}", names[0].text),
+        more => format!("skipped `{}` and {more} more: {cause}", names[0].text),
+    })
+}
+
 /// Each entry, with its key if the config is a map.
 fn listed(root: &Node) -> impl Iterator<Item = (Option<&Node>, &Node)> {
     let items = root.as_list().unwrap_or_default().iter().map(|node| (None, node));
@@ -99,6 +122,11 @@ fn entries<'n>(root: &'n Node, cx: &mut Context) -> (Vec<Entry<'n>>, Option<Stri
                 continue;
             }
         };
+        if let Some(packing) = FOREIGN_PACKINGS.iter().find(|&key| node.get(key).is_some()) {
+            skipped += 1;
+            reasons.insert(format!("{written} packed as {packing}"));
+            continue;
+        }
         let name = match key.or(node.get("symbol")) {
             Some(name) => cx.name(name),
             None => {

@@ -79,7 +79,7 @@ d: { type: TEXTURE, format: CI4, width: 2, height: 2, offset: 0, tlut: elsewhere
 }
 
 #[test]
-fn every_mistake_is_reported() {
+fn every_mistake_is_reported_where_no_entry_is_left() {
     let (_, errors) = read(
         "
 :config: { segments: [[6, 0], 7] }
@@ -90,7 +90,7 @@ b: { type: TEXTURE, format: RGB5, offset: -1 }",
         errors,
         [
             "expected a segment's number and ROM offset, as in [0x06, 0x1000], found `7`",
-            "0x5000000 lies in segment 0x5, which is not listed",
+            "segment 0x5 is not listed",
             "the key `count` is missing",
             "expected a number from 0 to 0xFFFFFFFF, found `-1`",
             "unknown format `RGB5`",
