@@ -9,6 +9,8 @@ mod common;
 mod derived;
 #[path = "edit/random.rs"]
 mod random;
+#[path = "edit/scalars.rs"]
+mod scalars;
 
 use schema_decode::{Kind, Options, Schema, Value};
 use serde_json::{Value as Json, json};

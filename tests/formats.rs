@@ -3,14 +3,14 @@
 #![cfg(feature = "cli")]
 
 mod common;
-#[path = "formats/textures.rs"]
-mod textures;
 #[path = "formats/contents.rs"]
 mod contents;
 #[path = "formats/families.rs"]
 mod families;
 #[path = "formats/library.rs"]
 mod library;
+#[path = "formats/textures.rs"]
+mod textures;
 
 use std::fs;
 use std::path::{Path, PathBuf};

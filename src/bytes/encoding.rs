@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs as rs;
 use oem_cp::code_table::{DECODING_TABLE_CP_MAP, ENCODING_TABLE_CP_MAP};
+use uuid::Uuid;
 
 use super::Endian;
 
@@ -21,6 +22,8 @@ pub(crate) enum Encoding {
     Dos(u8),
     /// A place in [`LEGACY`], so that an encoding stays two bytes wide.
     Legacy(u8),
+    /// Sixteen bytes as hex digits with dashes, in this order of the first three parts. A GUID is little-endian.
+    Uuid(Endian),
 }
 
 #[rustfmt::skip]
@@ -102,16 +105,19 @@ impl Encoding {
             Encoding::Utf16(Endian::Big) => "UTF-16BE",
             Encoding::Utf32(Endian::Little) => "UTF-32LE",
             Encoding::Utf32(Endian::Big) => "UTF-32BE",
+            Encoding::Uuid(Endian::Little) => "GUID",
+            Encoding::Uuid(Endian::Big) => "UUID",
             Encoding::Dos(at) => DOS[usize::from(at)].1,
             Encoding::Legacy(at) => LEGACY[usize::from(at)].name(),
         }
     }
 
-    /// The size in bytes of a NUL.
+    /// The size in bytes of a code unit, and so of a NUL.
     pub(crate) fn unit(self) -> usize {
         match self {
             Encoding::Utf16(_) | Encoding::MarkedUtf16(_) => 2,
             Encoding::Utf32(_) | Encoding::MarkedUtf32(_) => 4,
+            Encoding::Uuid(_) => 16,
             _ => 1,
         }
     }
@@ -142,6 +148,10 @@ impl Encoding {
             }
             Encoding::Dos(at) => {
                 DECODING_TABLE_CP_MAP.get(&DOS[usize::from(at)].0)?.decode_string_checked(bytes).map(Cow::Owned)
+            }
+            Encoding::Uuid(endian) => {
+                let from = if endian == Endian::Big { Uuid::from_slice } else { Uuid::from_slice_le };
+                Some(from(bytes).ok()?.to_string().into())
             }
             Encoding::Legacy(at) => strict(LEGACY[usize::from(at)], bytes),
         }
@@ -186,6 +196,8 @@ impl Encoding {
             Encoding::Dos(at) => {
                 oem_cp::encode_string_checked(text, ENCODING_TABLE_CP_MAP.get(&DOS[usize::from(at)].0)?)
             }
+            Encoding::Uuid(Endian::Big) => Some(Uuid::try_parse(text).ok()?.into_bytes().into()),
+            Encoding::Uuid(Endian::Little) => Some(Uuid::try_parse(text).ok()?.to_bytes_le().into()),
             Encoding::Legacy(at) => {
                 let (bytes, _, lossy) = LEGACY[usize::from(at)].encode(text);
                 (!lossy).then(|| bytes.into_owned())

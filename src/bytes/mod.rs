@@ -3,6 +3,7 @@
 pub(crate) mod codec;
 pub(crate) mod encoding;
 pub(crate) mod hash;
+pub(crate) mod numeral;
 pub(crate) mod picture;
 pub(crate) mod text_file;
 

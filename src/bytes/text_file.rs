@@ -47,6 +47,14 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 
 /// The value of an integer in any of its spellings, which YAML, expressions, options and name lists share.
 pub(crate) fn integer(text: &str) -> Option<i128> {
+    match magnitude(text)? {
+        (true, magnitude) => 0i128.checked_sub_unsigned(magnitude),
+        (false, magnitude) => magnitude.try_into().ok(),
+    }
+}
+
+/// Whether an [`integer`] has a minus sign, and its magnitude.
+pub(crate) fn magnitude(text: &str) -> Option<(bool, u128)> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
@@ -58,8 +66,7 @@ pub(crate) fn integer(text: &str) -> Option<i128> {
     if digits.contains(['-', '+']) {
         return None;
     }
-    let magnitude = i128::from_str_radix(&digits.replace('_', ""), radix).ok()?;
-    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+    Some((text.starts_with('-'), u128::from_str_radix(&digits.replace('_', ""), radix).ok()?))
 }
 
 #[cfg(test)]

@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::area::Area;
+use super::draft::is_sheet;
 use super::refusal::{Refusal, Result};
 use super::shapes::layers;
+use crate::bytes::numeral::Numeral;
 use crate::interp::{BufferId, FrameId, Keep, Machine, Node, Site};
-use crate::ir::{Endian, Order, Role, ShapeId, ShapeKind, VarInt};
+use crate::ir::{Endian, Extent, Order, Role, ShapeId, ShapeKind, VarInt};
 
 #[derive(Copy, Clone)]
 pub(super) struct Cell {
@@ -28,6 +30,7 @@ pub(super) enum Format {
         signed: bool,
     },
     Variable(VarInt),
+    Digits(Numeral),
 }
 
 /// A cell's buffer, first byte and lowest bit.
@@ -52,6 +55,15 @@ impl Cell {
         }
         let (order, shift, width, signed) = match &machine.program[shape].kind {
             ShapeKind::Int(int) => (int.order, 0, bits, int.signed),
+            ShapeKind::Int128 { signed, order } => (*order, 0, bits, *signed),
+            ShapeKind::Digits { radix, extent } => {
+                let mut style =
+                    Numeral::new(*radix, (!matches!(extent, Extent::Until(_))).then_some(area.len() as usize));
+                if !is_sheet(area.buffer) {
+                    style = style.like(machine.memory.slice(area.buffer, area.start, area.end));
+                }
+                return Some(Cell::new(area, Format::Digits(style), node, site));
+            }
             ShapeKind::Float { order, .. } => (*order, 0, bits, false),
             ShapeKind::BitField(field) => (field.unit.order, field.shift.into(), field.width.into(), field.unit.signed),
             ShapeKind::Bits { count, order } => {
@@ -82,6 +94,9 @@ impl Cell {
     /// The numbers that it can hold.
     pub(super) fn range(&self) -> RangeInclusive<i128> {
         let (width, signed) = match self.format {
+            // Any bits: a `u128` is checked when it is parsed.
+            Format::Fixed { width: 128, .. } => return i128::MIN..=i128::MAX,
+            Format::Digits(style) => return style.range(),
             Format::Fixed { width, signed, .. } => (width, signed),
             Format::Variable(kind) => (64, kind == VarInt::Sleb128),
         };
@@ -102,8 +117,9 @@ impl Cell {
         let (endian, shift, width) = match self.format {
             Format::Fixed { endian, shift, width, .. } => (endian, shift, width),
             Format::Variable(kind) => return varint(kind, value),
+            Format::Digits(style) => return style.spell(value),
         };
-        let mask = ((1u128 << width) - 1) << shift;
+        let mask = u128::MAX.unbounded_shr(128 - width) << shift;
         let bits = (value as u128) << shift & mask;
         let merged = |(index, byte): (usize, &u8)| {
             let low = 8 * if endian == Endian::Big { now.len() - 1 - index } else { index };

@@ -10,9 +10,12 @@ use super::refusal::{Refusal, Result};
 use super::revise::source_of;
 use super::shapes::{field_at, is_computed, shape_at};
 use super::tree::{self, Tree, TreeId};
+use crate::bytes::encoding::Encoding;
+use crate::bytes::text_file::magnitude;
 use crate::interp::{BufferId, Val};
 use crate::ir::ShapeId;
 use crate::value::{Key, Kind, Value, Walk};
+use uuid::Uuid;
 
 /// The parts of a tree that no longer say what the file holds, by their addresses.
 pub(super) type Parts = FxHashMap<TreeId, Overtaken>;
@@ -201,6 +204,10 @@ fn is_same_scalar(value: Value, kind: &Kind, tree: Tree) -> bool {
             let asked = tree::float(tree, size).ok().and_then(tree::float_bits);
             asked.is_some_and(|(_, asked, asks_nan)| asked == bits || (is_nan && asks_nan))
         }),
+        Kind::BigInt(digits) => tree.spelling().is_some_and(|asked| magnitude(&asked) == magnitude(digits)),
+        Kind::Text(text) if matches!(val, Val::Text { encoding: Encoding::Uuid(_), .. }) => {
+            tree.as_text().is_some_and(|asked| Uuid::try_parse(asked) == Uuid::try_parse(text))
+        }
         Kind::Text(text) => !tree.is_null() && tree.spelling().as_ref() == Some(text),
         Kind::Bytes(bytes) => tree::content(tree, None).is_ok_and(|asked| asked == **bytes),
         _ => false,

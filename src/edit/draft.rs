@@ -203,7 +203,7 @@ impl<'a> Draft<'a> {
         let bytes = cell.bytes(self.slice(cell.area), value);
         match (cell.format, self.respelled.get(&key)) {
             (_, Some(&splice)) => self.splices[splice].parts = vec![Part::Bytes(bytes)],
-            (Format::Variable(_), None) if bytes.len() as u64 != cell.area.len() => {
+            (Format::Variable(_) | Format::Digits(_), None) if bytes.len() as u64 != cell.area.len() => {
                 let splice = self.splice(cell.area, cell.area, vec![Part::Bytes(bytes)])?;
                 self.respelled.insert(key, splice);
             }

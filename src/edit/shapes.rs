@@ -60,6 +60,7 @@ fn is_inert(program: &Program, id: ShapeId, known: &[bool]) -> bool {
         _ if is_computed(program, id) => true,
         _ if !super::fixup::formulas(program, id).is_empty() => false,
         ShapeKind::Int(_) | ShapeKind::Float { .. } | ShapeKind::BitField(_) | ShapeKind::Magic(_) => true,
+        ShapeKind::Int128 { .. } | ShapeKind::Digits { .. } => is_fixed,
         ShapeKind::VarInt(_) | ShapeKind::Bits { .. } | ShapeKind::Padding(_) => true,
         ShapeKind::Bool(of) | ShapeKind::Enum { of, .. } => inert(*of),
         ShapeKind::Checked { check: Check::OneOf(_) | Check::Between { .. } | Check::InEnum, inner, .. } => {

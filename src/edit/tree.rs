@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::refusal::{Refusal, Result};
 use crate::bytes::encoding::Encoding;
+use crate::bytes::text_file::magnitude;
 use crate::interp::Val;
 use crate::ir::Enum;
 pub(super) use crate::value::{Content, Tree, TreeBuf, TreeId};
@@ -35,6 +36,19 @@ pub(super) fn integer(tree: Tree, names: Option<&Enum>) -> Result<i128> {
     })
 }
 
+/// The bits of a `u128` or an `s128`.
+pub(super) fn integer128(tree: Tree, signed: bool) -> Result<i128> {
+    let label = if signed { "s128" } else { "u128" };
+    let spelling = tree.spelling().unwrap_or_default();
+    let bits = match magnitude(&spelling) {
+        Some((false, magnitude)) if !signed => Some(magnitude.cast_signed()),
+        Some(_) => tree.as_int().filter(|&value| signed || value == 0),
+        None if spelling.bytes().all(|byte| byte.is_ascii_digit()) && !spelling.is_empty() => None,
+        None => Some(integer(tree, None)?).filter(|&value| signed || value >= 0),
+    };
+    bits.ok_or_else(|| Refusal::new(format!("{spelling} does not fit in `{label}`")).at(tree.span()))
+}
+
 pub(super) fn truth(tree: Tree) -> Result<bool> {
     let number = || tree.as_int().filter(|number| (0..=1).contains(number)).map(|number| number == 1);
     tree.as_bool().or_else(number).ok_or_else(|| expected("true or false", tree))
@@ -49,7 +63,9 @@ pub(super) fn float(tree: Tree, size: u64) -> Result<Val> {
     };
     let (val, is_infinite) = parsed.ok_or_else(|| expected("a number", tree))?;
     if is_infinite && tree.spelling().is_some_and(|text| text.contains(|c: char| c.is_ascii_digit())) {
-        return Err(Refusal::new(format!("{} is too large for `f{}`", tree.describe(), size * 8)).at(tree.span()));
+        return Err(
+            Refusal::new(format!("{} is too large for `f{}`", tree.describe(), size.min(8) * 8)).at(tree.span())
+        );
     }
     Ok(val)
 }
@@ -78,6 +94,9 @@ pub(super) fn content_like(tree: Tree, encoding: Option<Encoding>, old: &[u8]) -
     };
     let text: Cow<str> = text().ok_or_else(|| expected("text", tree))?;
     encoding.encode_like(&text, old).ok_or_else(|| {
+        if let Encoding::Uuid(_) = encoding {
+            return expected(&format!("a {} such as 00112233-4455-6677-8899-aabbccddeeff", encoding.name()), tree);
+        }
         let lacking = text.chars().find(|c| encoding.encode(&c.to_string()).is_none()).unwrap_or_default();
         Refusal::new(format!("{} has no character `{lacking}`", encoding.name())).at(tree.span())
     })

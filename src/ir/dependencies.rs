@@ -89,7 +89,10 @@ fn grade(program: &Program, id: ShapeId, known: &mut [Option<Grade>], depth: u32
     let is_constant = |expr: &Expr| expr.as_u64().is_some();
     let grade = match &program[id].kind {
         _ if program[id].holds.is_some() => Grade::Open,
+        ShapeKind::Float { size: 10, .. } => Grade::Closed,
         ShapeKind::Int(_) | ShapeKind::Float { .. } | ShapeKind::BitField(_) => Grade::Plain,
+        ShapeKind::Int128 { .. } => Grade::Closed,
+        ShapeKind::Digits { extent: Extent::Size(size), .. } if is_constant(size) => Grade::Closed,
         ShapeKind::Padding(size) if is_constant(size) => Grade::Plain,
         ShapeKind::Magic(_) => Grade::Closed,
         ShapeKind::Bool(inner) | ShapeKind::Enum { of: inner, .. } | ShapeKind::Aligned { inner, .. } => of(*inner),
@@ -181,6 +184,7 @@ fn take_apart<'p>(kind: &'p ShapeKind, found: &mut Vec<&'p Expr>, shapes: &mut V
                 found.push(parent);
             }
         }
+        ShapeKind::Digits { extent: Extent::Size(size), .. } => found.push(size),
         ShapeKind::Unit { inputs, .. } => found.extend(inputs),
         ShapeKind::Array(array) => {
             found.extend(array.key.iter().chain(&array.name));

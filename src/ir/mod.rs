@@ -26,8 +26,8 @@ pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};
 pub(crate) use hints::{Hints, Scalar};
 pub(crate) use method::{Math, Method};
 pub(crate) use shape::{
-    Array, BitField, Check, Endian, Extent, Int, Length, Order, Parent, Pattern, Pointer, Root, Shape, ShapeKind, Show,
-    Switch, Terminator, Trim, Unpack, VarInt, Window,
+    Array, BitField, Check, DateFormat, Endian, Extent, Int, Length, Order, Parent, Pattern, Pointer, Root, Shape,
+    ShapeKind, Show, Switch, Terminator, Trim, Unpack, VarInt, Window,
 };
 
 use crate::error::source::Span;

@@ -35,6 +35,16 @@ pub(crate) enum ShapeKind {
         order: Order,
     },
     VarInt(VarInt),
+    /// An integer of 16 bytes.
+    Int128 {
+        signed: bool,
+        order: Order,
+    },
+    /// An integer as ASCII digits. The extent is no prefix, and only a NUL terminates it.
+    Digits {
+        radix: u8,
+        extent: Extent,
+    },
     /// Up to 64 bits of a bit stream; big takes each byte's highest bit first.
     Bits {
         count: Expr,
@@ -289,11 +299,23 @@ pub(crate) enum Check {
     Checksum(Expr),
 }
 
+/// How a number counts time.
+#[derive(Copy, Clone, Debug)]
+pub(crate) enum DateFormat {
+    /// Seconds since 1970.
+    Unix,
+    /// Windows' tenths of microseconds since 1601.
+    FileTime,
+    /// MS-DOS's bit fields: the date in the high 16 bits, and the time of day in the low ones.
+    Dos,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Show {
     Hex,
     Binary,
     FourCc,
+    Date(DateFormat),
     /// The value is `Local(0)`.
     Expr(Expr),
 }

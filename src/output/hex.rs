@@ -29,7 +29,7 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
         sorts.push(match kind {
             Kind::Error(_) => Sort::Error,
             Kind::Bytes(_) => Sort::Bytes,
-            Kind::Int(_) | Kind::F32(_) | Kind::F64(_) => Sort::Number,
+            Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_) => Sort::Number,
             _ => Sort::Other,
         });
     });

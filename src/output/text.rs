@@ -93,6 +93,7 @@ pub(crate) fn push_scalar(line: &mut String, kind: &Kind) {
             Ok(narrow) => line.push_str(itoa::Buffer::new().format(narrow)),
             Err(_) => line.push_str(itoa::Buffer::new().format(*value)),
         },
+        Kind::BigInt(digits) => line.push_str(digits),
         Kind::F32(number) => push_float(line, *number),
         Kind::F64(number) => push_float(line, *number),
         Kind::Text(text) => push_quoted(line, text),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Value;
+use super::{Value, date};
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Node, Site, Val};
 use crate::ir::{Field, Program, Shape, ShapeId, ShapeKind, Show, StructKind};
 
@@ -76,7 +76,7 @@ impl<'d> Value<'d> {
             let key = machine.with_local(Datum::Node(self.child.node), |machine| machine.select(key, site)).ok()?;
             let key = machine.settle(key.into_datum()).ok()?;
             let in_style = |node: &Node| match show_of(machine, node, site)?.0 {
-                Show::Expr(_) => None,
+                Show::Expr(_) | Show::Date(_) => None,
                 style => styled(machine, style, node),
             };
             let styled = if let Datum::Node(node) = &key { in_style(node) } else { None };
@@ -165,18 +165,29 @@ fn declared_shape<'d>(machine: &Machine<'d, '_>, site: &Site) -> Option<&'d Shap
     Some(&machine.program[id])
 }
 
-/// A number in hex or binary, or a number or bytes as four characters.
+/// A number in hex, in binary or as a date, or a number or bytes as four characters.
 fn styled(machine: &Machine, style: &Show, node: &Node) -> Option<String> {
-    let size = if node.has_bytes() { node.end.saturating_sub(node.start).clamp(1, 8) as usize } else { 8 };
+    let size = if node.has_bytes() { node.end.saturating_sub(node.start).clamp(1, 16) as usize } else { 8 };
+    if let Show::Date(format) = *style {
+        let shown = match machine.plain(Datum::Node(*node)) {
+            Datum::Float(seconds) => date::of_seconds(seconds),
+            other => date::of_integer(other.number()?, format, size),
+        };
+        return Some(shown.unwrap_or_else(|| "not a date".to_owned()));
+    }
     let bits = match node.val {
-        Val::F32(number) => u64::from(number.to_bits()),
-        Val::F64(number) => number.to_bits(),
+        Val::Owned(id) => {
+            let Datum::BigInt(digits) = &machine.arena[id] else { return None };
+            digits.parse().or(digits.parse().map(i128::cast_unsigned)).ok()?
+        }
+        Val::F32(number) => u128::from(number.to_bits()),
+        Val::F64(number) => number.to_bits().into(),
         Val::Bytes { .. } if matches!(style, Show::FourCc) => {
             return Some(format!("'{}'", machine.memory.content(node).escape_ascii()));
         }
         val => match val.number()? {
-            negative @ ..0 => negative as u64 & u64::MAX >> (64 - 8 * size),
-            number => number as u64,
+            negative @ ..0 => negative as u128 & u128::MAX >> (128 - 8 * size),
+            number => number as u128,
         },
     };
     Some(match style {

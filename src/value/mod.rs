@@ -3,6 +3,7 @@
 mod bulk;
 mod claims;
 mod columns;
+mod date;
 mod describe;
 mod document;
 mod overlay;
@@ -51,9 +52,11 @@ pub enum Kind<'d> {
     Bool(bool),
     /// An integer from -2^63 to 2^64-1.
     Int(i128),
+    /// A `u128` or an `s128` that lies outside that range, in decimal digits.
+    BigInt(Cow<'d, str>),
     /// A float of 16 or 32 bits.
     F32(f32),
-    /// A float of 64 bits, or a computed one.
+    /// A float of 64 bits, the nearest to one of 80, or a computed one.
     F64(f64),
     /// Text.
     Text(Cow<'d, str>),
@@ -103,6 +106,7 @@ impl<'d> Value<'d> {
             Val::Owned(id) => document.run(|machine| match &machine.arena[id] {
                 Datum::Bytes(bytes) => Kind::Bytes(bytes.to_vec().into()),
                 Datum::Map(_) => Kind::Map,
+                Datum::BigInt(digits) => Kind::BigInt(digits.to_string().into()),
                 Datum::Text(text) => Kind::Text(text.to_string().into()),
                 other => Kind::Text(machine.display(other).into()),
             }),

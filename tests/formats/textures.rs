@@ -80,7 +80,8 @@ fn a_yay1_segment_is_unpacked() {
 fn a_packed_palette_is_unpacked() {
     // The segment starts with the palette's own block, and is not itself packed.
     let rom = rom(&[(0x100, &packed(b"MIO0", &[0xF8, 0x01, 0x00, 0x3F])), (0x140, &packed(b"MIO0", &[1, 0]))]);
-    for (palette, tlut) in [("TEXTURE, mio0: true", "0x06000000"), ("COMPRESSED_TEXTURE, compression: MIO0", "colors")] {
+    for (palette, tlut) in [("TEXTURE, mio0: true", "0x06000000"), ("COMPRESSED_TEXTURE, compression: MIO0", "colors")]
+    {
         let config = format!(
             ":config: {{ segments: [[6, 0x100]] }}
 colors: {{ type: {palette}, format: TLUT, colors: 2, offset: 0 }}

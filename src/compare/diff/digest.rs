@@ -128,6 +128,7 @@ fn hash(kind: &Kind, hasher: &mut FoldHasher) {
         Kind::Bytes(bytes) => (4u8, bytes).hash(hasher),
         Kind::Bool(truth) => (5u8, truth).hash(hasher),
         Kind::Flags { names, rest, .. } => (6u8, names, rest).hash(hasher),
+        Kind::BigInt(digits) => (11u8, digits).hash(hasher),
         Kind::Struct => hasher.write_u8(7),
         Kind::Array => hasher.write_u8(8),
         Kind::Null => hasher.write_u8(9),

@@ -36,6 +36,7 @@ pub(super) fn equal(old: &Kind, new: &Kind, tolerance: f64) -> bool {
         (Kind::Null, Kind::Null) | (Kind::Error(_), Kind::Error(_)) => true,
         (Kind::Bool(old), Kind::Bool(new)) => old == new,
         (Kind::Int(old), Kind::Int(new)) => old == new,
+        (Kind::BigInt(old), Kind::BigInt(new)) => old == new,
         (Kind::Bytes(old), Kind::Bytes(new)) => old == new,
         (Kind::Flags { names, rest, .. }, Kind::Flags { names: new_names, rest: new_rest, .. }) => {
             (names, rest) == (new_names, new_rest)

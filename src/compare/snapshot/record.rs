@@ -33,6 +33,7 @@ impl Recorder {
             Kind::Null => Content::Null,
             Kind::Bool(truth) => Content::Bool(truth),
             Kind::Int(value) | Kind::Enum { value, name: None } => Content::integer(value),
+            Kind::BigInt(digits) => Content::BigInt(snapshot.intern(&digits)),
             Kind::F32(number) => Content::F32(number),
             // The bits of a NaN that arithmetic gives depend on the processor.
             Kind::F64(number) if number.is_nan() && value.range().is_none() => Content::F32(f32::NAN),

@@ -21,6 +21,7 @@ impl Snapshot {
             Content::Bool(truth) => line.push_str(if truth { "true" } else { "false" }),
             Content::Negative(value) => line.push_str(itoa::Buffer::new().format(value)),
             Content::Natural(value) => line.push_str(itoa::Buffer::new().format(value)),
+            Content::BigInt(digits) => line.push_str(self.text(digits)),
             Content::F32(number) if number.is_nan() && number.to_bits() != USUAL_NAN => {
                 _ = write!(line, "NaN(0x{:08x})", number.to_bits());
             }
@@ -65,7 +66,10 @@ impl Snapshot {
             "NaN" => Content::F32(f32::from_bits(USUAL_NAN)),
             "Infinity" => Content::F32(f32::INFINITY),
             "-Infinity" => Content::F32(f32::NEG_INFINITY),
-            _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => number(text)?,
+            _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => number(text).or_else(|complaint| {
+                let digits = text.parse().map(|n: i128| n.to_string()).or(text.parse().map(|n: u128| n.to_string()));
+                digits.map(|digits| Content::BigInt(self.intern(&digits))).map_err(|_| complaint)
+            })?,
             _ if text.starts_with('"') => Content::Text(self.intern(&whole_text(text)?)),
             _ if text.starts_with('<') => self.add_bytes(bytes(text)?),
             _ if text.starts_with("error \"") => Content::Error(self.intern(&whole_text(&text["error ".len()..])?)),
@@ -175,7 +179,7 @@ fn number(text: &str) -> Result<Content, Complaint> {
         None if text.contains(['.', 'e']) => text.parse().ok().map(Content::F32),
         None => text.parse().ok().filter(|&value| in_range(value)).map(Content::integer),
     };
-    parsed.ok_or("expected a float, or an integer of at most 64 bits".into())
+    parsed.ok_or("expected a float, or an integer of at most 128 bits".into())
 }
 
 fn not_a_number(bits: &str) -> Option<Content> {

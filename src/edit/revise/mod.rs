@@ -141,6 +141,16 @@ impl<'a> Reviser<'a> {
             Val::Skipped(_) => {
                 Err(self.refuse(old, tree, Refusal::new("it has no place, since an earlier field cannot be read")))
             }
+            // A number that could not be read was found as bytes.
+            Val::Bytes { .. }
+                if self
+                    .writer
+                    .program
+                    .shape(node.shape)
+                    .is_some_and(|shape| matches!(shape.kind, ShapeKind::Digits { .. } | ShapeKind::Float { .. })) =>
+            {
+                self.number(old, tree)
+            }
             Val::Bytes { .. } | Val::Text { .. } => self.content(old, site, tree),
             _ => self.number(old, tree),
         }

@@ -1,15 +1,28 @@
 //! Integers, floats, booleans and enums.
 
+use extended::Extended;
+
 use super::{Wanted, Writer, placed};
+use crate::bytes::numeral::Numeral;
 use crate::edit::cell::{Cell, varint};
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::tree::{self, Content, Tree, TreeBuf};
 use crate::interp::{Node, Site, Val};
-use crate::ir::{Program, ShapeId, ShapeKind, in_range};
+use crate::ir::{Extent, Program, ShapeId, ShapeKind, in_range};
 
 /// The value that a tree spells for a numeric shape, and the integer whose bits store it.
 pub(in crate::edit) fn parse_number(program: &Program, shape: ShapeId, tree: Tree) -> Result<(Val, i128)> {
     let (val, bits) = match program[shape].kind {
+        ShapeKind::Int128 { signed, .. } => {
+            let bits = tree::integer128(tree, signed)?;
+            // Expressions cannot compute with a larger one, so here they need not see it.
+            return Ok((if in_range(bits) && (signed || bits >= 0) { Val::int(bits) } else { Val::Null }, bits));
+        }
+        ShapeKind::Float { size: 10, .. } => {
+            let val = tree::float(tree, 8)?;
+            let wide = Extended::from(f64::from_bits(tree::float_bits(val).map_or(0, |(_, bits, _)| bits)));
+            return Ok((val, wide.to_be_bytes().into_iter().fold(0, |bits, byte| bits << 8 | i128::from(byte))));
+        }
         ShapeKind::Float { size, .. } => {
             let val = tree::float(tree, size.into())?;
             (val, tree::float_bits(val).map_or(0, |(_, bits, _)| bits.into()))
@@ -45,6 +58,15 @@ impl<'a> Writer<'a> {
         let mut spare_bits = 0;
         let area = match &self.program[stored].kind {
             ShapeKind::VarInt(kind) => self.skip(site, varint(*kind, bits).len() as u64)?,
+            ShapeKind::Digits { radix, extent } => {
+                let size = match extent {
+                    Extent::Size(size) => self.run(|machine| machine.eval_size(size, site, "size")).unwrap_or(0),
+                    _ => {
+                        Numeral::new(*radix, None).spell(bits).len() as u64 - u64::from(matches!(extent, Extent::Rest))
+                    }
+                };
+                self.skip(site, size)?
+            }
             ShapeKind::BitField(field) if field.shared => {
                 let here = self.cursor(site);
                 here.part(here.start.saturating_sub(field.unit.size.into()), here.start)

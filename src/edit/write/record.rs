@@ -132,7 +132,11 @@ impl<'a> Writer<'a> {
         let core = self.program.placeless(shape);
         match (&self.program[core].kind, wanted) {
             (
-                ShapeKind::Int(_) | ShapeKind::Enum { .. } | ShapeKind::Bool(_) | ShapeKind::Bits { .. },
+                ShapeKind::Int(_)
+                | ShapeKind::Digits { .. }
+                | ShapeKind::Enum { .. }
+                | ShapeKind::Bool(_)
+                | ShapeKind::Bits { .. },
                 Wanted::Given(tree),
             ) => {
                 let val = super::parse_number(self.program, core, tree).map_or(Val::Reading, |(val, _)| val);

@@ -44,9 +44,15 @@ impl<'a> Writer<'a> {
     fn write_kind(&mut self, id: ShapeId, site: &Site, wanted: Wanted<'a>) -> Result<Node> {
         use ShapeKind::*;
         match &self.program[id].kind {
-            Int(_) | Float { .. } | VarInt(_) | Bits { .. } | BitField(_) | Bool(_) | Enum { .. } => {
-                self.number(id, site, wanted)
-            }
+            Int(_)
+            | Int128 { .. }
+            | Digits { .. }
+            | Float { .. }
+            | VarInt(_)
+            | Bits { .. }
+            | BitField(_)
+            | Bool(_)
+            | Enum { .. } => self.number(id, site, wanted),
             Bytes => self.content(id, None, None, site, wanted),
             Text(encoding) => self.content(id, None, Some(*encoding), site, wanted),
             Padding(size) => {

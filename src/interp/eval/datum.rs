@@ -13,6 +13,8 @@ pub(crate) enum Datum {
     Null,
     Bool(bool),
     Int(i128),
+    /// The decimal digits of an integer of over 64 bits. It can be compared and shown, but not computed with.
+    BigInt(Arc<str>),
     Float(f64),
     Enum(EnumId, i128),
     Text(Arc<str>),
@@ -74,7 +76,7 @@ impl Datum {
     pub(in crate::interp) fn footprint(&self) -> usize {
         size_of::<Datum>()
             + match self {
-                Datum::Text(text) => text.len(),
+                Datum::Text(text) | Datum::BigInt(text) => text.len(),
                 Datum::Bytes(bytes) => bytes.len(),
                 Datum::List(items) => items.iter().map(Datum::footprint).sum(),
                 _ => 0,
@@ -132,7 +134,7 @@ impl<'a> Machine<'a, '_> {
             Datum::Enum(id, number) => return Ok(Node::bare(Val::named(*id, *number))),
             Datum::Stream(stream) => return Ok(Node::bare(Val::Stream(*stream))),
             Datum::List(_) | Datum::Range(..) => return self.nested(site, |this| this.store_list(&datum, site)),
-            Datum::Text(text) => text.len(),
+            Datum::Text(text) | Datum::BigInt(text) => text.len(),
             Datum::Bytes(bytes) => bytes.len(),
             Datum::Map(_) => 0,
         };

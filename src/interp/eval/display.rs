@@ -74,7 +74,7 @@ impl Machine<'_, '_> {
             Datum::Enum(id, value) => {
                 self.program[*id].name_of(*value).map_or_else(|| value.to_string(), str::to_owned)
             }
-            Datum::Text(text) => text.to_string(),
+            Datum::Text(text) | Datum::BigInt(text) => text.to_string(),
             Datum::Range(from, to) => format!("{from}..{to}"),
             Datum::Map(_) => "a map".into(),
             Datum::Stream(_) => "a stream".into(),
@@ -102,6 +102,7 @@ impl Machine<'_, '_> {
                 Some(name) => format!("{name} ({value})"),
                 None => value.to_string(),
             },
+            Datum::BigInt(digits) => format!("{digits} (over 64 bits)"),
             Datum::List(items) if items.len() > QUOTED_ITEMS => format!("an array of {}", items.len()),
             other => self.display(other),
         }

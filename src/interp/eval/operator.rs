@@ -136,6 +136,9 @@ impl Machine<'_, '_> {
         if let (Some(a), Some(b)) = (left.float(), right.float()) {
             return Ok(Some(a.partial_cmp(&b)));
         }
+        if let (Some(a), Some(b)) = (wide_order(left), wide_order(right)) {
+            return Ok(Some(Some(a.cmp(&b))));
+        }
         if let (Datum::Bool(a), Datum::Bool(b)) = (left, right) {
             return Ok(Some(Some(a.cmp(b))));
         }
@@ -144,6 +147,15 @@ impl Machine<'_, '_> {
         let Some((a, b)) = a.zip(b) else { return Ok(None) };
         self.spend(a.len().min(b.len()) as u64 / 256, site)?;
         Ok(Some(Some(a.cmp(b))))
+    }
+}
+
+/// What orders signed and unsigned integers of up to 128 bits: whether one is at least 0, then its bits.
+fn wide_order(datum: &Datum) -> Option<(bool, u128)> {
+    let signed = |value: i128| (value >= 0, value as u128);
+    match datum {
+        Datum::BigInt(digits) => digits.parse().map(signed).or(digits.parse().map(|bits| (true, bits))).ok(),
+        _ => datum.number().map(signed),
     }
 }
 

@@ -10,6 +10,7 @@ mod pointer;
 mod record;
 mod scalar;
 mod unit;
+mod wide;
 mod window;
 
 pub(crate) use content::{Contents, Opening, PathLog};
@@ -36,6 +37,9 @@ impl<'a> Machine<'a, '_> {
     pub(super) fn read_unnoted(&mut self, id: ShapeId, site: &Site) -> Outcome {
         match &self.program[id].kind {
             ShapeKind::Int(int) => self.read_fixed(id, site, int.size, |bytes| number::int(bytes, *int, site.endian)),
+            ShapeKind::Int128 { signed, order } => self.read_int128(id, site, *signed, order.or(site.endian)),
+            ShapeKind::Digits { radix, extent } => self.read_digits(id, site, *radix, extent),
+            ShapeKind::Float { size: 10, order } => self.read_f80(id, site, order.or(site.endian)),
             ShapeKind::Float { size, order } => {
                 self.read_fixed(id, site, *size, |bytes| number::float(bytes, order.or(site.endian)))
             }

@@ -50,7 +50,7 @@ impl Machine<'_, '_> {
     }
 
     /// The length of the run before a terminator, and how far to move on.
-    fn find_end(&mut self, terminator: &Terminator, site: &Site) -> Result<(u64, u64), FaultId> {
+    pub(super) fn find_end(&mut self, terminator: &Terminator, site: &Site) -> Result<(u64, u64), FaultId> {
         let stream = self.arena[site.stream];
         let rest = self.memory.slice(stream.buffer, stream.position, stream.end);
         let found = terminator.run_in(rest);

@@ -103,7 +103,7 @@ impl<'d> Described<'d> {
 /// The class in `page/style.css`.
 fn class(kind: &Kind) -> &'static str {
     match kind {
-        Kind::Int(_) | Kind::F32(_) | Kind::F64(_) | Kind::Enum { name: None, .. } => "number",
+        Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_) | Kind::Enum { name: None, .. } => "number",
         Kind::Text(_) => "text",
         Kind::Bytes(_) => "raw",
         Kind::Error(_) => "error",

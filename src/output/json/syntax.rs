@@ -22,6 +22,7 @@ impl<W: Write> Json<W> {
         match kind {
             Kind::Bool(truth) => self.out.write_all(if *truth { b"true" } else { b"false" }),
             Kind::Int(value) | Kind::Enum { value, name: None } => integer(&mut self.out, *value),
+            Kind::BigInt(digits) => self.out.write_all(digits.as_bytes()),
             Kind::F32(number) => float(&mut self.out, *number),
             Kind::F64(number) => float(&mut self.out, *number),
             Kind::Text(text) => string(&mut self.out, text),

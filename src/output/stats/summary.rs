@@ -38,6 +38,9 @@ impl Summary {
     pub(super) fn add(&mut self, type_name: &str, kind: &Kind, text: &mut String) {
         let order = match *kind {
             Kind::Int(value) => Some((value as f64, value)),
+            Kind::BigInt(ref digits) => {
+                digits.parse().ok().zip(digits.parse().or(digits.parse().map(u128::cast_signed)).ok())
+            }
             Kind::F32(number) if number.is_finite() => Some((number.into(), 0)),
             Kind::F64(number) if number.is_finite() => Some((number, 0)),
             _ => None,

@@ -67,9 +67,11 @@ impl Row {
 
     #[inline(always)]
     pub(super) fn set_value(&mut self, kind: &Kind, abridged: bool) {
-        self.is_number = matches!(kind, Kind::Int(_) | Kind::F32(_) | Kind::F64(_));
+        self.is_number = matches!(kind, Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_));
         self.colour = match kind {
-            Kind::Int(_) | Kind::F32(_) | Kind::F64(_) | Kind::Enum { name: None, .. } => theme::NUMBER,
+            Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_) | Kind::Enum { name: None, .. } => {
+                theme::NUMBER
+            }
             Kind::Text(_) => theme::TEXT,
             Kind::Bytes(_) => theme::BYTES,
             Kind::Error(_) => theme::ERROR,

@@ -132,7 +132,7 @@ impl<'m> Scope<'m> {
     /// An argument of this scope's generic type, with the scope in which to resolve it here.
     pub(super) fn argument_of(&self, binding: &Binding<'m>) -> Option<(&'m Type, Scope<'m>)> {
         let (ty, written) = binding.argument.as_ref()?;
-        let mut scope = Scope { setting: self.setting, ..written.clone() };
+        let mut scope = Scope { setting: self.setting, radix: self.radix.or(written.radix), ..written.clone() };
         // The arguments that this one mentions have moved as far in as it has.
         scope.generics = written.generics.iter().map(|inner| inner.moved_in(binding.moved)).collect();
         scope.hops = written.hops.saturating_add(binding.moved);

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Resolver, deeper};
-use crate::ir::{Expr, Extent, Length, Role, ShapeId, ShapeKind, StructId};
+use crate::bytes::encoding::Encoding;
+use crate::ir::{Endian, Expr, Extent, Length, Role, ShapeId, ShapeKind, StructId};
 use crate::schema::syntax::Packing;
 
 /// What has been measured, or is being measured.
@@ -44,9 +45,14 @@ impl Resolver<'_> {
         match &self.program[id].kind {
             ShapeKind::Int(int) => number(int.size),
             ShapeKind::Float { size, .. } => number(*size),
+            ShapeKind::Int128 { .. } => number(16),
+            ShapeKind::Digits { extent: Extent::Size(size), .. } => (size.as_u64(), 1),
+            // Its first part is a `u32`.
+            ShapeKind::Text(Encoding::Uuid(Endian::Little)) => (None, 4),
             ShapeKind::BitField(field) if field.shared => (Some(0), 1),
             ShapeKind::BitField(field) => number(field.unit.size),
             ShapeKind::VarInt(_)
+            | ShapeKind::Digits { .. }
             | ShapeKind::Bits { .. }
             | ShapeKind::Bytes
             | ShapeKind::Text(_)

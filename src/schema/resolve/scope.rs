@@ -39,6 +39,8 @@ pub(super) struct Scope<'m> {
     pub(super) generics: Rc<[Binding<'m>]>,
     /// The typedefs that are being expanded in place.
     pub(super) typedefs: Vec<DeclId>,
+    /// Text here is a number in this base. A struct does not take that over.
+    pub(super) radix: Option<u8>,
     /// This is the type that an enum is stored as.
     pub(super) in_enum: bool,
     /// The innermost comes last, here and in `each`.
@@ -77,6 +79,7 @@ impl<'m> Scope<'m> {
             checked: None,
             generics: Rc::new([]),
             typedefs: Vec::new(),
+            radix: None,
             in_enum: false,
             locals: Vec::new(),
             each: Vec::new(),

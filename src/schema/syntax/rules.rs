@@ -45,6 +45,8 @@ pub(crate) enum BuiltIn {
         endian: Option<Endian>,
     },
     VarInt(VarInt),
+    /// With the byte order of its first three parts.
+    Uuid(Endian),
     Bool,
     CString,
     /// With a count, each of these four is one value and not an array.

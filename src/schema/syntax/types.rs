@@ -3,7 +3,7 @@
 
 use super::{Argument, ByteOrder, Expr, Hints, Name};
 use crate::error::source::Span;
-use crate::ir::{Endian, Terminator, Trim};
+use crate::ir::{DateFormat, Endian, Terminator, Trim};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Type {
@@ -110,6 +110,11 @@ pub(crate) enum TypeKind {
     /// The encoding of the `char` and `cstring` inside.
     Encoding {
         encoding: Name,
+        inner: Box<Type>,
+    },
+    /// The `char` and `cstring` inside hold a number in this base.
+    Radix {
+        radix: u8,
         inner: Box<Type>,
     },
     Show {
@@ -224,5 +229,7 @@ pub(crate) enum Show {
     Hex,
     Binary,
     FourCc,
+    /// A date, unless the word that asks for it names a value.
+    Date(DateFormat, Expr),
     Expr(Expr),
 }

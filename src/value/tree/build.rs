@@ -81,6 +81,7 @@ impl<'s> TreeBuf<'s> {
             Kind::Null => Content::Null,
             Kind::Bool(truth) => Content::Bool(truth),
             Kind::Int(value) | Kind::Enum { value, .. } | Kind::Flags { value, .. } => Content::integer(value),
+            Kind::BigInt(digits) => Content::BigInt(self.intern(&digits)),
             Kind::F32(number) => Content::F32(number),
             Kind::F64(number) => Content::F64(number),
             Kind::Text(text) => self.add_text(&text),

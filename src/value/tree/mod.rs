@@ -59,6 +59,8 @@ pub(crate) enum Content {
     Bool(bool),
     Negative(i64),
     Natural(u64),
+    /// The digits of an integer of over 64 bits.
+    BigInt(TextId),
     F32(f32),
     F64(f64),
     /// Decimal digits, rounded once to each width. Rounding twice could give a neighbour of the nearest `f32`.

@@ -40,6 +40,7 @@ impl<'t> Tree<'t> {
             Content::Bool(truth) => Kind::Bool(truth),
             Content::Negative(value) => Kind::Int(value.into()),
             Content::Natural(value) => Kind::Int(value.into()),
+            Content::BigInt(digits) => Kind::BigInt(buf.text(digits).into()),
             Content::F32(number) => Kind::F32(number),
             Content::F64(number) | Content::Decimal(_, number) => Kind::F64(number),
             Content::Text(_) | Content::Verbatim(..) => Kind::Text(self.as_text().unwrap_or_default().into()),
@@ -74,6 +75,7 @@ impl<'t> Tree<'t> {
         let written = self.buf.source.get(span.start as usize..span.end as usize).filter(|text| !text.is_empty());
         Some(match (self.content(), written) {
             (Content::Text(_) | Content::Symbol(_) | Content::Verbatim(..), _) => self.as_text()?.into(),
+            (Content::BigInt(digits), _) => self.buf.text(digits).into(),
             (Content::Group(_) | Content::Flags(_) | Content::Error(_), _) => return None,
             (Content::Null, Some(word)) if word != "~" && !word.eq_ignore_ascii_case("null") => return None,
             (_, Some(word)) => word.into(),
@@ -93,6 +95,7 @@ impl<'t> Tree<'t> {
         match self.content() {
             Content::Negative(value) => Some(value.into()),
             Content::Natural(value) => Some(value.into()),
+            Content::BigInt(digits) => integer(self.buf.text(digits)),
             _ => integer(self.as_text()?),
         }
     }

@@ -12,9 +12,9 @@ use crate::schema::yaml::Node;
 /// A description has exactly one of these keys.
 pub(super) const KINDS: [&str; 5] = ["type", "value", "switch", "magic", "image"];
 
-const OTHER_KEYS: [&str; 24] = [
+const OTHER_KEYS: [&str; 25] = [
     "holds", "cases", "if", "offset", "at", "size", "in", "codec", "for", "until", "valid", "checksum", "base",
-    "index", "none", "width", "to", "key", "name", "align", "endian", "encoding", "show", "doc",
+    "index", "none", "width", "to", "key", "name", "align", "endian", "encoding", "radix", "show", "doc",
 ];
 
 /// Keys that other languages have, with what does their work here.

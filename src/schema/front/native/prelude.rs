@@ -16,7 +16,8 @@ pub(crate) static RULES: Rules = Rules {
 #[rustfmt::skip]
 const COMMON: &[&str] = &[
     "u8", "u16", "u24", "u32", "u64", "s8", "s16", "s24", "s32", "s64", "f16", "f32", "f64", "bool", "usize", "uleb128",
-    "sleb128", "vlq", "bits", "char", "cstring", "bytes", "pad", "void", "float", "double",
+    "sleb128", "vlq", "bits", "char", "cstring", "bytes", "pad", "void", "float", "double", "u128", "s128", "f80", "guid",
+    "uuid",
 ];
 
 fn find(name: &str) -> Option<BuiltIn> {
@@ -25,6 +26,8 @@ fn find(name: &str) -> Option<BuiltIn> {
         "uleb128" => BuiltIn::VarInt(VarInt::Uleb128),
         "sleb128" => BuiltIn::VarInt(VarInt::Sleb128),
         "vlq" => BuiltIn::VarInt(VarInt::Vlq),
+        "guid" => BuiltIn::Uuid(Endian::Little),
+        "uuid" => BuiltIn::Uuid(Endian::Big),
         "bool" => BuiltIn::Bool,
         "char" => BuiltIn::Char,
         "cstring" => BuiltIn::CString,
@@ -56,9 +59,9 @@ fn number(name: &str, endian: Option<Endian>) -> Option<BuiltIn> {
     let (letters, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let size = digits.parse::<u8>().ok().filter(|bits| bits % 8 == 0 && !digits.starts_with('0'))? / 8;
     Some(match (letters, size) {
-        ("u" | "uint", 1..=8) => BuiltIn::Int { size: Some(size), signed: false, endian },
-        ("s" | "i" | "int" | "sint", 1..=8) => BuiltIn::Int { size: Some(size), signed: true, endian },
-        ("f" | "float", 2 | 4 | 8) => BuiltIn::Float { size, endian },
+        ("u" | "uint", 1..=8 | 16) => BuiltIn::Int { size: Some(size), signed: false, endian },
+        ("s" | "i" | "int" | "sint", 1..=8 | 16) => BuiltIn::Int { size: Some(size), signed: true, endian },
+        ("f" | "float", 2 | 4 | 8 | 10) => BuiltIn::Float { size, endian },
         _ => return None,
     })
 }

@@ -3,7 +3,7 @@
 use super::field::{self, Cases};
 use super::{hints, values};
 use crate::error::source::Diagnostic;
-use crate::ir::Trim;
+use crate::ir::{DateFormat, Trim};
 use crate::schema::front::Context;
 use crate::schema::syntax::{Check, Expr, Extent, Length, Pointer, Show, Type, TypeKind, Unpack, Window};
 use crate::schema::yaml::Node;
@@ -18,6 +18,7 @@ pub(super) fn apply(core: Option<Type>, node: &Node, cx: &mut Context) -> Option
     if node.get("for").is_none() {
         wrapping.labels();
     }
+    wrapping.wrap("radix", radix, |radix, inner| TypeKind::Radix { radix, inner });
     wrapping.window();
     wrapping.wrap("holds", content, |content, inner| TypeKind::Holds { content, inner });
     wrapping.place();
@@ -208,11 +209,22 @@ fn valid(node: &Node, cx: &mut Context) -> Option<Expr> {
     cx.expr(node)
 }
 
+fn radix(node: &Node, cx: &mut Context) -> Option<u8> {
+    cx.expect(
+        node,
+        "a radix from 2 to 36",
+        node.as_int().filter(|radix| (2..=36).contains(radix)).map(|radix| radix as u8),
+    )
+}
+
 fn show(node: &Node, cx: &mut Context) -> Option<Show> {
     match node.as_str() {
         Some("hex") => Some(Show::Hex),
         Some("bin") => Some(Show::Binary),
         Some("fourcc") => Some(Show::FourCc),
+        Some("unix_time") => Some(Show::Date(DateFormat::Unix, cx.expr(node)?)),
+        Some("filetime") => Some(Show::Date(DateFormat::FileTime, cx.expr(node)?)),
+        Some("dos_time") => Some(Show::Date(DateFormat::Dos, cx.expr(node)?)),
         _ => cx.expr(node).map(Show::Expr),
     }
 }

@@ -81,7 +81,8 @@ pub(super) fn read(
             "TLUT" => format!("n64.Texture('RGBA16', {}, 1, null)", number(node, "colors", cx)?),
             format => {
                 let (width, height) = number(node, "width", cx).zip(number(node, "height", cx))?;
-                let palette = format.starts_with("CI").then(|| palette(entry, config, all, memory, notices, cx)).flatten();
+                let palette =
+                    format.starts_with("CI").then(|| palette(entry, config, all, memory, notices, cx)).flatten();
                 format!("n64.Texture('{format}', {width}, {height}, {})", palette.as_deref().unwrap_or("null"))
             }
         },
@@ -132,7 +133,9 @@ fn palette(
             let own = node.get("offset").and_then(|offset| u32::try_from(offset.as_int()?).ok());
             own.is_some_and(|own| memory.are_same(own, address))
         }
-        None => tlut.as_str().is_some_and(|wanted| [name, node.get("symbol").and_then(Node::as_str)].contains(&Some(wanted))),
+        None => tlut
+            .as_str()
+            .is_some_and(|wanted| [name, node.get("symbol").and_then(Node::as_str)].contains(&Some(wanted))),
     };
     let is_foreign = listed(config).any(|(key, node)| {
         FOREIGN_PACKINGS.iter().any(|key| node.get(key).is_some()) && is_meant(key.and_then(Node::as_str), node, memory)

@@ -13,7 +13,7 @@ use crate::schema::syntax::{Body, BuiltIn, Name, Rules, Type, TypeKind};
 pub(in crate::schema::resolve) fn as_stored(value: i128, ty: &Type, rules: &Rules) -> i128 {
     let TypeKind::Named { path, .. } = &ty.kind else { return value };
     match path.last().and_then(|name| (rules.prelude.find)(&name.text)) {
-        Some(BuiltIn::Int { size: Some(size), signed, .. }) => wrapped(value, size, signed),
+        Some(BuiltIn::Int { size: Some(size @ ..=8), signed, .. }) => wrapped(value, size, signed),
         _ => value,
     }
 }
@@ -38,6 +38,18 @@ impl<'m> Resolver<'m> {
     pub(super) fn built_in(&mut self, name: &str, span: Span, scope: &Scope<'m>) -> Option<ShapeId> {
         let order = |own: Option<Endian>| own.map_or(scope.order(), Order::Fixed);
         let (kind, ty) = match (scope.rules.prelude.find)(name)? {
+            BuiltIn::Int { size: Some(16), signed, endian } => {
+                (ShapeKind::Int128 { signed, order: order(endian) }, Ty::Int)
+            }
+            BuiltIn::Uuid(endian) => {
+                return Some(self.sized(
+                    Extent::Size(Expr::int(16)),
+                    ShapeKind::Text(Encoding::Uuid(endian)),
+                    Ty::Text,
+                    name,
+                    span,
+                ));
+            }
             BuiltIn::Int { size, signed, endian } => {
                 let size = size.unwrap_or(self.pointer_size(scope));
                 (ShapeKind::Int(Int { size, signed, order: order(endian) }), Ty::Int)
@@ -93,6 +105,20 @@ impl<'m> Resolver<'m> {
         }
     }
 
+    /// `inner`, with its text read as numbers.
+    pub(super) fn with_radix(&mut self, radix: u8, inner: &'m Type, scope: &Scope<'m>) -> ShapeId {
+        let first = self.program.shapes.len();
+        let shape = self.shape(inner, &Scope { radix: Some(radix), ..scope.clone() });
+        let has_digits =
+            self.program.shapes[first..].iter().any(|shape| matches!(shape.kind, ShapeKind::Digits { .. }));
+        if !has_digits && self.type_of(shape) != Ty::Any {
+            let error =
+                Diagnostic::new(inner.span, format!("`radix` needs text, found `{}`", self.program[shape].label));
+            self.report(error.with_help("it reads a number that is stored as digits, in `char[n]` or `cstring`"));
+        }
+        shape
+    }
+
     /// Text that is cut at its first NUL; with no `extent`, that NUL ends it.
     pub(super) fn text(&mut self, extent: Option<Extent>, label: &str, span: Span, scope: &Scope<'m>) -> ShapeId {
         let usual = self.modules[scope.home.module].encoding.as_ref();
@@ -105,12 +131,23 @@ impl<'m> Resolver<'m> {
             Some(extent) => (extent, Trim { terminator: Some(nul(false)), padding: None }),
             None => (Extent::Until(nul(true)), Trim::default()),
         };
+        if let Some(radix) = scope.radix {
+            if encoding.unit() > 1 || matches!(extent, Extent::Prefix(_)) {
+                self.error(span, "`radix` needs a byte for each digit, and a size or a NUL after them");
+            }
+            return self.add_shape(ShapeKind::Digits { radix, extent }, Ty::Int, label, span);
+        }
         let inner = self.add_shape(ShapeKind::Text(encoding), Ty::Text, label, span);
         self.wrap(inner, ShapeKind::Window(Box::new(Window { extent, trim, unpack: None, inner, eager: false })))
     }
 
     pub(super) fn bytes(&mut self, extent: Extent, label: &str, span: Span) -> ShapeId {
-        let inner = self.add_shape(ShapeKind::Bytes, Ty::Bytes, label, span);
+        self.sized(extent, ShapeKind::Bytes, Ty::Bytes, label, span)
+    }
+
+    /// `content` in a window that is not trimmed.
+    fn sized(&mut self, extent: Extent, content: ShapeKind, ty: Ty, label: &str, span: Span) -> ShapeId {
+        let inner = self.add_shape(content, ty, label, span);
         let window = Window { extent, trim: Trim::default(), unpack: None, inner, eager: false };
         self.wrap(inner, ShapeKind::Window(Box::new(window)))
     }

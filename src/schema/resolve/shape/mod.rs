@@ -90,6 +90,7 @@ impl<'m> Resolver<'m> {
                 let setting = Setting { encoding: Some(self.encoding(encoding)), ..scope.setting };
                 self.shape(inner, &Scope { setting, ..scope.clone() })
             }
+            &TypeKind::Radix { radix, ref inner } => self.with_radix(radix, inner, scope),
             TypeKind::Show { show, inner } => {
                 let inner = self.shape(inner, scope);
                 self.pass_show_down(show, inner, scope);
@@ -154,6 +155,7 @@ impl<'m> Resolver<'m> {
             ShapeKind::Int(unit) => {
                 self.error(span, format!("`{label}` has {} bits, so {width} do not fit", unit.size * 8))
             }
+            ShapeKind::Int128 { .. } => self.error(of.span, "the integer of a bit field has at most 64 bits"),
             _ if self.type_of(shape) == Ty::Any => {}
             _ => self.error(of.span, format!("a bit field needs an integer, an enum or `bool`, found `{label}`")),
         }

@@ -1,10 +1,10 @@
 //! `show`, which is set on each shape that a field's value may end up with.
 
-use crate::ir::{self, ShapeId, ShapeKind};
+use crate::ir::{self, DateFormat, ShapeId, ShapeKind};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::resolve::{Resolver, deeper};
-use crate::schema::syntax::Show;
+use crate::schema::syntax::{Expr, ExprKind, Show};
 
 impl<'m> Resolver<'m> {
     pub(super) fn pass_show_down(&mut self, show: &'m Show, id: ShapeId, scope: &Scope<'m>) {
@@ -15,9 +15,21 @@ impl<'m> Resolver<'m> {
                 Show::Hex => ir::Show::Hex,
                 Show::Binary => ir::Show::Binary,
                 Show::FourCc => ir::Show::FourCc,
-                Show::Expr(shown) => {
+                &Show::Date(format, ref word @ Expr { kind: ExprKind::Name(ref name), .. })
+                    if !self.names_a_value(name, scope) =>
+                {
+                    let ty = self.shown_type(id);
+                    if !ty.may(|ty| *ty == Ty::Int || (*ty == Ty::Float && matches!(format, DateFormat::Unix))) {
+                        self.error(
+                            word.span,
+                            format!("`{name}` shows an integer, and this is {}", ty.describe(&self.program)),
+                        );
+                    }
+                    ir::Show::Date(format)
+                }
+                Show::Expr(shown) | Show::Date(_, shown) => {
                     let value = self.expr(shown, &scope.afterwards().binding("_", self.shown_type(id)));
-                    self.advise_on_word(shown, "`show` takes `hex`, `bin`, `fourcc`, or an expression of `_`");
+                    self.advise_on_word(shown, "`show` takes `hex`, `bin`, `fourcc`, `unix_time`, `filetime`, `dos_time`, or an expression of `_`");
                     ir::Show::Expr(value.expr)
                 }
             });
