@@ -7,6 +7,10 @@ mod commands;
 mod common;
 #[path = "edit/derived.rs"]
 mod derived;
+#[path = "edit/identity.rs"]
+mod identity;
+#[path = "edit/model.rs"]
+mod model;
 #[path = "edit/random.rs"]
 mod random;
 #[path = "edit/scalars.rs"]

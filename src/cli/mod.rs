@@ -1,5 +1,6 @@
 //! The `decode` program: a thin layer of options, files and messages on the library.
 
+mod change;
 mod commands;
 mod console;
 mod data_file;

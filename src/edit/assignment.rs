@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::compare::is_worked_out;
 use super::fixup::is_editable;
 use super::refusal::Refusal;
+use super::shapes::layers;
 use super::tree::{self, Tree, TreeBuf};
 use crate::error::{DataError, Error};
 use crate::interp::{Child, Datum, Keep, Node, Selected, Val};
-use crate::ir::Expr;
+use crate::ir::{Expr, ShapeKind};
 use crate::value::{Document, Kind, Value};
 
 /// The values that an assignment names, and what each is to become.
@@ -34,6 +35,8 @@ enum Reading {
     Text,
     Trimmed,
     Yaml,
+    /// `&PATH`.
+    Address,
     Expression,
 }
 
@@ -74,6 +77,10 @@ fn resolve_parts<'d>(
         items.push(match reading {
             Reading::Text => values.add_text(text),
             Reading::Trimmed | Reading::Yaml => values.add_text(text.trim()),
+            Reading::Address => {
+                let expr = compile(document, &text.trim()[1..])?;
+                values.add_reference(&select(old, &expr)?.path())
+            }
             Reading::Expression => {
                 let expr = match &expression {
                     Some(expr) => expr,
@@ -188,6 +195,11 @@ fn select<'d>(from: Value<'d>, expr: &Arc<Expr>) -> Result<Value<'d>, Error> {
     child.map(|child| Value { document, child }).ok_or_else(lost)
 }
 
+/// Whether a null pointer would lead to text.
+fn is_for_text(old: Value) -> bool {
+    matches!(old.document.run(|machine| layers(machine, &old.child.site)).pop(), Some(ShapeKind::Text(_)))
+}
+
 /// A text is taken as it stands, unless it has to be an expression.
 fn reading(old: Value, text: &str, is_yaml: bool) -> Reading {
     let trimmed = text.trim();
@@ -200,6 +212,7 @@ fn reading(old: Value, text: &str, is_yaml: bool) -> Reading {
         _ if trimmed == "null" && old.pointer().is_some() => return Reading::Yaml,
         _ if uses_old || trimmed.starts_with(['"', '\'']) || trimmed.starts_with("f\"") => false,
         Kind::Text(_) => return Reading::Text,
+        _ if trimmed.starts_with('&') => return if is_for_text(old) { Reading::Text } else { Reading::Address },
         Kind::Bytes(_) => trimmed.is_empty() || is_word(trimmed) || tree::content(plain.root(), None).is_ok(),
         _ if trimmed.starts_with(['{', '[']) => return if is_yaml { Reading::Yaml } else { Reading::Expression },
         Kind::Null => return if is_yaml { Reading::Yaml } else { Reading::Text },

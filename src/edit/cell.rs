@@ -91,6 +91,10 @@ impl Cell {
         (self.area.buffer, self.area.start, shift)
     }
 
+    pub(super) fn is_bit_field(&self) -> bool {
+        matches!(self.format, Format::Fixed { width, .. } if u64::from(width) < 8 * self.area.len())
+    }
+
     /// The numbers that it can hold.
     pub(super) fn range(&self) -> RangeInclusive<i128> {
         let (width, signed) = match self.format {

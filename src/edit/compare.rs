@@ -4,8 +4,9 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cell::{Cell, CellKey, key_of_bytes};
+use super::conclude::Derived;
 use super::explain;
+use super::reference::{is_cycle, leads_to};
 use super::refusal::{Refusal, Result};
 use super::revise::source_of;
 use super::shapes::{field_at, is_computed, shape_at};
@@ -17,14 +18,17 @@ use crate::ir::ShapeId;
 use crate::value::{Key, Kind, Value, Walk};
 use uuid::Uuid;
 
-/// The parts of a tree that no longer say what the file holds, by their addresses.
-pub(super) type Parts = FxHashMap<TreeId, Overtaken>;
+/// The parts of a tree that were left alone, and whose bytes have changed all the same.
+pub(super) type Exemptions = FxHashMap<TreeId, Exemption>;
 
 #[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) enum Overtaken {
-    ByEdit,
+pub(super) enum Exemption {
+    /// It is a value that was edited by another path.
+    Alias,
     /// It is a count, a size or an offset that was worked out again.
-    ByRule,
+    Derived,
+    /// It only shares bytes with an edited value. That explains a difference, and does not excuse it.
+    Overlaps,
 }
 
 /// Whether a tree says nothing new of a value. What it leaves out does not count.
@@ -68,7 +72,7 @@ pub(super) fn is_equivalent(value: Value, tree: Tree) -> bool {
 }
 
 /// Checks a result against what was asked, and gives a line for each derived number that differs.
-pub(super) fn verify(value: Value, tree: Tree, stale: &Parts, derived: &FxHashSet<CellKey>) -> Result<Vec<String>> {
+pub(super) fn verify(value: Value, tree: Tree, stale: &Exemptions, derived: &Derived) -> Result<Vec<String>> {
     let mut comparison = Comparison { leeway: Some((stale, derived)), ..Comparison::default() };
     match comparison.value(&mut Walk::new(value), value, tree) {
         Ok(()) => Ok(comparison.adjusted),
@@ -111,8 +115,8 @@ type Difference = Option<Refusal>;
 #[derive(Default)]
 struct Comparison<'c> {
     counts_computed: bool,
-    /// When verifying: the parts that other edits have overtaken, and the cells that follow from others.
-    leeway: Option<(&'c Parts, &'c FxHashSet<CellKey>)>,
+    /// When verifying: the parts that other edits have reached, and the cells that follow from others.
+    leeway: Option<(&'c Exemptions, &'c Derived<'c>)>,
     adjusted: Vec<String>,
     /// The values that hold the difference, from the innermost on.
     way_out: Vec<Pair>,
@@ -120,15 +124,15 @@ struct Comparison<'c> {
 
 impl Comparison<'_> {
     fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) -> Result<(), Difference> {
-        if (!self.counts_computed && is_worked_out(value)) || self.overtaken(tree) == Some(Overtaken::ByEdit) {
+        if (!self.counts_computed && is_worked_out(value)) || self.exemption(tree) == Some(Exemption::Alias) {
             return Ok(());
         }
         let was_error = tree.get("$error").is_some();
         let Some(tree) = tree::found(tree) else { return Ok(()) };
         let value = value.found().filter(|_| was_error).unwrap_or(value);
         match value.kind() {
+            _ if tree.reference().is_some() => self.reference(value, tree),
             Kind::Ref(_) if !tree.is_scalar() => Ok(()),
-            Kind::Struct | Kind::Map | Kind::Array if tree.reference().is_some() => Ok(()),
             Kind::Array if tree.is_list() && value.len() == tree.len() as u64 => self.children(walk, value, tree),
             Kind::Struct | Kind::Map if tree.is_map() => self.children(walk, value, tree),
             kind if is_same_scalar(value, &kind, tree) => Ok(()),
@@ -136,7 +140,16 @@ impl Comparison<'_> {
         }
     }
 
-    fn overtaken(&self, tree: Tree) -> Option<Overtaken> {
+    fn reference(&self, value: Value, tree: Tree) -> Result<(), Difference> {
+        let path = tree.reference().unwrap_or_default();
+        // A path names a place in the tree, so only the result can tell whether a pointer leads there.
+        let is_right = is_cycle(value, path)
+            || is_worked_out(value)
+            || (self.leeway.is_some() && leads_to(value, path) == Some(true));
+        if is_right { Ok(()) } else { Err(self.leeway.map(|_| explain::misdirected(value, tree))) }
+    }
+
+    fn exemption(&self, tree: Tree) -> Option<Exemption> {
         self.leeway?.0.get(&tree.id()).copied()
     }
 
@@ -174,11 +187,15 @@ impl Comparison<'_> {
 
     fn differ(&mut self, value: Value, kind: &Kind, tree: Tree) -> Result<(), Difference> {
         let Some((_, derived)) = self.leeway else { return Err(None) };
-        let cell = value.document.run(|machine| Cell::of(machine, &value.child.node, &value.child.site));
-        let is_derived = self.overtaken(tree).is_some()
-            || derived.contains(&cell.map_or(key_of_bytes(&value.child.node), |cell| cell.key()));
+        let exemption = self.exemption(tree);
+        let is_derived = exemption == Some(Exemption::Derived) || derived.has(value);
         if !is_derived || matches!(kind, Kind::Error(_)) {
-            return Err(Some(explain::mismatch(value, kind, tree)));
+            let refusal = explain::mismatch(value, kind, tree);
+            return Err(Some(if exemption == Some(Exemption::Overlaps) {
+                refusal.with_help(explain::OVERLAPS)
+            } else {
+                refusal
+            }));
         }
         self.adjusted.push(explain::adjustment(value, kind, tree));
         Ok(())

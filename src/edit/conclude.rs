@@ -1,16 +1,18 @@
 //! The last steps of any edit: checksums, and the check that the result reads as was asked.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
-use super::cell::CellKey;
-use super::compare::{Parts, verify};
+use super::cell::{Cell, CellKey, key_of_bytes};
+use super::compare::{Exemptions, verify};
 use super::draft::Draft;
 use super::fixup::{finish, seal};
 use super::refusal::Result;
 use super::solve::{Changes, Rules, Solved};
 use super::tree::Tree;
-use super::{Edited, pinned};
-use crate::value::{Document, Options};
+use super::{Edited, caution, pinned};
+use crate::value::{Document, Options, Value};
 
 /// Recomputes the checksums, decodes the result, and checks it against the tree.
 pub(super) fn conclude<'a>(
@@ -18,29 +20,53 @@ pub(super) fn conclude<'a>(
     options: &Options,
     solved: Solved,
     tree: Tree<'a>,
-    stale: &Parts,
+    stale: &Exemptions,
 ) -> Result<Edited> {
     let options = &pinned(source, options);
-    let Edited { bytes, notes } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
+    let warnings = caution::warnings(source, &solved);
+    let Edited { bytes, notes, .. } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
     let adjusted =
         read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-    finish(source, options, Edited { bytes, notes: [solved.notes, notes, adjusted].concat() })
+    finish(source, options, Edited { bytes, notes: [solved.notes, notes, adjusted].concat(), warnings })
 }
 
 /// Checks a result against the tree, and gives a line for each derived number that differs.
-pub(super) fn read_back(
+fn read_back(
     source: &Document,
     options: &Options,
     bytes: &[u8],
     tree: Tree,
-    stale: &Parts,
+    stale: &Exemptions,
 ) -> Result<Vec<String>> {
     let result = Document::new(source.schema, bytes, options)?;
-    verify(result.root(), tree, stale, &Default::default())
-        .or_else(|_| verify(result.root(), tree, stale, &derived(&result, options)?))
+    verify(result.root(), tree, stale, &Derived::of(&result, options.offset))
 }
 
-/// The cells of a file whose values follow from others.
-pub(super) fn derived(document: &Document, options: &Options) -> Result<FxHashSet<CellKey>> {
-    Ok(Rules::survey(document, options.offset, &Draft::new(&document.memory), &Changes::default())?.derived())
+/// The values of a file that follow from others. They are looked for when one is first asked about.
+pub(super) struct Derived<'d> {
+    document: &'d Document<'d>,
+    /// Where the root starts.
+    offset: u64,
+    cells: OnceCell<FxHashSet<CellKey>>,
+}
+
+impl<'d> Derived<'d> {
+    pub(super) fn of(document: &'d Document<'d>, offset: u64) -> Self {
+        Derived { document, offset, cells: OnceCell::new() }
+    }
+
+    /// One that has no value at all.
+    pub(super) fn none(document: &'d Document<'d>) -> Self {
+        Derived { document, offset: 0, cells: FxHashSet::default().into() }
+    }
+
+    pub(super) fn has(&self, value: Value) -> bool {
+        let (document, node) = (self.document, value.child.node);
+        let cell = document.run(|machine| Cell::of(machine, &node, &value.child.site));
+        let cells = self.cells.get_or_init(|| {
+            let rules = Rules::survey(document, self.offset, &Draft::new(&document.memory), &Changes::default());
+            rules.map(|rules| rules.derived()).unwrap_or_default()
+        });
+        cells.contains(&cell.map_or(key_of_bytes(&node), |cell| cell.key()))
+    }
 }

@@ -71,6 +71,8 @@ pub(super) struct Draft<'a> {
     pub(super) splices: Vec<Splice>,
     /// The old bytes that were overwritten.
     pub(super) patched: Vec<Area>,
+    /// Each item that was alone in an array which gains others, with its label. The two had the same bytes.
+    pub(super) sole_items: FxHashMap<Area, &'a str>,
     numbers: FxHashMap<CellKey, i128>,
     /// The splice of each variable-length integer that has changed.
     pub(super) respelled: FxHashMap<CellKey, usize>,
@@ -89,6 +91,7 @@ impl<'a> Draft<'a> {
             homes: FxHashMap::default(),
             splices: Vec::new(),
             patched: Vec::new(),
+            sole_items: FxHashMap::default(),
             numbers: FxHashMap::default(),
             respelled: FxHashMap::default(),
         }

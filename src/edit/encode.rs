@@ -1,10 +1,10 @@
 //! A whole file from a tree, afresh or after an original.
 
-use super::compare::Parts;
+use super::compare::Exemptions;
 use super::conclude::conclude;
 use super::guess::attempts;
 use super::refusal::{Refusal, Result};
-use super::revise::Reviser;
+use super::revise::{Footprint, Reviser};
 use super::solve::{Rule, Rules, solve};
 use super::tree::Tree;
 use super::write::Writer;
@@ -55,7 +55,7 @@ fn write_all<'a>(writer: &mut Writer<'a>, tree: Tree<'a>, options: &Options) -> 
     }
     let was_converted = rules.rules.iter().any(converts);
     let solved = solve(writer.document, &mut writer.draft, rules, sheet, &unsaid)?;
-    let edited = conclude(writer.document, options, solved, tree, &Parts::default())?;
+    let edited = conclude(writer.document, options, solved, tree, &Exemptions::default())?;
     Ok((edited, if was_converted { Conversion::Needed } else { Conversion::None }))
 }
 
@@ -66,7 +66,7 @@ pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Optio
     check_layout(schema, original, options)?;
     attempts(|attempt| match Document::new(schema, original, options) {
         Ok(document) => {
-            let mut reviser = Reviser::new(&document, attempt);
+            let mut reviser = Reviser::new(&document, attempt, options.offset);
             (revise_all(&mut reviser, tree, options).map(|edited| (edited, ())), reviser.writer.had_choice)
         }
         Err(error) => (Err(error.into()), false),
@@ -90,9 +90,10 @@ fn check_layout(schema: &Schema, original: &[u8], options: &Options) -> Result<(
 
 fn revise_all<'a>(reviser: &mut Reviser<'a>, tree: Tree<'a>, options: &Options) -> Result<Edited> {
     let document = reviser.writer.document;
+    reviser.writer.referents.start_from(tree);
     reviser.value(document.root(), &document.root().child.site, tree)?;
-    let solved = reviser.finish(options.offset, false)?;
-    let mut edited = conclude(document, options, solved, tree, &reviser.stale(false))?;
+    let solved = reviser.finish(false)?;
+    let mut edited = conclude(document, options, solved, tree, &Footprint::of(reviser).exemptions())?;
     edited.notes.append(&mut reviser.notes);
     Ok(edited)
 }

@@ -2,7 +2,7 @@
 
 use super::refusal::Refusal;
 use super::shapes::is_computed;
-use super::tree::{self, Tree};
+use super::tree::{self, Tree, TreeBuf};
 use crate::interp::Val;
 use crate::ir::Length;
 use crate::output::text::{counted, push_scalar};
@@ -10,6 +10,9 @@ use crate::value::{Kind, Value};
 
 /// A longer value is not quoted.
 const LONGEST_QUOTED: usize = 60;
+
+pub(super) const OVERLAPS: &str =
+    "it shares bytes with a value that was edited; edit both so that they agree, or leave this one out of the tree";
 
 fn spelt(kind: &Kind) -> String {
     let mut text = String::new();
@@ -33,6 +36,26 @@ pub(super) fn mismatch(value: Value, kind: &Kind, tree: Tree) -> Refusal {
     };
     let refusal = length_advice(value).into_iter().fold(Refusal::new(message), Refusal::with_help);
     refusal.about(&value.path()).at(tree.span())
+}
+
+/// A value that an assignment to another would change.
+pub(super) fn side_effect(old: Value, new: Option<Value>, shares_a_tail: bool) -> Refusal {
+    let refusal = match new {
+        Some(new) => mismatch(new, &new.kind(), TreeBuf::build(|buf| buf.add_value(old)).root()),
+        None => Refusal::new("it would not be read back").about(&old.path()),
+    };
+    let help = "it shares its last bytes with the text that was set; to change both, encode a tree in which they agree";
+    if shares_a_tail { refusal.with_help(help) } else { refusal }
+}
+
+pub(super) fn misdirected(pointer: Value, tree: Tree) -> Refusal {
+    let path = tree.reference().unwrap_or_default();
+    let refusal = match pointer.kind() {
+        Kind::Error(error) => Refusal::new(format!("aimed at `{path}`, it would not read back: {}", error.message)),
+        Kind::Null => Refusal::new(format!("the offset of `{path}` is what this pointer takes for null")),
+        _ => Refusal::new(format!("it cannot lead to `{path}`")).with_help("a pointer stays within its own data"),
+    };
+    refusal.about(&pointer.path()).at(tree.span())
 }
 
 /// What decides the length of an array that has no count.

@@ -7,6 +7,7 @@
 
 mod area;
 mod assignment;
+mod caution;
 mod cell;
 mod compare;
 mod conclude;
@@ -16,6 +17,8 @@ mod encode;
 mod explain;
 mod fixup;
 mod guess;
+mod preserve;
+mod reference;
 mod refusal;
 mod render;
 mod revise;
@@ -39,6 +42,15 @@ pub struct Edited {
     pub bytes: Vec<u8>,
     /// What the user should hear: counts and sizes that differ from the tree's, and edits that were ignored.
     pub notes: Vec<String>,
+    /// What may be wrong with it, and the schema cannot tell: such as a number that looks like an offset to bytes
+    /// that have moved.
+    pub warnings: Vec<String>,
+}
+
+impl Edited {
+    fn new(bytes: Vec<u8>, notes: Vec<String>) -> Edited {
+        Edited { bytes, notes, warnings: Vec::new() }
+    }
 }
 
 impl Schema {

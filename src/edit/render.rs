@@ -219,6 +219,12 @@ impl Positions {
             .all(|at| self.replacement(area.buffer, at).is_some_and(|(start, end)| start == end))
     }
 
+    /// For each old buffer in which bytes have moved, the first that has.
+    pub(super) fn moved(&self) -> FxHashMap<BufferId, u64> {
+        let moved = self.copied.iter().filter(|&(&(buffer, start), &(_, now))| start != now && !is_sheet(buffer));
+        moved.map(|(&place, _)| place).rev().collect()
+    }
+
     /// Whether a cell is part of the file.
     pub(super) fn has(&self, cell: &Cell, draft: &Draft) -> bool {
         let key = draft.key(cell);

@@ -1,17 +1,20 @@
 //! Assignments to single values of a file.
 
+use indexmap::IndexSet;
+
 use super::assignment::resolve;
 use super::cell::Cell;
-use super::compare::{Parts, verify};
-use super::conclude::{derived, read_back};
+use super::compare::{Exemptions, verify};
+use super::conclude::Derived;
 use super::draft::Part;
 use super::fixup::{finish, seal};
 use super::guess::Attempt;
+use super::preserve::{self, Scope};
 use super::refusal::{Refusal, Result};
-use super::revise::Reviser;
+use super::revise::{Footprint, Reviser};
 use super::shapes::{layers, outwards};
-use super::tree::{Tree, TreeBuf};
-use super::{Edited, errors, pinned};
+use super::tree::Tree;
+use super::{Edited, caution, errors, pinned};
 use crate::error::Error;
 use crate::interp::{ArrayId, BufferId, FrameId, Keep, Site, Val};
 use crate::ir::{Check, ShapeKind, StructKind};
@@ -23,7 +26,7 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
     let options = &options.for_paths();
     let before = Document::new(schema, original, options)?;
     let options = pinned(&before, options);
-    let (mut bytes, mut notes) = (original.to_vec(), Vec::new());
+    let (mut bytes, mut notes, mut warnings) = (original.to_vec(), Vec::new(), IndexSet::new());
     for assignment in assignments {
         let document = Document::new(schema, &bytes, &options)?;
         let result = assign(&document, &resolve(&document, assignment)?.pairs(), &options);
@@ -31,21 +34,22 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
         let edited = result.map_err(|refusal| refusal.into_error(None))?;
         bytes = edited.bytes;
         notes.extend(edited.notes);
+        warnings.extend(edited.warnings);
     }
-    let Edited { bytes, mut notes } =
-        finish(&before, &options, Edited { bytes, notes }).map_err(|refusal| refusal.into_error(None))?;
+    let Edited { bytes, mut notes, .. } =
+        finish(&before, &options, Edited::new(bytes, notes)).map_err(|refusal| refusal.into_error(None))?;
     let mut new = errors(&Document::new(schema, &bytes, &options)?);
     if !new.is_empty() {
         let old = errors(&before);
         new.retain(|error| old.iter().all(|known| known.path != error.path));
     }
     notes.extend(new.first().map(|error| format!("the file no longer fits its schema: {error}")));
-    Ok(Edited { bytes, notes })
+    Ok(Edited { bytes, notes, warnings: warnings.into_iter().collect() })
 }
 
 fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], options: &Options) -> Result<Edited> {
-    let (whole, attempt) = (std::cell::OnceCell::new(), Attempt::default());
-    let mut reviser = Reviser::new(document, &attempt);
+    let attempt = Attempt::default();
+    let mut reviser = Reviser::new(document, &attempt, options.offset);
     for &(target, tree) in pairs {
         let is_checksum = |layer: &&ShapeKind| matches!(layer, ShapeKind::Checked { check: Check::Checksum(_), .. });
         if document.run(|machine| layers(machine, &target.child.site)).iter().any(is_checksum)
@@ -55,32 +59,30 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
         }
         reviser.value(target, &target.child.site, tree)?;
     }
+    reviser.aim_pointers()?;
     let has_resized = reviser.writer.draft.splices.iter().any(|splice| !matches!(splice.parts[..], [Part::Packed(_)]));
-    let mut solved = reviser.finish(options.offset, true)?;
-    let sealed = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
-    let notes = [std::mem::take(&mut solved.notes), std::mem::take(&mut reviser.notes), sealed.notes].concat();
-    let bytes = if has_resized || sealed.bytes.len() != document.memory.bytes(BufferId::MAIN).len() {
-        // Bytes have moved, so all other values must be checked too.
-        let whole = whole.get_or_init(|| TreeBuf::build(|buf| buf.add_value(document.root()))).root();
-        reviser.expect_unchanged(document.root(), whole);
-        read_back(document, options, &sealed.bytes, whole, &reviser.stale(!has_resized))
-            .map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-        sealed.bytes
-    } else {
-        sealed.bytes
+    let mut solved = reviser.finish(true)?;
+    let warnings = caution::warnings(document, &solved);
+    let Edited { bytes, notes, .. } = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
+    let notes = [std::mem::take(&mut solved.notes), std::mem::take(&mut reviser.notes), notes].concat();
+    let scope = match bytes.len() == document.memory.bytes(BufferId::MAIN).len() {
+        _ if has_resized => Scope::All,
+        false => Scope::OutsideBlocks,
+        true => Scope::SharedText,
     };
     let result = Document::new(document.schema, &bytes, options)?;
+    let (derived, none) = (Derived::of(&result, options.offset), Derived::none(&result));
+    preserve::check(document.root(), result.root(), &Footprint::of(&reviser), scope, &derived)
+        .map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
     for &(target, tree) in pairs {
         let lost = || Refusal::new("it would not be there in the result").about(&target.path());
         let value = counterpart(target, &result).ok_or_else(lost)?;
         // A struct or an array may have counts and sizes inside it that follow from the rest.
         let is_number = result.run(|machine| Cell::of(machine, &value.child.node, &value.child.site)).is_some();
-        verify(value, tree, &Parts::default(), &Default::default()).or_else(|refusal| {
-            if is_number { Err(refusal) } else { verify(value, tree, &Parts::default(), &derived(&result, options)?) }
-        })?;
+        verify(value, tree, &Exemptions::default(), if is_number { &none } else { &derived })?;
     }
     drop(result);
-    Ok(Edited { bytes, notes })
+    Ok(Edited { bytes, notes, warnings })
 }
 
 /// The value at the same path in another document.

@@ -102,7 +102,7 @@ pub(super) fn content_like(tree: Tree, encoding: Option<Encoding>, old: &[u8]) -
     })
 }
 
-fn hex(text: &str) -> Option<Vec<u8>> {
+pub(super) fn hex(text: &str) -> Option<Vec<u8>> {
     let mut digits = text.strip_prefix("0x").unwrap_or(text).chars().filter(|c| !c.is_whitespace());
     let mut bytes = Vec::with_capacity(text.len() / 2);
     while let Some(high) = digits.next() {

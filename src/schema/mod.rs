@@ -18,7 +18,7 @@ use crate::interp::Code;
 use crate::ir::{self, Dependencies, Program};
 use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
 use crate::schema::resolve::{Resolved, Severity};
-use crate::schema::syntax::Module;
+use crate::schema::syntax::{Dialect, Module};
 
 /// The description of a format: a native schema, a Kaitai `.ksy` or a Torch config.
 pub struct Schema {
@@ -82,6 +82,11 @@ impl Schema {
 
     pub(crate) fn dependencies(&self) -> &Dependencies {
         self.dependencies.get_or_init(|| Dependencies::of(self.program()))
+    }
+
+    /// Whether it is a `.ksy`, or imports one.
+    pub(crate) fn has_kaitai(&self) -> bool {
+        self.resolved.modules().iter().any(|module| module.dialect == Dialect::Kaitai)
     }
 
     fn main(&self) -> &Module {

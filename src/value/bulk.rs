@@ -69,6 +69,9 @@ impl<'d> Walk<'d> {
         first: u64,
         writer: &mut W,
     ) -> io::Result<()> {
+        if self.homes.is_some() {
+            return self.write_plainly(parent, first..u64::MAX, writer);
+        }
         if W::TAKES_ALL_AT_ONCE && first == 0 && self.write_at_once(parent, writer)? {
             return Ok(());
         }

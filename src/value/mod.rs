@@ -1,5 +1,6 @@
 //! The value tree: all that writers, diffs and users of the library see of decoded data.
 
+pub(crate) mod align;
 mod bulk;
 mod claims;
 mod columns;
@@ -11,6 +12,7 @@ mod parts;
 mod pick;
 mod printer;
 mod problems;
+mod sharing;
 mod tree;
 mod walk;
 
@@ -25,6 +27,7 @@ pub use document::{InputFile, Options};
 pub(crate) use parts::{Identity, Place, Records};
 pub(crate) use printer::{Number, Preview, Printer, Silent, Spot, Step};
 pub(crate) use problems::Problems;
+pub(crate) use sharing::Homes;
 pub(crate) use tree::{Content, Entry, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use walk::{Key, Walk};
 

@@ -3,11 +3,12 @@
 use std::convert::Infallible;
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::describe::field_at;
-use super::{Kind, Preview, Problems, Silent, Value, Writer};
+use super::{Homes, Kind, Preview, Problems, Silent, Value, Writer};
 use crate::error::DataError;
 use crate::interp::{Child, Cycles, Datum, Lifetime, Node, Traversal, Val, Visible, with_stack};
 use crate::ir::Field;
@@ -35,6 +36,8 @@ pub(crate) struct Walk<'d> {
     has_told_limit: bool,
     /// How many steps may yet be lost in emitters that give up.
     pub(super) credit: i64,
+    /// With these, a pointer is a reference unless it is its target's home.
+    pub(super) homes: Option<Arc<Homes>>,
     values: std::marker::PhantomData<Value<'d>>,
 }
 
@@ -48,6 +51,7 @@ impl<'d> Walk<'d> {
             optional: 0,
             has_told_limit: false,
             credit: super::bulk::FIRST_CREDIT,
+            homes: None,
             values: Default::default(),
         };
         walk.notice(&start);
@@ -57,6 +61,11 @@ impl<'d> Walk<'d> {
     /// A walk that frees nothing, so that children may be kept.
     pub(crate) fn keeping(start: Value<'d>) -> Self {
         Walk { traversal: Traversal::new(Visible::Checked, Cycles::Cut, Lifetime::Parent), ..Walk::new(start) }
+    }
+
+    /// A walk that meets each value once, where it lives, and a [`Kind::Ref`] at every other pointer to it.
+    pub(crate) fn sharing(start: Value<'d>) -> Self {
+        Walk { homes: Some(Arc::new(Homes::of(start))), ..Walk::new(start) }
     }
 
     pub(crate) fn finish(self) -> Problems {
@@ -155,7 +164,8 @@ impl<'d> Walk<'d> {
         let result = with_stack(self.traversal.trail.depth(), || {
             while !self.has_ended() {
                 let next = document.run(|machine| {
-                    let (index, child) = self.traversal.next(machine, &mut level)?;
+                    let (index, mut child) = self.traversal.next(machine, &mut level)?;
+                    self.homes.iter().for_each(|homes| homes.refer(machine, &mut child));
                     Some((index, child, is_struct.then(|| field_at(machine, &child.site)).flatten()))
                 });
                 match next {

@@ -75,7 +75,8 @@ fn the_manual_adds_a_dash_panel() {
     let level = folder.run(&[LEVEL, "--format", "yaml"]).stdout;
     folder.write("level.yaml", level.replace("trailing:", &format!("{panel}trailing:")));
     let encoded = folder.run(&["encode", "level.yaml", "--like", LEVEL, "-o", LEVEL]);
-    assert_eq!((encoded.status, encoded.stderr.as_str()), (0, "objectnum is now 7, not 6\n"));
+    let said = manual.split("-o SET0100S.BIN\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!((encoded.status, encoded.stderr.as_str()), (0, said));
     let (old, new) = (sample(LEVEL), folder.read(LEVEL));
     assert_eq!((new[0], &new[1..old.len()], new[old.len()], new.len()), (7, &old[1..], 3, old.len() + 32));
 }
@@ -118,4 +119,35 @@ fn the_name_of_the_output_picks_the_schema() {
 
     let refused = folder.run(&["encode", "tree.json", "--like", LEVEL, "--layout", "be32", "-o", "new.bin"]);
     assert!(refused.status == 2 && refused.stderr.contains("the original has the layout le32, not be32"));
+}
+
+#[test]
+fn a_long_change_is_summed_up_field_by_field() {
+    let folder = Folder::with(&[
+        ("a.yaml", b"format: a\ntypes: { Root: { fields: { xs: 'u8[99]', id: u8 } } }"),
+        ("a", &[0; 100]),
+    ]);
+    folder.write("tree.json", format!("{{\"xs\": {:?}, \"id\": 7}}", [1; 99]));
+    let said = folder.run(&["encode", "--schema", "a.yaml", "tree.json", "--like", "a", "-o", "b"]).stderr;
+    assert!(said.contains("… and 97 more changed at xs[*]\n~ id  0 → 7") && said.lines().count() == 4, "{said}");
+}
+
+#[test]
+fn refs_prints_each_value_once_and_encodes_afresh() {
+    let schema = "format: a\npointer: 1\ntypes:
+  Root: { fields: { chosen: 'Base*[2]', name: char*, again: char*, n: u8, last: 'Item[n]*', items: 'Item[2]*' } }
+  Base: { fields: { v: u8 } }
+  Item: { fields: { base: Base, next: Item* } }";
+    let file = b"\x0C\x0A\x07\x07\x01\x0C\x0Ahi\0\x05\x0C\x06\x0A";
+    let folder = Folder::with(&[("a.yaml", schema.as_bytes()), ("a", file)]);
+    let tree = folder.run(&["--schema", "a.yaml", "a", "--refs", "--compact"]).stdout;
+    assert!(
+        tree.starts_with(r#"{"chosen":[{"$ref":"items[1]"},{"$ref":"items[0]"}],"name":"hi","again":{"$ref":"name"}"#),
+        "{tree}"
+    );
+    folder.write("tree.json", tree);
+    for like in [&[][..], &["--like", "a"]] {
+        let run = folder.run(&[&["encode", "--schema", "a.yaml", "tree.json", "-o", "b"], like].concat());
+        assert_eq!((run.stderr.as_str(), &folder.read("b")[..]), ("", &file[..]));
+    }
 }

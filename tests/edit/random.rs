@@ -7,22 +7,22 @@ use serde_json::{Value as Json, json};
 
 use crate::{decode, in_layout, items, sample};
 
-struct Dice(TestRng);
+pub struct Dice(TestRng);
 
 impl Dice {
     fn new() -> Dice {
         Dice(TestRng::deterministic_rng(RngAlgorithm::ChaCha))
     }
 
-    fn seeded(numbers: [u64; 4]) -> Dice {
+    pub fn seeded(numbers: [u64; 4]) -> Dice {
         Dice(TestRng::from_seed(RngAlgorithm::ChaCha, numbers.map(u64::to_le_bytes).as_flattened()))
     }
 
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0.next_u32() as usize % bound
     }
 
-    fn text(&mut self, longest: usize) -> String {
+    pub fn text(&mut self, longest: usize) -> String {
         (0..self.below(longest + 1)).map(|_| char::from(b'a' + self.below(26) as u8)).collect()
     }
 

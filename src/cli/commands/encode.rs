@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::cli::change::describe;
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
@@ -54,6 +55,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     if destination.is_terminal() && args.output.is_none() {
         return Err(Failure::usage("the result is binary, and this is a terminal", "name a file with `-o`".to_owned()));
     }
+    let change = original.as_ref().map(|original| describe(original, &edited.bytes, false, false)).transpose()?;
     // A tree says what every value is to be, so it cannot wait for another edit and then go on top of it.
     let paths = args.like.as_deref().zip(args.output.as_deref());
     match paths.and_then(|(original, output)| InPlace::lock(original, output, console)).zip(like) {
@@ -64,7 +66,9 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         }
     }
     console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
+    change.iter().flat_map(|change| change.lines()).for_each(|line| console.note(line));
     show_notes(&edited.notes, console);
+    edited.warnings.iter().for_each(|warning| console.report(&Report::warning(warning)));
     Ok(Status::Fine)
 }
 

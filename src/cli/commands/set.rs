@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::cli::change::describe;
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
 use crate::cli::destination::Destination;
@@ -10,9 +11,7 @@ use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::in_place::InPlace;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
-use crate::compare::diff;
 use crate::output::report::Report;
-use crate::value::{Document, Options};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -63,7 +62,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         .as_deref()
         .is_some_and(|path| is_standard(path) || (path.exists() && !path.is_file()) || path.starts_with("/dev"));
     let is_aside = is_piped && !args.dry_run;
-    let change = describe(&opened, &edited.bytes, !is_aside && console.output_has_colour())?;
+    let change = describe(&opened, &edited.bytes, true, !is_aside && console.output_has_colour())?;
     let (old, new) = (opened.file.bytes(), &edited.bytes);
     let open = || Destination::open(Some(target), reader.paths(), console);
     match in_place {
@@ -76,7 +75,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         }
     }
     console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
-    edited.notes.iter().for_each(|note| console.report(&Report::warning(note)));
+    edited.notes.iter().chain(&edited.warnings).for_each(|note| console.report(&Report::warning(note)));
     if edited.bytes == opened.file.bytes() {
         console.note("nothing changes");
     } else if is_aside {
@@ -85,26 +84,4 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         console.print(change)?;
     }
     Ok(Status::Fine)
-}
-
-/// The difference between a file and its new bytes. Bytes that no field shows count only if they are all of it,
-/// and an item whose key was set is still the same item.
-fn describe(opened: &Opened, bytes: &[u8], colour: bool) -> Result<String, Failure> {
-    let options = opened.options().for_paths();
-    let before = Document::new(opened.schema, opened.file.bytes(), &options)?;
-    let options = Options { layout: Some(before.layout().to_owned()), ..options };
-    let after = Document::new(opened.schema, bytes, &options)?;
-    let compare = |fields_only| {
-        let changes = diff::compare(
-            before.root(),
-            after.root(),
-            &diff::Options { fields_only, without_keys: true, ..Default::default() },
-        );
-        changes.map_err(|error| opened.failure(&error.into()))
-    };
-    let fields = compare(true)?;
-    let changes = if fields.is_empty() { compare(false)? } else { fields };
-    let mut text = Vec::new();
-    diff::write_text(&changes, colour, &mut text).map_err(|error| Failure::writing("the change", &error))?;
-    Ok(String::from_utf8_lossy(&text).into_owned())
 }

@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::quality::{FixedState, FoldHasher};
 
-use super::align::Sketch;
 use super::node::Node;
 use super::scalar::{float, word};
+use crate::value::align::Sketch;
 use crate::value::{Columns, Kind, Place, Records};
 
 /// How far into an item a hash looks. These bounds also end cycles, in the same way for a file

@@ -3,7 +3,6 @@
 //! [`compare`] takes decoded values or snapshots, and gives a list of [`Change`]s. [`write_text`]
 //! prints them for people, and [`write_json`] for programs.
 
-mod align;
 mod copy;
 mod digest;
 mod ignore;
@@ -11,6 +10,7 @@ mod node;
 mod print;
 mod routes;
 mod scalar;
+mod summary;
 mod tree;
 mod unread;
 
@@ -19,6 +19,8 @@ use std::ops::Range;
 pub(crate) use ignore::Pattern;
 pub(crate) use node::Node;
 pub(crate) use print::{Tally, write_json, write_text};
+
+pub(crate) use summary::write_summary;
 
 use crate::error::DataError;
 use crate::value::{Problems, Value, Walk};

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::output::text::{counted, push_hex, push_quoted, push_scalar};
 use crate::value::Kind;
+use crate::value::align::first_difference;
 
 /// How many bytes, or characters, are shown of a long value, and how many of them come before
 /// the first that differs.
@@ -88,13 +89,4 @@ pub(super) fn show_bytes(bytes: &[u8], other: &[u8]) -> String {
         line.push(')');
     }
     line
-}
-
-pub(super) fn first_difference<T: PartialEq>(old: &[T], new: &[T]) -> usize {
-    old.iter().zip(new).take_while(|(old, new)| old == new).count()
-}
-
-/// How many items are the same at the ends of both.
-pub(super) fn common_suffix<T: PartialEq>(old: &[T], new: &[T]) -> usize {
-    old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count()
 }

@@ -6,7 +6,6 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use rustc_hash::FxHashMap;
 
-use super::align::{Items, Piece, align};
 use super::copy::{Ancestry, copy};
 use super::digest::{Digest, equal_records, same_records, sketch};
 use super::node::Node;
@@ -15,6 +14,7 @@ use super::unread::Pairing;
 use super::{Change, Op, Options, Side, scalar};
 use crate::error::DataError;
 use crate::interp::with_stack;
+use crate::value::align::{Items, Piece, align};
 use crate::value::{Identity, Kind, Place};
 
 /// The changes, and if `pairs_bytes` is set, which bytes of the two belong together.

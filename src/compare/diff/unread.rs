@@ -7,10 +7,11 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::copy::hex_json;
-use super::scalar::{common_suffix, first_difference, show_bytes};
+use super::scalar::show_bytes;
 use super::{Change, Op, Side};
 use crate::error::DataError;
 use crate::interp::BufferId;
+use crate::value::align::{common_suffix, first_difference};
 use crate::value::{Coverage, Place, Value};
 
 /// What writers fill room with.

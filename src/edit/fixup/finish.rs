@@ -83,9 +83,9 @@ fn sort(source: &Document, options: &Options, mut bytes: Vec<u8>) -> Result<Vec<
         found.retain(|disorder| disorder.shape == shape);
         exempt.insert(shape);
         let attempt = Attempt::default();
-        let mut reviser = Reviser::new(&document, &attempt);
+        let mut reviser = Reviser::new(&document, &attempt, options.offset);
         found.iter().try_for_each(|disorder| reorder(&mut reviser, disorder))?;
-        let sorted = super::seal(source, options, reviser.finish(options.offset, false)?.bytes, &[])?.bytes;
+        let sorted = super::seal(source, options, reviser.finish(false)?.bytes, &[])?.bytes;
         check_sorted(&document, &Document::new(source.schema, &sorted, options)?, &found[0])?;
         drop(reviser);
         drop(document);

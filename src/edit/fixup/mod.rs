@@ -43,7 +43,7 @@ pub(super) fn seal(source: &Document, options: &Options, mut bytes: Vec<u8>, ask
     let has_editables = program.has_hint(|hints| hints.editable);
     let mut is_original = bytes == source.memory.bytes(BufferId::MAIN);
     if !has_editables && (is_original || !(0..program.shapes.len() as u32).map(ShapeId).any(is_fixup)) {
-        return Ok(Edited { bytes, notes: Vec::new() });
+        return Ok(Edited::new(bytes, Vec::new()));
     }
     let mut choices = Choices { source, chosen: FxHashMap::default(), notes: Vec::new() };
     let mut last = String::new();
@@ -61,15 +61,15 @@ pub(super) fn seal(source: &Document, options: &Options, mut bytes: Vec<u8>, ask
         }
         let Some((value, _)) = stale.last() else {
             drop(document);
-            return unmet.map_or(Ok(Edited { bytes, notes: choices.notes }), Err);
+            return unmet.map_or(Ok(Edited::new(bytes, choices.notes)), Err);
         };
         last = value.path();
         let attempt = Attempt::default();
-        let mut reviser = Reviser::new(&document, &attempt);
+        let mut reviser = Reviser::new(&document, &attempt, options.offset);
         for (value, tree) in &stale {
             reviser.value(*value, &value.child.site, tree.root()).map_err(Refusal::placeless)?;
         }
-        let sealed = reviser.finish(options.offset, true)?.bytes;
+        let sealed = reviser.finish(true)?.bytes;
         drop(reviser);
         drop(document);
         bytes = sealed;

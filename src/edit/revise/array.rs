@@ -49,18 +49,14 @@ impl<'a> Reviser<'a> {
             matches!(shape.length, Length::Each(_)) || shares_bytes || self.writer.program[shape.item].size == Some(0);
         let pairs = match (is_bound, tree.is_map()) {
             (true, _) if items.len() != trees.len() => return self.rewrite(old, site, Wanted::Given(tree)),
-            (_, true) => {
+            (true, true) => {
                 let names: FxHashMap<String, usize> =
                     old.entries().into_iter().map(|(name, _)| name).zip(0..).collect();
                 let by_name = tree.parts().map(|part| names.get(part.name()?).copied());
-                if is_bound {
-                    by_name.zip(0..).map(|(found, index)| found.or(Some(index))).collect()
-                } else {
-                    by_name.collect()
-                }
+                by_name.zip(0..).map(|(found, index)| found.or(Some(index))).collect()
             }
             (true, false) => (0..items.len()).map(Some).collect(),
-            (false, false) => pair(&items, &trees, &self.differences),
+            (false, _) => pair(old, tree, &self.differences, &self.residues)?,
         };
         let revised = self.writer.run(|machine| machine.new_array(old.child.node.shape, None, &inside));
         let mut order = Vec::new();
@@ -109,6 +105,9 @@ impl<'a> Reviser<'a> {
         });
         let kept: Vec<usize> =
             order.iter().filter_map(|item| if let Item::Old(was) = item { Some(*was) } else { None }).collect();
+        if areas.len() == 1 {
+            self.writer.draft.sole_items.insert(first, &self.writer.program[shape.item].label);
+        }
         let mut is_kept = vec![false; areas.len()];
         kept.iter().for_each(|&was| is_kept[was] = true);
         self.writer.run(|machine| {

@@ -7,12 +7,14 @@ use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::Seat;
 use crate::edit::write::Wanted;
 use crate::error::source::Span;
-use crate::interp::Site;
+use crate::interp::{Node, Site, Val};
 
 /// An edit to some bytes, for telling whether another to the same bytes agrees with it.
 pub(super) struct Claim {
     pub(super) bytes: Vec<u8>,
     pub(super) owner: Area,
+    /// The number, text or bytes that it changes; else absent.
+    pub(super) old: Node,
     pub(super) site: Site,
     pub(super) splice: Option<usize>,
 }
@@ -55,7 +57,13 @@ impl Reviser<'_> {
             Part::Bytes(bytes) => bytes,
             _ => &[],
         });
-        let claim = Claim { bytes: bytes.copied().collect(), owner, site: *site, splice: Some(draft.splices.len()) };
+        let claim = Claim {
+            bytes: bytes.copied().collect(),
+            owner,
+            old: Node::bare(Val::Absent),
+            site: *site,
+            splice: Some(draft.splices.len()),
+        };
         let place = (Area { is_run: false, ..area }, u32::MAX);
         let Some(earlier) = self.claim(place, claim, Some(wanted.span()))? else {
             let spliced = self.writer.draft.splice(area, owner, parts);

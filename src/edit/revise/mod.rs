@@ -1,5 +1,6 @@
 //! Walks a file's values beside a tree, and drafts a change wherever the two differ.
 
+mod aim;
 mod array;
 mod claim;
 mod pairing;
@@ -11,11 +12,13 @@ mod stale;
 use rustc_hash::FxHashMap;
 
 use self::claim::Claim;
+use self::pairing::Residues;
 pub(super) use self::presented::source_of;
 pub(super) use self::rewrite::{item_area, place_of};
+pub(super) use self::stale::Footprint;
 use super::area::Area;
 use super::cell::Cell;
-use super::compare::{Differences, Parts, is_worked_out};
+use super::compare::{Differences, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
@@ -31,6 +34,11 @@ pub(super) struct Reviser<'a> {
     pub(super) writer: Writer<'a>,
     changes: Changes,
     differences: Differences,
+    residues: Residues<'a>,
+    /// Where the root starts.
+    offset: u64,
+    /// The old pointers that the tree has a `$ref` for, each with its site as it is to be.
+    aims: Vec<(Value<'a>, Site, Tree<'a>)>,
     /// By the area and the lowest bit that they are about.
     claims: FxHashMap<(Area, u32), Vec<Claim>>,
     /// The values that the tree has as they were.
@@ -46,11 +54,14 @@ pub(super) struct Reviser<'a> {
 }
 
 impl<'a> Reviser<'a> {
-    pub(super) fn new(document: &'a Document<'a>, attempt: &'a Attempt) -> Self {
+    pub(super) fn new(document: &'a Document<'a>, attempt: &'a Attempt, offset: u64) -> Self {
         Reviser {
             writer: Writer::new(document, attempt),
             changes: Changes::default(),
             differences: Differences::default(),
+            residues: Residues::new(document, offset),
+            offset,
+            aims: Vec::new(),
             claims: FxHashMap::default(),
             unchanged: Vec::new(),
             unmoved: Vec::new(),
@@ -62,7 +73,8 @@ impl<'a> Reviser<'a> {
     }
 
     /// Renders the file. With `is_literal`, a number that was set stays so even if it is a count or a size.
-    pub(super) fn finish(&mut self, offset: u64, is_literal: bool) -> Result<Solved> {
+    pub(super) fn finish(&mut self, is_literal: bool) -> Result<Solved> {
+        self.aim_pointers()?;
         self.writer.complete(true)?;
         self.changes.replaced.extend(self.writer.renewed.keys());
         self.own_patches = self.writer.draft.patched.len();
@@ -70,7 +82,7 @@ impl<'a> Reviser<'a> {
         let mut old = Rules::default();
         let has_moved = !draft.splices.is_empty() || self.writer.has_placements();
         if has_moved || (!draft.is_untouched() && (!is_literal || has_codec_switch(self.writer.program))) {
-            old = Rules::survey(document, offset, draft, &self.changes)?;
+            old = Rules::survey(document, self.offset, draft, &self.changes)?;
         }
         old.rules.retain(|rule| !rule.is_constant());
         if is_literal {
@@ -81,21 +93,17 @@ impl<'a> Reviser<'a> {
         solve(document, &mut self.writer.draft, old, BufferId::MAIN, &unsaid)
     }
 
-    /// The parts of the tree that show bytes which were changed through another path. With
-    /// `whole_blocks`, so is all in a block that is packed again.
-    pub(super) fn stale(&self, whole_blocks: bool) -> Parts {
-        stale::find(self, whole_blocks)
-    }
-
-    pub(super) fn expect_unchanged(&mut self, value: Value<'a>, tree: Tree<'a>) {
-        self.unchanged.push((value, tree));
-    }
-
     /// Drafts what makes `old` read as `tree`, and gives the node that expressions are to see in
     /// its place. `site` is the old value's, with the structs around it as they are to be.
     pub(super) fn value(&mut self, old: Value<'a>, site: &Site, tree: Tree<'a>) -> Result<Node> {
+        let node = self.revise(old, site, tree)?;
+        self.writer.referents.keep(tree, old, node);
+        Ok(node)
+    }
+
+    fn revise(&mut self, old: Value<'a>, site: &Site, tree: Tree<'a>) -> Result<Node> {
         if self.differences.is_same(old, tree) {
-            self.expect_unchanged(old, tree);
+            self.unchanged.push((old, tree));
             return Ok(old.child.stored);
         }
         if is_editable(old) {
@@ -130,7 +138,8 @@ impl<'a> Reviser<'a> {
             self.writer.program.shapes.get(node.shape.0 as usize).is_some_and(|shape| shape.size == Some(0));
         let is_nulled = tree.is_null() && old.pointer().is_some();
         match node.val {
-            _ if is_nulled || tree.reference().is_some() => self.rewrite(old, site, Wanted::Given(tree)),
+            _ if tree.reference().is_some() => self.aim(old, site, tree),
+            _ if is_nulled => self.rewrite(old, site, Wanted::Given(tree)),
             Val::Struct(frame) if takes_none || node.start < node.end => self.record(old, frame, site, tree),
             Val::Array(array) if takes_none || node.start < node.end || !old.is_empty() => {
                 self.array(old, array, site, tree)

@@ -21,8 +21,13 @@ impl<'a> Reviser<'a> {
         let parsed = parse_number(program, node.shape, tree);
         let checked = parsed.and_then(|(val, bits)| cell.check(bits, &program[node.shape].label).map(|()| (val, bits)));
         let (val, bits) = checked.map_err(|refusal| self.refuse(old, tree, refusal))?;
-        let claim =
-            Claim { bytes: cell.bytes(&vec![0; cell.area.len() as usize], bits), owner: cell.area, site, splice: None };
+        let claim = Claim {
+            bytes: cell.bytes(&vec![0; cell.area.len() as usize], bits),
+            owner: cell.area,
+            old: node,
+            site,
+            splice: None,
+        };
         self.claim((cell.area, cell.key().2), claim, Some(tree.span()))?;
         self.writer.draft.store(&cell, bits).map_err(|refusal| self.refuse(old, tree, refusal))?;
         Ok(Node { val, ..node })
@@ -50,7 +55,7 @@ impl<'a> Reviser<'a> {
             }
         };
         let bytes = bytes.map_err(|refusal| self.refuse(old, tree, refusal))?;
-        let claim = Claim { bytes: bytes.clone(), owner: area, site: *site, splice: None };
+        let claim = Claim { bytes: bytes.clone(), owner: area, old: node, site: *site, splice: None };
         if self.claim((area, 0), claim, Some(tree.span()))?.is_none() {
             self.replace(area, before, &bytes).map_err(|refusal| self.refuse(old, tree, refusal))?;
         }

@@ -1,4 +1,5 @@
-//! Finds the parts of a tree that were not edited, but show bytes that another part's edit has changed.
+//! Which values that nobody edited may read differently afterwards: those that are an edited value by another path,
+//! and the counts, sizes and offsets that were worked out again.
 
 use std::convert::Infallible;
 
@@ -6,18 +7,19 @@ use rustc_hash::FxHashMap;
 
 use super::{Reviser, source_of};
 use crate::edit::area::Area;
-use crate::edit::compare::{Overtaken, Parts, beside};
+use crate::edit::cell::Cell;
+use crate::edit::compare::{Exemption, Exemptions, beside};
 use crate::edit::draft::Part;
 use crate::edit::shapes::Seat;
 use crate::edit::tree::Tree;
-use crate::interp::{BufferId, Val};
+use crate::interp::{BufferId, Node, Val};
 use crate::value::{Value, Walk};
 
 /// Areas in order, each with the furthest end so far.
-struct AreaSet(Vec<(BufferId, u64, u64)>);
+pub(in crate::edit) struct AreaSet(Vec<(BufferId, u64, u64)>);
 
 impl AreaSet {
-    fn new(areas: impl Iterator<Item = Area>) -> AreaSet {
+    pub(in crate::edit) fn new(areas: impl Iterator<Item = Area>) -> AreaSet {
         let mut ranges: Vec<_> = areas.map(|area| (area.buffer, area.start, area.end)).collect();
         ranges.sort_unstable();
         for index in 1..ranges.len() {
@@ -28,7 +30,7 @@ impl AreaSet {
         AreaSet(ranges)
     }
 
-    fn overlaps(&self, area: Area) -> bool {
+    pub(in crate::edit) fn overlaps(&self, area: Area) -> bool {
         let before = self.0.partition_point(|&(buffer, start, _)| (buffer, start) < (area.buffer, area.end));
         before.checked_sub(1).is_some_and(|last| self.0[last].0 == area.buffer && self.0[last].2 > area.start)
     }
@@ -39,82 +41,128 @@ fn widened(area: Area) -> Area {
     if area.is_empty() { area.part(area.start.saturating_sub(1), area.end + 1) } else { area }
 }
 
-struct Finder<'f, 'a> {
+/// The old bytes that an edit has changed.
+pub(in crate::edit) struct Footprint<'f, 'a> {
     reviser: &'f Reviser<'a>,
     patched: AreaSet,
-    /// The part of that which the tree itself has changed.
+    /// The part of that which was asked for, and did not only follow.
     edited: AreaSet,
     spliced: AreaSet,
     /// Where arrays have gained or lost items, by the label of the items.
     reshaped: FxHashMap<&'a str, AreaSet>,
-    blocks: Vec<BufferId>,
-    stale: Parts,
+    /// The text that was edited, by where it ends.
+    texts: FxHashMap<(BufferId, u64), Area>,
 }
 
-pub(super) fn find(reviser: &Reviser, whole_blocks: bool) -> Parts {
-    let (draft, reshaped) = (&reviser.writer.draft, &reviser.writer.reshaped);
-    let changes = draft.splices.iter().filter(|splice| !matches!(splice.parts[..], [Part::Align { .. }]));
-    let mut by_label: FxHashMap<&str, Vec<Area>> = FxHashMap::default();
-    reshaped.iter().for_each(|&(area, label)| by_label.entry(label).or_default().push(widened(area)));
-    let mut finder = Finder {
-        reviser,
-        patched: AreaSet::new(draft.patched.iter().copied()),
-        edited: AreaSet::new(draft.patched.iter().take(reviser.own_patches).copied()),
-        spliced: AreaSet::new(changes.map(|splice| widened(splice.area))),
-        reshaped: by_label.into_iter().map(|(label, areas)| (label, AreaSet::new(areas.into_iter()))).collect(),
-        blocks: draft
-            .patched
-            .iter()
-            .map(|area| area.buffer)
-            .filter(|&buffer| whole_blocks && buffer != BufferId::MAIN)
-            .collect(),
-        stale: Parts::default(),
-    };
-    finder.blocks.dedup();
-    if !draft.is_untouched() {
-        reviser.unchanged.iter().for_each(|&(value, tree)| finder.visit(&mut Walk::new(value), value, tree));
-        let overtaken = reviser.unmoved.iter().filter(|(array, _)| finder.is_overtaken(*array));
-        let overtaken: Vec<_> = overtaken.map(|&(_, tree)| (tree.id(), Overtaken::ByEdit)).collect();
-        finder.stale.extend(overtaken);
+impl<'f, 'a> Footprint<'f, 'a> {
+    pub(in crate::edit) fn of(reviser: &'f Reviser<'a>) -> Self {
+        let (draft, reshaped) = (&reviser.writer.draft, &reviser.writer.reshaped);
+        let changes = draft.splices.iter().filter(|splice| !matches!(splice.parts[..], [Part::Align { .. }]));
+        let mut by_label: FxHashMap<&str, Vec<Area>> = FxHashMap::default();
+        reshaped.iter().for_each(|&(area, label)| by_label.entry(label).or_default().push(widened(area)));
+        let claims = reviser.claims.values().flatten();
+        let texts = claims.filter(|claim| matches!(claim.old.val, Val::Text { .. })).map(|claim| claim.owner);
+        Footprint {
+            reviser,
+            patched: AreaSet::new(draft.patched.iter().copied()),
+            edited: AreaSet::new(draft.patched.iter().take(reviser.own_patches).copied()),
+            spliced: AreaSet::new(changes.map(|splice| widened(splice.area))),
+            reshaped: by_label.into_iter().map(|(label, areas)| (label, AreaSet::new(areas.into_iter()))).collect(),
+            texts: texts.map(|area| ((area.buffer, area.end), area)).collect(),
+        }
     }
-    finder.stale
-}
 
-impl Finder<'_, '_> {
-    fn visit<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) {
-        if self.is_overtaken(value.found().or_else(|| source_of(value)).unwrap_or(value)) {
-            self.stale.insert(tree.id(), Overtaken::ByEdit);
-        } else if value.child.node.val.number().is_some() && self.patched.overlaps(Area::of(&value.child.node)) {
-            self.stale.insert(tree.id(), Overtaken::ByRule);
-        } else if !tree.is_scalar() && tree.reference().is_none() {
+    /// The parts of the tree that need not read back as they stand.
+    pub(in crate::edit) fn exemptions(&self) -> Exemptions {
+        let mut found = Exemptions::default();
+        if !self.reviser.writer.draft.is_untouched() {
+            for &(value, tree) in &self.reviser.unchanged {
+                self.visit(&mut Walk::new(value), value, tree, &mut found);
+            }
+            let aliases = self.reviser.unmoved.iter().filter(|(array, _)| self.is_edited(*array));
+            found.extend(aliases.map(|&(_, tree)| (tree.id(), Exemption::Alias)));
+        }
+        found
+    }
+
+    fn visit<'d>(&self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree, found: &mut Exemptions) {
+        let stored = value.found().or_else(|| source_of(value)).unwrap_or(value);
+        if self.is_edited(stored) || tree.reference().is_some() {
+            found.insert(tree.id(), Exemption::Alias);
+        } else if self.is_derived(stored) {
+            found.insert(tree.id(), Exemption::Derived);
+        } else if tree.is_scalar() || matches!(stored.child.node.val, Val::Enum { .. }) {
+            found.extend(self.touches(stored).then_some((tree.id(), Exemption::Overlaps)));
+        } else {
             let Ok(_) = beside::<Infallible>(walk, value, tree, |walk, child, part| {
-                part.into_iter().for_each(|part| self.visit(walk, child, part));
+                part.into_iter().for_each(|part| self.visit(walk, child, part, found));
                 Ok(())
             });
         }
     }
 
-    fn is_overtaken(&self, value: Value) -> bool {
-        let (area, replaced) = (Area::of(&value.child.node), &self.reviser.changes.replaced);
+    /// Whether a value was edited, by this path or by another that reads the same bytes in the same way.
+    pub(in crate::edit) fn is_edited(&self, value: Value) -> bool {
+        let (node, replaced) = (value.child.node, &self.reviser.changes.replaced);
+        let area = Area::of(&node);
         value.document.run(|machine| {
-            let is_replaced = !replaced.is_empty() && replaced.contains(&Seat::of(machine, &value.child.site));
-            is_replaced
-                || self.blocks.contains(&area.buffer)
-                || match value.child.node.val {
+            let program = machine.program;
+            let label = |node: &Node| program.shape(node.shape).map(|shape| &shape.label);
+            let claims = |bit: u32| self.reviser.claims.get(&(area, bit)).into_iter().flatten().map(|claim| claim.old);
+            (!replaced.is_empty() && replaced.contains(&Seat::of(machine, &value.child.site)))
+                || match node.val {
                     Val::Struct(_) | Val::Null | Val::Absent => false,
                     Val::Array(array) => machine.array_shape(array).is_some_and(|array| {
-                        let label = &*machine.program[array.item].label;
+                        let label = &*program[array.item].label;
                         // An array that holds only some of the items that moved must still read as it did.
+                        let holds = |&(moved, items): &(Area, &str)| items == label && area.contains(moved);
                         self.reshaped.get(label).is_some_and(|places| places.overlaps(area))
-                            || self
-                                .reviser
-                                .reordered
-                                .iter()
-                                .any(|&(moved, items)| items == label && area.contains(moved))
+                            || self.reviser.reordered.iter().any(holds)
                     }),
-                    Val::Bytes { .. } | Val::Text { .. } => self.patched.overlaps(area) || self.spliced.overlaps(area),
-                    _ => self.edited.overlaps(area),
+                    _ if !self.touches(value) => false,
+                    Val::Bytes { .. } => claims(0).any(|old| matches!(old.val, Val::Bytes { .. })),
+                    Val::Text { .. } => claims(0).any(|old| matches!(old.val, Val::Text { .. })),
+                    _ => Cell::of(machine, &node, &value.child.site)
+                        .is_some_and(|cell| claims(cell.key().2).any(|old| label(&old) == label(&node))),
                 }
         })
+    }
+
+    /// Whether it is a number that was changed to meet a rule.
+    pub(in crate::edit) fn is_derived(&self, value: Value) -> bool {
+        let (node, draft) = (value.child.node, &self.reviser.writer.draft);
+        let cell = || value.document.run(|machine| Cell::of(machine, &node, &value.child.site));
+        let is_claimed = |cell: &Cell| self.reviser.claims.contains_key(&(cell.area, cell.key().2));
+        node.val.number().is_some()
+            && self.touches(value)
+            && match cell() {
+                // An edit may have set other bits of the same bytes.
+                Some(cell) if draft.load(&cell) != cell.value => {
+                    !is_claimed(&cell) && (cell.is_bit_field() || !self.overwrites(value))
+                }
+                _ => self.patched.overlaps(Area::of(&node)) && !self.overwrites(value),
+            }
+    }
+
+    /// Whether some of a value's bytes have changed, or bytes have come or gone at its edge.
+    pub(in crate::edit) fn touches(&self, value: Value) -> bool {
+        let area = Area::of(&value.child.node);
+        self.patched.overlaps(area) || self.spliced.overlaps(area)
+    }
+
+    /// Whether an edit has written over some of a value's bytes.
+    pub(in crate::edit) fn overwrites(&self, value: Value) -> bool {
+        self.edited.overlaps(Area::of(&value.child.node))
+    }
+
+    pub(in crate::edit) fn has_text(&self) -> bool {
+        !self.texts.is_empty()
+    }
+
+    /// Whether it is text that is stored as the tail of one that was edited, or has such a one for its tail.
+    pub(in crate::edit) fn shares_a_tail(&self, value: Value) -> bool {
+        let area = Area::of(&value.child.node);
+        matches!(value.child.node.val, Val::Text { .. })
+            && self.texts.get(&(area.buffer, area.end)).is_some_and(|edited| edited.start != area.start)
     }
 }

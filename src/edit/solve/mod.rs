@@ -72,6 +72,10 @@ pub(super) struct Solved {
     pub(super) doubt: Option<Refusal>,
     /// What was guessed.
     pub(super) notes: Vec<String>,
+    /// For each old buffer in which bytes have moved, the first that has.
+    pub(super) moved: FxHashMap<BufferId, u64>,
+    /// The cells that the rules look after.
+    pub(super) derived: FxHashSet<CellKey>,
 }
 
 /// Renders the buffer `root` so that all rules hold. Of several cells, one that is `preferred` gives way first.
@@ -111,7 +115,13 @@ pub(super) fn solve(
                 Some((false, refusal)) => Err(refusal),
                 doubt => {
                     let notes = solver.guessed(&guesses, &positions).into_iter().collect();
-                    Ok(Solved { bytes, doubt: doubt.map(|(_, refusal)| refusal), notes })
+                    Ok(Solved {
+                        bytes,
+                        doubt: doubt.map(|(_, refusal)| refusal),
+                        notes,
+                        moved: positions.moved(),
+                        derived: rules.derived(),
+                    })
                 }
             };
         }

@@ -106,6 +106,12 @@ impl Ruler<'_, '_, '_> {
     /// Adds the rule of something that leads to `target`.
     fn lead(&mut self, said: Term, real: Term, noun: &'static str, of: &Reading, target: &Reading) -> Option<()> {
         self.rule(said, real, noun, of, None)?;
+        let (own, label) = (Area::taken(target), &*self.machine.program[target.shape].label);
+        if self.draft.sole_items.get(&own) == Some(&label) {
+            let is_own = |area: &Area| (area.buffer, area.start, area.end) == (own.buffer, own.start, own.end);
+            let mark = |area: &mut Area| area.level = if is_own(area) { Some(u8::MAX) } else { area.level };
+            self.found.rules.last_mut()?.real.for_each_area(&mark);
+        }
         let area =
             Some(Area::taken(target)).filter(|area| matches!(target.node.val, Val::Struct(_)) && !area.is_empty());
         self.found.rules.last_mut().map(|rule| rule.target = area)

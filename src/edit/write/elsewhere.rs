@@ -4,10 +4,10 @@ use super::deferred::Job;
 use super::runs::Run;
 use super::{Wanted, Writer};
 use crate::edit::area::Area;
-use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{fill_at, outwards, stated_alignment};
+use crate::edit::refusal::Result;
+use crate::edit::shapes::{fill_at, stated_alignment};
 use crate::edit::solve::Placement;
-use crate::interp::{ArrayId, Datum, Fact, FrameId, Node, Reading, Site, Val};
+use crate::interp::{Datum, Fact, Node, Reading, Site, Val};
 use crate::ir::{Length, Pointer, ShapeId, ShapeKind};
 
 impl<'a> Writer<'a> {
@@ -54,19 +54,12 @@ impl<'a> Writer<'a> {
 
     pub(super) fn target(&mut self, pointer: &'a Pointer, slot: Reading, wanted: Wanted<'a>) -> Result<Node> {
         let (site, Wanted::Given(tree)) = (&slot.site, wanted) else { return Ok(slot.node) };
-        if let Some(path) = tree.reference() {
-            let lost = || Refusal::new(format!("it refers to `{path}`, which is not a struct that it lies in"));
-            let (frame, area) = self.ancestor(site, path).ok_or_else(|| self.refuse(site, wanted, lost()))?;
-            let node = super::placed(Val::Struct(frame), pointer.target, site, area);
-            let target =
-                Reading { shape: pointer.target, node, buffer: area.buffer, start: area.start, end: area.end, ..slot };
-            self.journal.facts.push(Fact { outer: slot, inner: Some(target), opened: true });
-            return Ok(node);
+        if tree.reference().is_some() {
+            return Ok(self.refer(pointer, slot, tree));
         }
         let target = self.apart(pointer.target, site, wanted, 0)?;
-        let is_null = |index| matches!(self.run(|machine| machine.eval_plain(index, site)), Ok(Datum::Null));
-        if let Some(index) = pointer.index.as_ref().filter(|index| !is_null(index)) {
-            self.runs.push(Run { pointer, index, slot, target, tree });
+        if self.is_index(pointer, site) {
+            self.runs.push(Run { pointer, slot, target, tree });
             return Ok(target.node);
         }
         self.journal.facts.push(Fact { outer: slot, inner: Some(target), opened: true });
@@ -84,18 +77,5 @@ impl<'a> Writer<'a> {
             self.run(|machine| machine.with_local(Datum::Int(number), |machine| machine.eval_int(to, site)))
         };
         pointer.to.as_ref().map_or(0, |to| i128::from(leads(to, 1).is_ok() || leads(to, 0).is_err()))
-    }
-
-    /// The struct around a site that has this path.
-    fn ancestor(&self, site: &Site, path: &str) -> Option<(FrameId, Area)> {
-        self.run(|machine| {
-            let inside =
-                outwards(machine, site).filter(|site| site.array == ArrayId::NONE && site.frame != FrameId::NONE);
-            let frame = inside
-                .map(|site| site.frame)
-                .filter(|&frame| machine.path(&machine.arena[frame].site) == path)
-                .last()?;
-            Some((frame, Area::of_frame(machine, frame)))
-        })
     }
 }

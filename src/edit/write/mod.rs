@@ -12,6 +12,7 @@ mod elsewhere;
 mod layout;
 mod number;
 mod record;
+mod reference;
 mod runs;
 mod shape;
 mod stated;
@@ -24,6 +25,7 @@ pub(super) use self::array::check_length;
 use self::deferred::Job;
 use self::layout::Pool;
 pub(super) use self::number::parse_number;
+use self::reference::Referents;
 use self::runs::Run;
 pub(super) use self::window::fit;
 use super::area::Area;
@@ -88,6 +90,7 @@ pub(super) struct Writer<'a> {
     views: FxHashMap<(CellKey, StreamId), BufferId>,
     jobs: Vec<Job<'a>>,
     runs: Vec<Run<'a>>,
+    pub(super) referents: Referents<'a>,
     /// Sheets that will not be part of the file, each with the one that says the same, if any.
     pub(super) dropped: FxHashMap<BufferId, Option<BufferId>>,
     /// The structs that have computed fields.
@@ -124,6 +127,7 @@ impl<'a> Writer<'a> {
             views: FxHashMap::default(),
             jobs: Vec::new(),
             runs: Vec::new(),
+            referents: Referents::default(),
             dropped: FxHashMap::default(),
             computing: Vec::new(),
             unsaid_numbers: IndexMap::new(),
@@ -138,12 +142,14 @@ impl<'a> Writer<'a> {
     /// Writes a whole file whose root starts at `offset`, and gives its sheet.
     pub(super) fn root(&mut self, tree: Tree<'a>, offset: u64) -> Result<BufferId> {
         let (sheet, outer, shape) = (self.draft.new_sheet(), self.document.root().child.site, self.document.root_shape);
+        self.referents.start_from(tree);
         self.enclose(Area::new(sheet, 0, 0), |this, stream| {
             let site = Site { stream, ..outer };
             this.run(|machine| machine.arena[site.scope].stream = stream);
             this.seek(&site, offset)?;
             let node = this.record(shape, Root::Own, &site, Wanted::Given(tree))?;
             this.note(shape, &site, node, offset);
+            this.note_referent(shape, &site, Wanted::Given(tree), node, offset);
             this.drain(0, true).map(|()| node)
         })?;
         Ok(sheet)
@@ -173,6 +179,7 @@ impl<'a> Writer<'a> {
         if !self.padding.is_empty() {
             self.draft.fill(&self.padding, &self.laid);
         }
+        self.aim_pointers()?;
         self.place_runs(may_add)
     }
 

@@ -117,7 +117,12 @@ impl<'a> Writer<'a> {
                 Wanted::Given(tree) if field.optional && tree::found(tree).is_none_or(Tree::is_null) => {
                     Node::bare(Val::Absent)
                 }
-                Wanted::Given(tree) if tree.reference().is_some() => Node::bare(Val::Absent),
+                Wanted::Given(tree)
+                    if tree.reference().is_some()
+                        && !matches!(self.program[self.program.placeless(field.shape)].kind, ShapeKind::Pointer(_)) =>
+                {
+                    Node::bare(Val::Absent)
+                }
                 _ => {
                     self.jobs.push(Job::Field { shape: field.shape, site, wanted });
                     self.preview(field.shape, &site, wanted)

@@ -8,13 +8,12 @@ use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::solve::{Rule, Term};
 use crate::edit::tree::Tree;
-use crate::interp::{Child, Datum, Node, Reading, Val};
-use crate::ir::{BinaryOp, Expr, Length, Pointer, ShapeKind};
+use crate::interp::{ArrayId, Child, Datum, Node, Reading, Site, Val};
+use crate::ir::{BinaryOp, Length, Pointer, ShapeKind};
 use crate::value::Value;
 
 pub(super) struct Run<'a> {
     pub(super) pointer: &'a Pointer,
-    pub(super) index: &'a Expr,
     pub(super) slot: Reading,
     /// The target on a sheet of its own, which is used only if the table lacks it.
     pub(super) target: Reading,
@@ -27,22 +26,72 @@ impl<'a> Writer<'a> {
             self.dropped.insert(run.target.buffer, None);
             if !self.dropped.contains_key(&self.draft.settled(Area::taken(&run.slot)).buffer) {
                 let real = self.find_run(&run, may_add)?;
-                let said = self.run(|machine| Cell::of(machine, &run.slot.node, &run.slot.site)).map(Term::cell);
-                let rule = |said| Rule::new(said, real, "item number", run.slot.site);
-                self.rules.rules.extend(said.map(rule));
+                self.give_number(run.slot, real);
             }
         }
         Ok(())
     }
 
+    /// Whether a pointer holds an item's number, and no offset.
+    pub(super) fn is_index(&self, pointer: &Pointer, site: &Site) -> bool {
+        let is_null = |index| matches!(self.run(|machine| machine.eval_plain(index, site)), Ok(Datum::Null));
+        pointer.index.as_ref().is_some_and(|index| !is_null(index))
+    }
+
+    /// Gives a pointer the number of the item that starts at `first`.
+    pub(super) fn aim_into_table(&mut self, pointer: &Pointer, slot: Reading, first: Area, tree: Tree) -> Result<()> {
+        let (table, id) = self.table(pointer, &slot.site, tree)?;
+        let real = match self.stride(id) {
+            Some(stride) => self.item_number(first, &table.child.node, id, stride),
+            None => {
+                let is_first =
+                    |item: Value| (item.child.node.buffer, item.child.node.start) == (first.buffer, first.start);
+                let found = (0..table.len()).find(|&index| table.item(index).is_some_and(is_first));
+                let lost = || Refusal::new("it holds the number of an item, and this is no item of its table");
+                Term::Constant(found.ok_or_else(|| self.refuse(&slot.site, Wanted::Given(tree), lost()))?.into())
+            }
+        };
+        self.give_number(slot, real);
+        Ok(())
+    }
+
+    fn give_number(&mut self, slot: Reading, real: Term) {
+        let said = self.run(|machine| Cell::of(machine, &slot.node, &slot.site)).map(Term::cell);
+        self.rules.rules.extend(said.map(|said| Rule::new(said, real, "item number", slot.site)));
+    }
+
+    fn table(&mut self, pointer: &Pointer, site: &Site, tree: Tree) -> Result<(Value<'a>, ArrayId)> {
+        let wanted = Wanted::Given(tree);
+        let table = pointer
+            .index
+            .as_ref()
+            .map(|index| self.decide(index, site, wanted, |machine| machine.eval_plain(index, site)));
+        let Some(Datum::Node(node @ Node { val: Val::Array(id), .. })) = table.transpose()? else {
+            return Err(self.refuse(site, wanted, Refusal::new("its `index` is not an array")));
+        };
+        Ok((self.document.value(Child { stored: node, node, site: *site, jumped: false }), id))
+    }
+
+    fn stride(&self, table: ArrayId) -> Option<u64> {
+        self.program[self.run(|machine| machine.array_shape(table))?.item].size.filter(|&stride| stride > 0)
+    }
+
+    fn item_number(&self, first: Area, table: &Node, id: ArrayId, stride: u64) -> Term {
+        let buffer = self.dropped.get(&first.buffer).copied().flatten().unwrap_or(first.buffer);
+        let prefix = match self.run(|machine| machine.array_shape(id)).map(|shape| &shape.length) {
+            Some(Length::Prefix(prefix)) => self.program[*prefix].size,
+            _ => None,
+        };
+        Term::offset(Area { buffer, is_run: true, ..first }, Area::of(table))
+            .and(BinaryOp::Subtract, Term::Constant(prefix.unwrap_or(0).into()))
+            .and(BinaryOp::Divide, Term::Constant(stride.into()))
+    }
+
     /// The number of the run's first item.
     fn find_run(&mut self, run: &Run<'a>, may_add: bool) -> Result<Term> {
         let (site, wanted) = (run.slot.site, Wanted::Given(run.tree));
-        let table = self.decide(run.index, &site, wanted, |machine| machine.eval_plain(run.index, &site))?;
-        let Datum::Node(node @ Node { val: Val::Array(id), .. }) = table else {
-            return Err(self.refuse(&site, wanted, Refusal::new("its `index` is not an array")));
-        };
-        let table = Value { document: self.document, child: Child { stored: node, node, site, jumped: false } };
+        let (table, id) = self.table(run.pointer, &site, run.tree)?;
+        let node = table.child.node;
         let items = match self.program[run.pointer.target].kind {
             ShapeKind::Array(_) if run.tree.is_list() => run.tree.parts().collect(),
             _ => vec![run.tree],
@@ -57,7 +106,7 @@ impl<'a> Writer<'a> {
         };
         let found = starts.take_while(|first| first + items.len() as u64 <= table.len()).find(is_at);
         let shape = self.run(|machine| machine.array_shape(id));
-        let stride = shape.and_then(|shape| self.program[shape.item].size).filter(|&stride| stride > 0);
+        let stride = self.stride(id);
         let area = Area::of(&node);
         let first = match (found, shape.zip(stride)) {
             (Some(first), None) => return Ok(Term::Constant(first.into())),
@@ -75,11 +124,6 @@ impl<'a> Writer<'a> {
                 return Err(self.refuse(&site, wanted, refusal));
             }
         };
-        let buffer = self.dropped.get(&first.buffer).copied().flatten().unwrap_or(first.buffer);
-        let prefix = shape
-            .and_then(|shape| if let Length::Prefix(prefix) = shape.length { self.program[prefix].size } else { None });
-        Ok(Term::offset(Area { buffer, is_run: true, ..first }, area)
-            .and(BinaryOp::Subtract, Term::Constant(prefix.unwrap_or(0).into()))
-            .and(BinaryOp::Divide, Term::Constant(stride.unwrap_or(1).into())))
+        Ok(self.item_number(first, &node, id, stride.unwrap_or(1)))
     }
 }

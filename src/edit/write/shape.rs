@@ -38,6 +38,7 @@ impl<'a> Writer<'a> {
         (self.depth, self.entered) = (self.depth - 1, outer);
         let node = node?;
         self.note(id, site, node, start);
+        self.note_referent(id, site, wanted, node, start);
         Ok(node)
     }
 

@@ -174,6 +174,11 @@ impl<'t> Tree<'t> {
         self.part(entries.iter().position(|entry| entry.name == Some(name))?)
     }
 
+    /// False if nothing in its whole [`TreeBuf`] has this name.
+    pub(crate) fn may_hold(self, name: &str) -> bool {
+        self.buf.texts.contains(name)
+    }
+
     fn group(self) -> Option<&'t Group> {
         self.identity().map(|group| &self.buf.groups[group])
     }

@@ -52,6 +52,10 @@ pub(in crate::cli) struct Args {
     #[arg(short, long, hide_short_help = true)]
     compact: bool,
 
+    /// Print each value once, and a `$ref` at every other pointer to it
+    #[arg(long, conflicts_with = "gaps", hide_short_help = true)]
+    refs: bool,
+
     /// On a terminal, do not cut long arrays, texts and bytes short
     #[arg(short, long, hide_short_help = true)]
     pub(in crate::cli) all: bool,

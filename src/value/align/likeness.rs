@@ -14,10 +14,10 @@ const FEWEST_TO_TELL: u8 = 6;
 
 /// A byte of hash for each of an item's values, by position; 0 where it has none.
 #[derive(Copy, Clone, Default)]
-pub(in crate::compare::diff) struct Sketch([u8; SLOTS]);
+pub(crate) struct Sketch([u8; SLOTS]);
 
 impl Sketch {
-    pub(in crate::compare::diff) fn add(&mut self, position: usize, hash: u64) {
+    pub(crate) fn add(&mut self, position: usize, hash: u64) {
         let slot = &mut self.0[position % SLOTS];
         *slot = (slot.rotate_left(3) ^ hash as u8).max(1);
     }

@@ -11,13 +11,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use likeness::Sketch;
+pub(crate) use likeness::Sketch;
+pub(crate) use runs::{common_suffix, first_difference, longest_rising};
 
-use self::runs::{Run, longest_rising};
+use self::runs::Run;
 
 /// What became of some items, by their old and new numbers.
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     /// A run whose hashes are equal.
     Same {
         old: usize,
@@ -38,7 +39,7 @@ pub(super) enum Piece {
 }
 
 /// What the hashes are of.
-pub(super) enum Items<'s> {
+pub(crate) enum Items<'s> {
     /// Items with different keys never belong together.
     Keys,
     /// Numbers and the like, which only their position relates.
@@ -52,7 +53,7 @@ pub(super) enum Items<'s> {
 }
 
 /// The pieces in the new order, with a removed item where it was.
-pub(super) fn align(old: &[u64], new: &[u64], items: &Items) -> Vec<Piece> {
+pub(crate) fn align(old: &[u64], new: &[u64], items: &Items) -> Vec<Piece> {
     let (runs, moves) = match runs::sole_move(old, new) {
         Some((runs, moved)) => (runs, vec![moved]),
         None => match_leftovers(old, new, runs::common(old, new), items),

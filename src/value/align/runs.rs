@@ -7,8 +7,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::compare::diff::scalar::{common_suffix, first_difference};
-
 /// The search is exact up to this many edits, and takes time and memory by their square.
 const MOST_EXACT_EDITS: usize = 1500;
 /// It also gives up after this many comparisons for each item.
@@ -34,6 +32,15 @@ impl Runs {
             _ => self.0.push(Run { old, new, length }),
         }
     }
+}
+
+pub(crate) fn first_difference<T: PartialEq>(old: &[T], new: &[T]) -> usize {
+    old.iter().zip(new).take_while(|(old, new)| old == new).count()
+}
+
+/// How many items are the same at the ends of both.
+pub(crate) fn common_suffix<T: PartialEq>(old: &[T], new: &[T]) -> usize {
+    old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count()
 }
 
 /// The lengths of what both start with, and of what the rest of both ends with.
@@ -100,7 +107,7 @@ fn unique_pairs(old: &[u64], new: &[u64], olds: Range<usize>, news: Range<usize>
 }
 
 /// The most of these pairs whose second numbers rise.
-pub(super) fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
+pub(crate) fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let (mut ends, mut before) = (Vec::<usize>::new(), Vec::with_capacity(pairs.len()));
     for (at, pair) in pairs.iter().enumerate() {
         let length = ends.partition_point(|&end| pairs[end].1 < pair.1);
