@@ -1,6 +1,6 @@
 //! Writes DirectDraw Surface files, with the header that every reader knows.
 
-use super::format::{Format, swap_red_and_blue};
+use super::format::{Blocks, Format, swap_red_and_blue};
 use super::surface::Surface;
 use super::{Picture, PictureError, draw};
 
@@ -47,7 +47,7 @@ pub(super) fn write(picture: &Picture<'_>, largest: Surface) -> Result<Vec<u8>, 
     let mut file = header(&largest, levels, faces == CUBE_FACES);
     for (start, surface) in surfaces {
         let data = &picture.data[start as usize..];
-        if let Format::Compressed(_) = surface.format {
+        if let Format::Compressed(Blocks { tag: Some(_), .. }) = surface.format {
             file.extend(surface.block_rows(data).flatten());
         } else {
             let rgba = draw::rgba(&surface, data)?;
@@ -60,10 +60,10 @@ pub(super) fn write(picture: &Picture<'_>, largest: Surface) -> Result<Vec<u8>, 
 fn header(largest: &Surface, levels: u32, cube: bool) -> Vec<u8> {
     let when = |condition: bool, flags: u32| if condition { flags } else { 0 };
     let (size_flag, size, pixel_format) = match largest.format {
-        Format::Compressed(blocks) => (
+        Format::Compressed(Blocks { tag: Some(tag), .. }) => (
             FLAG_LINEAR_SIZE,
             largest.row_bits() / 8 * u128::from(largest.rows()),
-            [32, PIXELS_TAGGED, u32::from_le_bytes(blocks.tag), 0, 0, 0, 0, 0],
+            [32, PIXELS_TAGGED, u32::from_le_bytes(tag), 0, 0, 0, 0, 0],
         ),
         _ => (
             FLAG_PITCH,

@@ -8,7 +8,7 @@ use super::{Order, PictureError};
 pub(super) fn rgba(surface: &Surface, data: &[u8]) -> Result<Vec<u8>, PictureError> {
     let pixels = match surface.format {
         Format::Compressed(blocks) => decompress(surface, blocks, data),
-        Format::Direct { bits, color } => stored_pixels(surface, bits, data).map(color).collect(),
+        Format::Direct { bits, color } => stored_pixels(surface, bits, data).map(|pixel| color.of(pixel)).collect(),
         Format::Indexed { bits } => stored_pixels(surface, bits, data)
             .enumerate()
             .map(|(number, index)| look_up(surface, number, index as usize))

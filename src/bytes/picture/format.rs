@@ -3,11 +3,26 @@
 use half::f16;
 
 use super::PictureError;
+use super::masks::Masks;
 
 pub(super) type Rgba = [u8; 4];
 
-/// Gives the colour of a pixel whose bytes were read as one big-endian number.
-pub(super) type Color = fn(u128) -> Rgba;
+/// How a pixel's bits make a colour.
+#[derive(Copy, Clone)]
+pub(super) enum Color {
+    Fixed(fn(u128) -> Rgba),
+    Masked { bits: u32, masks: Masks },
+}
+
+impl Color {
+    /// The colour of a pixel whose bytes were read as one big-endian number.
+    pub(super) fn of(self, pixel: u128) -> Rgba {
+        match self {
+            Color::Fixed(color) => color(pixel),
+            Color::Masked { bits, masks } => masks.color(bits, pixel),
+        }
+    }
+}
 
 #[derive(Copy, Clone)]
 pub(super) enum Format {
@@ -27,8 +42,8 @@ pub(super) enum Format {
 #[derive(Copy, Clone)]
 pub(super) struct Blocks {
     pub(super) size: usize,
-    /// The format's tag in a DDS file.
-    pub(super) tag: [u8; 4],
+    /// The format's tag in a DDS file, if the header that every reader knows has one.
+    pub(super) tag: Option<[u8; 4]>,
     /// Takes a block, the room for its RGBA pixels, and that room's pitch.
     pub(super) decode: fn(&[u8], &mut [u8], usize),
 }
@@ -37,20 +52,33 @@ impl Blocks {
     pub(super) const SIDE: usize = 4;
 }
 
-const OPAQUE: u8 = 0xFF;
+pub(super) const OPAQUE: u8 = 0xFF;
 
 #[rustfmt::skip]
 static FORMATS: &[(&[&str], Format)] = &[
     (&["DXT1", "BC1", "COMPRESSED_DXT1"], blocks(8, b"DXT1", bcdec_rs::bc1)),
     (&["DXT3", "BC2", "DXT23", "COMPRESSED_DXT23"], blocks(16, b"DXT3", bcdec_rs::bc2)),
     (&["DXT5", "BC3", "DXT45", "COMPRESSED_DXT45"], blocks(16, b"DXT5", bcdec_rs::bc3)),
+    (&["BC4", "ATI1"], blocks(8, b"ATI1", bc4)),
+    (&["BC5", "ATI2"], blocks(16, b"ATI2", bc5)),
+    (&["BC7"], Format::Compressed(Blocks { size: 16, tag: None, decode: bcdec_rs::bc7 })),
 
     // A byte to a channel, in the order of the name.
     (&["RGBA8", "RGBA32"], direct(32, |p| split(p, [8; 4]))),
     (&["RGB8"], direct(24, |p| opaque(split(p, [8; 3])))),
     (&["BGRA8"], direct(32, |p| swap_red_and_blue(split(p, [8; 4])))),
     (&["BGR8"], direct(24, |p| swap_red_and_blue(opaque(split(p, [8; 3]))))),
+    (&["BGRX8"], direct(32, |p| swap_red_and_blue(opaque(split(p >> 8, [8; 3]))))),
+    (&["LA8"], direct(16, |p| grey_and_alpha(split(p, [8, 8])))),
     (&["L8", "I8", "B8"], direct(8, |p| grey(scale(p, 8)))),
+
+    // Several pixels to a byte, beside those of the Nintendo 64.
+    (&["CI1"], Format::Indexed { bits: 1 }),
+    (&["CI2"], Format::Indexed { bits: 2 }),
+
+    // Little-endian floats.
+    (&["RGBA16F"], direct(64, |p| [64, 80, 96, 112].map(|n| half(p.swap_bytes() >> n)))),
+    (&["RGBA32F"], direct(128, |p| [0, 32, 64, 96].map(|n| float(p.swap_bytes() >> n)))),
 
     // Nintendo 64.
     (&["RGBA16", "R5G5B5A1"], direct(16, |p| split(p, [5, 5, 5, 1]))),
@@ -86,16 +114,37 @@ impl Format {
             .iter()
             .find(|(names, _)| names.iter().any(|known| known.eq_ignore_ascii_case(name)))
             .map(|&(_, format)| format)
+            .or_else(|| {
+                Masks::named(name).map(|(bits, masks)| Format::Direct { bits, color: Color::Masked { bits, masks } })
+            })
             .ok_or_else(|| PictureError::UnknownFormat(name.to_owned()))
     }
 }
 
-const fn direct(bits: u32, color: Color) -> Format {
-    Format::Direct { bits, color }
+const fn direct(bits: u32, color: fn(u128) -> Rgba) -> Format {
+    Format::Direct { bits, color: Color::Fixed(color) }
 }
 
 const fn blocks(size: usize, tag: &[u8; 4], decode: fn(&[u8], &mut [u8], usize)) -> Format {
-    Format::Compressed(Blocks { size, tag: *tag, decode })
+    Format::Compressed(Blocks { size, tag: Some(*tag), decode })
+}
+
+fn bc4(block: &[u8], room: &mut [u8], pitch: usize) {
+    let mut levels = [0; 16];
+    bcdec_rs::bc4(block, &mut levels, Blocks::SIDE, false);
+    put_tile(&levels.map(grey), room, pitch);
+}
+
+fn bc5(block: &[u8], room: &mut [u8], pitch: usize) {
+    let mut pairs = [[0; 2]; 16];
+    bcdec_rs::bc5(block, pairs.as_flattened_mut(), 2 * Blocks::SIDE, false);
+    put_tile(&pairs.map(|[r, g]| opaque([r, g, 0])), room, pitch);
+}
+
+fn put_tile(tile: &[Rgba], room: &mut [u8], pitch: usize) {
+    for (line, pixels) in room.chunks_mut(pitch).zip(tile.chunks(Blocks::SIDE)) {
+        line[..size_of_val(pixels)].copy_from_slice(pixels.as_flattened());
+    }
 }
 
 /// Stretches the lowest `bits` of `pixel`, at most 16, to a byte.

@@ -4,6 +4,7 @@ mod dds;
 mod draw;
 mod error;
 mod format;
+mod masks;
 mod surface;
 #[cfg(test)]
 mod tests;

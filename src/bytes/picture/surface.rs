@@ -100,7 +100,7 @@ fn palette(picture: &Picture<'_>, index_bits: u32) -> Result<Vec<Rgba>, PictureE
     match Format::named(name)? {
         Format::Direct { bits, color } if bits >= 8 => {
             let entries = bytes.chunks_exact(bits as usize / 8).zip(indexes);
-            Ok(entries.map(|(entry, _)| color(big_endian(entry))).collect())
+            Ok(entries.map(|(entry, _)| color.of(big_endian(entry))).collect())
         }
         _ => Err(PictureError::Invalid(format!("`{name}` cannot be a palette's format"))),
     }
