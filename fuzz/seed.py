@@ -4,13 +4,11 @@
 usage: fuzz/seed.py DECODE [CORPUS]     DECODE is the built program; CORPUS is fuzz/corpus by default
 """
 
-import gzip
 import hashlib
 import re
 import subprocess
 import sys
 import tempfile
-import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -68,18 +66,10 @@ for schema in [*ROOT.glob("tests/**/*.yaml"), *ROOT.glob("tests/**/*.ksy")]:
 for source in [*ROOT.glob("tests/import/c/*"), *ROOT.glob("tests/import/table/*")]:
     add("import", source.read_bytes())
 
-plain = b"a rose is a rose is a rose, and a rose."
-starts = {
-    "none xor rol ror swap16 swap32 swap64": plain,
-    "zlib": zlib.compress(plain),
-    "deflate": zlib.compress(plain)[2:-4],
-    "gzip": gzip.compress(plain, mtime=0),
-    "zstd": bytes.fromhex("28b52ffd 20 03 190000 616263"),
-    "lz4": bytes.fromhex("04224d18 604082 03000080 616263 00000000"),
-    "mio0": b"MIO0" + bytes.fromhex("00000004 00000014 00000016 80000000 0000 61"),
-    "yay0": b"Yay0" + bytes.fromhex("00000004 00000014 00000016 80000000 1000 61"),
-    "yaz0": b"Yaz0" + bytes.fromhex("00000004 0000000000000000 80 61 1000"),
-}
-for names, packed in starts.items():
-    for codec in names.split():
-        add("codec", codec.encode(), b"\x03", packed)
+for name in ("none", "xor", "rol", "ror", "swap16", "swap32", "swap64"):
+    add("codec", name.encode(), b"\x03", b"a rose is a rose is a rose, and a rose..")
+for line in (ROOT / "src/bytes/codec/vectors.txt").read_text().splitlines():
+    if " | " in line and not line.startswith("#"):
+        stages, _, stream = line.split(" | ")
+        key = bytes(range(1, 17)) if "key=" in stages else b""
+        add("codec", "+".join(stage.split()[0] for stage in stages.split("+")).encode(), key, bytes.fromhex(stream))

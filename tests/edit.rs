@@ -7,6 +7,8 @@ mod commands;
 mod common;
 #[path = "edit/derived.rs"]
 mod derived;
+#[path = "edit/packed.rs"]
+mod packed;
 #[path = "edit/identity.rs"]
 mod identity;
 #[path = "edit/model.rs"]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use lzma_rust2::{
     Action, CheckType, FilterConfig, FilterType, Lzma2Options, Lzma2Reader, Lzma2Writer, LzmaOptions, LzmaReader,
-    LzmaWriter, Status, XzOptions, XzStream, XzWriter,
+    LzmaWriter, Status, XzOptions, XzReader, XzStream, XzWriter,
 };
 
 use super::members::Member;
@@ -136,6 +136,11 @@ impl Member for Xz {
     }
 
     fn unpack(packed: &[u8], out: &mut Output) -> Result<usize, Stop> {
+        // Only `XzReader` runs several filters. `XzStream` keeps more of a stream that is cut short.
+        if first_filters(packed).is_some_and(|(filters, _)| filters.len() > 1) {
+            let mut input = Input::new(packed);
+            return out.read_from(XzReader::new(&mut input, false)).map(|()| input.position);
+        }
         let mut stream = XzStream::new(false);
         out.pump(packed, |input, buffer| {
             let step = stream.process(input, buffer, Action::Run).map_err(damaged)?;
@@ -172,10 +177,10 @@ fn first_filters(stream: &[u8]) -> Option<(Vec<FilterConfig>, u32)> {
     loop {
         let filter_type = FilterType::try_from(u64::from(input.byte().ok()?)).ok()?;
         let size = input.byte().ok()?;
-        let property = input.little_endian(size.into()).ok()? as u32;
+        let property = input.little_endian(size.min(4).into()).ok()? as u32;
         filters.push(match filter_type {
             FilterType::Lzma2 => return Some((filters, (2 | property & 1) << (property.min(39) / 2 + 11))),
-            FilterType::Delta => FilterConfig::new_delta(property + 1),
+            FilterType::Delta => FilterConfig::new_delta(property % 256 + 1),
             _ => FilterConfig { filter_type, property },
         });
     }
