@@ -74,10 +74,11 @@ pub(super) fn pack_brotli(_: &Arguments, mut plain: &[u8], old: &[u8]) -> Packin
     Ok(packed)
 }
 
+const LZO_END: [u8; 3] = [0x11, 0, 0];
+
 /// LZO1X. The decoder must be given the room, and tells only whether the stream ends before, at or after its input's end.
 pub(super) fn unpack_lzo(_: &Arguments, packed: &[u8], out: &mut Output) -> Result<usize, Stop> {
     use lzokay::{Error, decompress::decompress};
-    const END: [u8; 3] = [0x11, 0, 0];
     let mut buffer = Vec::new();
     let mut result = decompress(packed, &mut buffer);
     while result == Err(Error::OutputOverrun) {
@@ -91,7 +92,7 @@ pub(super) fn unpack_lzo(_: &Arguments, packed: &[u8], out: &mut Output) -> Resu
     if result == Err(Error::InputNotConsumed) {
         // No instruction is more than twice as long as what it gives.
         let reach = &packed[..packed.len().min(buffer.len().saturating_mul(2).saturating_add(16))];
-        let ends = Vec::from_iter(memchr::memmem::find_iter(reach, &END).map(|at| at + END.len()));
+        let ends = Vec::from_iter(memchr::memmem::find_iter(reach, &LZO_END).map(|at| at + LZO_END.len()));
         let first = ends.partition_point(|&end| decompress(&packed[..end], &mut buffer) == Err(Error::InputOverrun));
         consumed = ends.get(first).copied().unwrap_or(consumed);
         result = decompress(&packed[..consumed], &mut buffer);
@@ -111,7 +112,11 @@ pub(super) fn unpack_lzo(_: &Arguments, packed: &[u8], out: &mut Output) -> Resu
 }
 
 pub(super) fn pack_lzo(_: &Arguments, plain: &[u8], _: &[u8]) -> Packing {
-    lzokay::compress::compress(plain).map_err(|error| error.to_string())
+    match plain {
+        // The encoder would start with a run of no literals, which is not valid.
+        [] => Ok(LZO_END.to_vec()),
+        _ => lzokay::compress::compress(plain).map_err(|error| error.to_string()),
+    }
 }
 
 /// The width of a plain symbol, which GIF calls the minimum code size.

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use lzma_rust2::{
-    Action, CheckType, FilterConfig, FilterType, Lzma2Options, Lzma2Reader, Lzma2Writer, LzmaOptions, LzmaReader,
-    LzmaWriter, Status, XzOptions, XzReader, XzStream, XzWriter,
+    Action, CheckType, FilterConfig, FilterType, Lzma2Options, Lzma2Stream, Lzma2Writer, LzmaOptions, LzmaReader,
+    LzmaStream, LzmaWriter, Status, StreamResult, XzOptions, XzReader, XzStream, XzWriter,
 };
 
 use super::members::Member;
@@ -59,8 +59,14 @@ impl Header {
     fn unpack(self, stream: &[u8], out: &mut Output) -> Result<usize, Stop> {
         let mut reader = LzmaReader::new_with_props(stream, self.size, self.model, self.dictionary, None)?;
         reader.set_relaxed_end_condition(false);
-        reader.set_defer_errors(true);
-        out.read_from(&mut reader)?;
+        let result = out.read_from(&mut reader);
+        if result == Err(Stop::Cut) {
+            // `LzmaReader` alone takes an end mark after a known size, but it decodes on past a cut, as if from zeros.
+            let mut decoder = LzmaStream::new_with_props(self.size, self.model, self.dictionary, None)?;
+            out.bytes.clear();
+            _ = out.pump(stream, |input, buffer| progress(decoder.process(input, buffer, Action::Run)));
+        }
+        result?;
         let (rest, read_ahead) = reader.into_parts();
         Ok(stream.len() - rest.len() - read_ahead.len())
     }
@@ -83,6 +89,11 @@ impl Header {
 fn options(dictionary: u32, plain: &[u8]) -> LzmaOptions {
     let useful = plain.len().min(64 << 20) as u32;
     LzmaOptions { dict_size: dictionary.min(useful).max(SMALLEST_DICTIONARY), ..LzmaOptions::with_preset(6) }
+}
+
+fn progress(step: io::Result<StreamResult>) -> Result<Progress, Stop> {
+    let StreamResult { bytes_consumed, bytes_produced, status } = step.map_err(damaged)?;
+    Ok(Progress { read: bytes_consumed, written: bytes_produced, is_finished: status == Status::StreamEnd })
 }
 
 fn write_all<W: Write>(writer: io::Result<W>, plain: &[u8], finish: fn(W) -> io::Result<Vec<u8>>) -> Packing {
@@ -111,9 +122,8 @@ pub(super) fn pack(arguments: &Arguments, plain: &[u8], old: &[u8]) -> Packing {
 pub(super) fn unpack_lzma2(arguments: &Arguments, packed: &[u8], out: &mut Output) -> Result<usize, Stop> {
     // This is the largest that xz's levels use. The decoder's memory grows only with what it gives.
     let dictionary = arguments.number(&DICTIONARY).map_or(64 << 20, |size| size as u32);
-    let mut input = Input::new(packed);
-    out.read_from(Lzma2Reader::new(&mut input, dictionary, None))?;
-    Ok(input.position)
+    let mut decoder = Lzma2Stream::new(dictionary);
+    out.pump(packed, |input, buffer| progress(decoder.process(input, buffer, Action::Run)))
 }
 
 pub(super) fn pack_lzma2(arguments: &Arguments, plain: &[u8], _: &[u8]) -> Packing {
@@ -142,11 +152,7 @@ impl Member for Xz {
             return out.read_from(XzReader::new(&mut input, false)).map(|()| input.position);
         }
         let mut stream = XzStream::new(false);
-        out.pump(packed, |input, buffer| {
-            let step = stream.process(input, buffer, Action::Run).map_err(damaged)?;
-            let is_finished = step.status == Status::StreamEnd;
-            Ok(Progress { read: step.bytes_consumed, written: step.bytes_produced, is_finished })
-        })
+        out.pump(packed, |input, buffer| progress(stream.process(input, buffer, Action::Run)))
     }
 
     /// Keeps the kind of check and the filters, and asks for no larger a dictionary.

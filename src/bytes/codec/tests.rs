@@ -122,7 +122,8 @@ fn a_small_zlib_window_is_kept_to() {
 fn every_codec_round_trips_up_to_the_limit() {
     let dialects = ["lzss window=256 min_length=2", "lzss window=32768", "lzss max_length=9 start=0", "packbits row=7"];
     for codecs in Codec::names().skip(1).chain(dialects) {
-        for length in [0, 16, 20_000] {
+        let lengths = if pipeline(codecs).keeps_length() { &[0, 16][..] } else { &[0, 1, 2, 3, 4, 5, 16] };
+        for &length in lengths.iter().chain(&[20_000]) {
             let (plain, pipeline) = (mixed(length), pipeline(codecs));
             let packed = pack(codecs, &plain);
             assert_eq!(pipeline.unpack(&packed, length).map(|unpacked| unpacked.bytes), Ok(plain), "{codecs}");
