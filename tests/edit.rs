@@ -7,12 +7,12 @@ mod commands;
 mod common;
 #[path = "edit/derived.rs"]
 mod derived;
-#[path = "edit/packed.rs"]
-mod packed;
 #[path = "edit/identity.rs"]
 mod identity;
 #[path = "edit/model.rs"]
 mod model;
+#[path = "edit/packed.rs"]
+mod packed;
 #[path = "edit/random.rs"]
 mod random;
 #[path = "edit/scalars.rs"]

@@ -17,6 +17,7 @@ mod encode;
 mod explain;
 mod fixup;
 mod guess;
+mod precedent;
 mod preserve;
 mod reference;
 mod refusal;

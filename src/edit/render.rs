@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::area::Area;
 use super::cell::Cell;
 use super::draft::{Draft, Packing, Part, is_sheet};
+use super::precedent::Precedents;
 use super::refusal::{Refusal, Result};
 use crate::interp::{BufferId, with_stack};
 
@@ -63,7 +64,8 @@ pub(super) fn render(draft: &Draft, root: BufferId, packs: &mut Packs) -> Result
     let spliced = vec![None; joints.len()];
     let positions =
         Positions { joints, spliced, copied: BTreeMap::new(), replaced: BTreeMap::new(), ends: FxHashMap::default() };
-    let mut renderer = Renderer { draft, packs, positions, depth: 0 };
+    let mut renderer =
+        Renderer { draft, packs, precedents: Precedents::new(draft.memory), replaced: None, positions, depth: 0 };
     let mut bytes = Vec::new();
     renderer.area(draft.whole(root), &mut bytes)?;
     Ok((bytes, renderer.positions))
@@ -72,6 +74,9 @@ pub(super) fn render(draft: &Draft, root: BufferId, packs: &mut Packs) -> Result
 struct Renderer<'r> {
     draft: &'r Draft<'r>,
     packs: &'r mut Packs,
+    precedents: Precedents<'r>,
+    /// The old bytes in whose place it is writing.
+    replaced: Option<Area>,
     positions: Positions,
     depth: u64,
 }
@@ -117,6 +122,8 @@ impl Renderer<'_> {
         let pad = |kept: &[u8], length: u64, fill: u8, out: &mut Vec<u8>| {
             out.extend(kept.iter().copied().chain(std::iter::repeat(fill)).take(length as usize));
         };
+        let outer = self.replaced;
+        self.replaced = if is_sheet(joint.area.buffer) { outer } else { Some(joint.area) };
         for part in &draft.splices[joint.number].parts {
             match part {
                 Part::Bytes(bytes) => out.extend_from_slice(bytes),
@@ -132,6 +139,7 @@ impl Renderer<'_> {
                 }
             }
         }
+        self.replaced = outer;
         self.positions.spliced[joint.number] = Some((start, out.len() as u64));
         Ok(())
     }
@@ -143,10 +151,12 @@ impl Renderer<'_> {
         if plain.is_empty() && *omits_empty {
             return Ok(());
         }
+        let old = self.precedents.find(*buffer, pipeline, self.replaced);
         if self.packs.get(buffer).is_none_or(|(known, _)| *known != plain) {
-            let memory = self.draft.memory;
-            let old = memory.packed(*buffer).map_or(&[][..], |old| memory.slice(old.buffer, old.start, old.end));
-            let packed = pipeline.pack(&plain, old).map_err(Refusal::new)?;
+            let packed = pipeline.pack(&plain, old).map_err(|cause| match self.draft.memory.describe(*buffer) {
+                Some(block) => Refusal::new(format!("in {block}: {cause}")),
+                None => Refusal::new(cause),
+            })?;
             self.packs.insert(*buffer, (plain, packed));
         }
         let packed = &self.packs[buffer].1;

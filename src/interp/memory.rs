@@ -156,6 +156,11 @@ impl<'a> Memory<'a> {
         self.made(id)?.packed.as_ref()
     }
 
+    /// All blocks that have been unpacked so far.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Packed> {
+        self.made.iter().filter_map(|(_, made)| made.packed.as_ref())
+    }
+
     /// The size of all files, and of all that has been unpacked.
     pub(super) fn sizes(&self) -> (u64, u64) {
         (self.files.iter().map(|file| file.bytes.len() as u64).sum(), self.made_size.load(Relaxed))

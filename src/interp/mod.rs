@@ -28,7 +28,7 @@ pub(crate) use fault::{Outcome, Stop};
 pub(crate) use journal::{Fact, Journal, Reading};
 pub use limits::Limits;
 pub(crate) use limits::with_stack;
-pub(crate) use memory::{BufferId, File, Memory};
+pub(crate) use memory::{BufferId, File, Memory, Packed};
 pub(crate) use node::{Node, Val};
 pub(crate) use path::push_name;
 pub(crate) use read::{Contents, Opening, PathLog, Start};

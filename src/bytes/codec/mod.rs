@@ -134,6 +134,11 @@ impl Codec {
         self.0.params
     }
 
+    /// Which of its parameters, if any, is the size of what it gives.
+    pub(crate) fn size_param(self) -> Option<usize> {
+        self.params().iter().position(|param| param.name == UNPACKED_SIZE.name)
+    }
+
     /// Whether it gives as many bytes as it takes. Only the others can mark their own end.
     pub(crate) fn keeps_length(self) -> bool {
         self.0.word.is_some()

@@ -77,12 +77,7 @@ impl Stage {
     }
 
     fn pack(&self, plain: &[u8], old: &[u8]) -> Packing {
-        let packed = match self.arguments.number(&UNPACKED_SIZE) {
-            Some(size) if size != plain.len() => {
-                Err(format!("its `unpacked_size` is {size}, and the content takes {} bytes", plain.len()))
-            }
-            _ => (self.codec.0.pack)(&self.arguments, plain, old),
-        };
+        let packed = (self.codec.0.pack)(&self.arguments, plain, old);
         packed.map_err(|cause| format!("cannot pack {} data: {cause}", self.codec.0.title))
     }
 }
@@ -110,12 +105,18 @@ impl Pipeline {
         keeps_length(&self.0)
     }
 
+    /// Whether a stream's header tells of that one content, with a name and a time, and so is no model for another's.
+    pub(crate) fn names_its_content(&self) -> bool {
+        self.0.iter().any(|stage| stage.codec.name() == "gzip")
+    }
+
     /// Unpacks the stream at the start of `packed`. No stage gives more than `limit` bytes.
     pub(crate) fn unpack(&self, packed: &[u8], limit: usize) -> Result<Unpacked, CodecError> {
         unpack(&self.0, packed, limit)
     }
 
     /// Packs `plain` in the form of `old`: a whole stream that this pipeline unpacks, or nothing for the usual form.
+    /// The last stage's `unpacked_size` is the caller's to put right.
     pub(crate) fn pack(&self, plain: &[u8], old: &[u8]) -> Result<Vec<u8>, String> {
         pack(&self.0, plain, old)
     }
@@ -194,6 +195,10 @@ fn pack(stages: &[Stage], plain: &[u8], old: &[u8]) -> Packing {
         Some(word) if padding(&old_middle, length, word).is_some() => pkcs7::pad(&mut middle, word),
         Some(word) => middle.resize(middle.len().next_multiple_of(word), 0),
         None => middle.extend_from_slice(&old_middle[length..]),
+    }
+    if let Some(size) = first.arguments.number(&UNPACKED_SIZE).filter(|&size| size != middle.len()) {
+        let (name, length) = (first.codec.name(), middle.len());
+        return Err(format!("the `unpacked_size` of {name} is {size}, and the stream in it now takes {length} bytes"));
     }
     first.pack(&middle, old)
 }

@@ -44,7 +44,9 @@ fn pipeline(text: &str) -> Pipeline {
             match text.split(' ').find_map(|word| word.strip_prefix(param.name)?.strip_prefix('=')) {
                 Some(hex) if hex.starts_with('x') => Some(Argument::Bytes(unhex(&hex[1..]))),
                 Some(number) => Some(Argument::Number(number.parse().unwrap())),
-                None if param.is_required => param.accept(Argument::Bytes(mixed(16))).ok().or(Some(Argument::Number(3))),
+                None if param.is_required => {
+                    param.accept(Argument::Bytes(mixed(16))).ok().or(Some(Argument::Number(3)))
+                }
                 None => None,
             }
         });
@@ -204,7 +206,10 @@ fn messages_name_the_codec_and_the_cause() {
         message("mio0", b"MIO0\xFF\xFF\xFF\xFF\0\0\0\x10\0\0\0\x10"),
         "cannot unpack MIO0 data: it is cut short after 16 bytes"
     );
-    assert_eq!(message("yay0", &pack("yaz0", b"abc")), "cannot unpack Yay0 data: it starts with \"Yaz0\", not \"Yay0\"");
+    assert_eq!(
+        message("yay0", &pack("yaz0", b"abc")),
+        "cannot unpack Yay0 data: it starts with \"Yaz0\", not \"Yay0\""
+    );
     assert_eq!(
         message("yaz0", b"Yaz0\0\0\0\x08\0\0\0\0\0\0\0\0\x80a\x30\x04"),
         "cannot unpack Yaz0 data: a match at unpacked offset 0x1 reaches 5 bytes back, before the start"

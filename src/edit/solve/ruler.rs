@@ -9,7 +9,7 @@ use crate::edit::draft::Draft;
 use crate::edit::fixup::formulas;
 use crate::edit::shapes::{Seat, content_of, field_at, fill_at, is_run, outwards};
 use crate::interp::{ArrayId, Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
-use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind};
+use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind, Unpack};
 
 pub(in crate::edit) struct Ruler<'r, 'a, 'm> {
     pub(in crate::edit) machine: &'r mut Machine<'a, 'm>,
@@ -166,6 +166,7 @@ impl Ruler<'_, '_, '_> {
         if let Some(inner) = &inner {
             self.target(inner, None);
             self.repack(window, reading, inner);
+            window.unpack.as_ref().and_then(|unpack| self.unpacked_size(unpack, reading, inner));
         }
         match &window.extent {
             // Such bytes cannot have been resized, though they may be a view on some that were.
@@ -189,6 +190,22 @@ impl Ruler<'_, '_, '_> {
             }
             _ => None,
         }
+    }
+
+    /// A codec's argument that gives the size of the content.
+    fn unpacked_size(&mut self, unpack: &Unpack, reading: &Reading, inner: &Reading) -> Option<()> {
+        let size = match unpack {
+            Unpack::Codec(codec, arguments) => arguments[codec.size_param()?].as_ref()?,
+            Unpack::Chain(links) => return self.unpacked_size(links.last()?, reading, inner),
+            Unpack::Switch(switch) => {
+                let chosen = self.machine.choose(switch, &reading.site).ok()?;
+                return self.unpacked_size(chosen, reading, inner);
+            }
+            Unpack::Custom(_) => return None,
+        };
+        let (said, content) =
+            (self.term(size, reading)?, self.draft.whole(self.machine.arena[inner.site.stream].buffer));
+        self.rule(said, Term::length(content), "unpacked size", reading, None)
     }
 
     fn at(&mut self, offset: Option<&Expr>, reading: &Reading, target: &Reading) -> Option<()> {
