@@ -81,7 +81,7 @@ types:
       details: { type: T, inline: true }
       crc: { hidden: true, type: u32, checksum: crc32(local.contents) }
       compressed_size32: { hidden: true, type: u32 }
-      uncompressed_size32: { hidden: true, type: u32, checksum: 'narrow(_, local.contents.size)' }
+      uncompressed_size32: { hidden: true, type: u32, write: 'narrow(_, local.contents.size)' }
       name_size: { hidden: true, type: u16 }
       extra_size: { hidden: true, type: u16, default: 0 }
       comment_size: { hidden: true, type: u16, default: 0 }
@@ -95,6 +95,7 @@ types:
       uncompressed_size: { hidden: true, value: 'if uncompressed_size32 == in_zip64 then zip64.size else uncompressed_size32' }
       header_offset: { hidden: true, value: 'if header_offset32 == in_zip64 then zip64.header_offset else header_offset32' }
       local: { hidden: true, type: LocalEntry, in: _root, at: header_offset }
+      size_check: { hidden: true, value: uncompressed_size, checksum: local.contents.size }
       is_resource:
         hidden: true
         doc: One of Torch's has no magic, but it starts with a byte order and has a tag. That of lights is not letters.

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::area::Area;
 use super::draft::is_sheet;
 use super::refusal::{Refusal, Result};
-use super::shapes::layers;
+use super::shapes::{inverse_of, layers};
 use crate::bytes::numeral::Numeral;
-use crate::interp::{BufferId, FrameId, Keep, Machine, Node, Site};
+use crate::interp::{BufferId, FrameId, Keep, Machine, Node, Site, Val};
 use crate::ir::{Endian, Extent, Order, Role, ShapeId, ShapeKind, VarInt};
 
 #[derive(Copy, Clone)]
@@ -18,6 +18,8 @@ pub(super) struct Cell {
     pub(super) value: i128,
     pub(super) shape: ShapeId,
     pub(super) site: Site,
+    /// An expression has reached it by searching a table.
+    pub(super) is_looked_up: bool,
 }
 
 #[derive(Copy, Clone)]
@@ -31,6 +33,8 @@ pub(super) enum Format {
     },
     Variable(VarInt),
     Digits(Numeral),
+    /// The value of this use of a typedef with `write`. The area is that of its first stored field.
+    Typedef(FrameId),
 }
 
 /// A cell's buffer, first byte and lowest bit.
@@ -45,7 +49,7 @@ impl Cell {
     /// The cell of a number that lies in bytes. A float's value is left 0.
     pub(super) fn of(machine: &mut Machine, node: &Node, site: &Site) -> Option<Cell> {
         if !node.has_bytes() || node.shape == Node::NO_SHAPE {
-            return None;
+            return Cell::of_typedef(machine, node, site);
         }
         let (area, site) = (Area::of(node), &home_of(machine, node, site));
         let bits = u32::try_from(area.len() * 8).ok()?;
@@ -82,12 +86,24 @@ impl Cell {
         Some(Cell::new(area, Format::Fixed { endian, shift, width, signed }, node, site))
     }
 
+    fn of_typedef(machine: &mut Machine, node: &Node, site: &Site) -> Option<Cell> {
+        let frame = Some(node.home).filter(|&home| home != FrameId::NONE && home != site.frame)?;
+        let hints = inverse_of(machine.program, &machine.program[machine.arena[frame].id])?;
+        let first = machine.any_field(frame, hints.inverse.first()?.0, Keep::Yes).node;
+        let is_integer = matches!(node.val, Val::Int { .. }) && first.has_bytes();
+        is_integer.then(|| Cell::new(Area::of(&first), Format::Typedef(frame), node, site))
+    }
+
     fn new(area: Area, format: Format, node: &Node, site: &Site) -> Cell {
-        Cell { area, format, value: node.val.number().unwrap_or(0), shape: node.shape, site: *site }
+        Cell { area, format, value: node.val.number().unwrap_or(0), shape: node.shape, site: *site, is_looked_up: false }
     }
 
     pub(super) fn key(&self) -> CellKey {
-        let shift = if let Format::Fixed { shift, .. } = self.format { shift } else { 0 };
+        let shift = match self.format {
+            Format::Fixed { shift, .. } => shift,
+            Format::Typedef(_) => u32::MAX - 1,
+            _ => 0,
+        };
         (self.area.buffer, self.area.start, shift)
     }
 
@@ -102,6 +118,7 @@ impl Cell {
             Format::Fixed { width: 128, .. } => return i128::MIN..=i128::MAX,
             Format::Digits(style) => return style.range(),
             Format::Fixed { width, signed, .. } => (width, signed),
+            Format::Typedef(_) => (65, true),
             Format::Variable(kind) => (64, kind == VarInt::Sleb128),
         };
         let least = if signed { -((1i128 << width) / 2) } else { 0 };
@@ -120,6 +137,7 @@ impl Cell {
     pub(super) fn bytes(&self, now: &[u8], value: i128) -> Vec<u8> {
         let (endian, shift, width) = match self.format {
             Format::Fixed { endian, shift, width, .. } => (endian, shift, width),
+            Format::Typedef(_) => return now.to_vec(),
             Format::Variable(kind) => return varint(kind, value),
             Format::Digits(style) => return style.spell(value),
         };

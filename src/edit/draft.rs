@@ -199,6 +199,11 @@ impl<'a> Draft<'a> {
         Cell { area: self.settled(cell.area), ..*cell }.key()
     }
 
+    /// Notes what a typedef shows, now that its stored fields have changed.
+    pub(super) fn assume(&mut self, cell: &Cell, value: i128) {
+        self.numbers.insert(self.key(cell), value);
+    }
+
     /// Puts a number that fits into its cell.
     pub(super) fn store(&mut self, cell: &Cell, value: i128) -> Result<()> {
         let key = self.key(cell);

@@ -4,9 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::area::Area;
 use crate::bytes::encoding::Encoding;
-use crate::interp::{ArrayId, Datum, FrameId, Machine, Site};
+use crate::interp::{ArrayId, Datum, FrameId, Machine, Node, Site};
 use crate::ir::{
-    Check, Extent, Field, Hints, Holds, Length, Program, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window,
+    Check, Extent, Field, Hints, Holds, Length, Program, Role, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window,
 };
 
 /// No chain of wrappers or typedefs is followed further than this.
@@ -210,9 +210,15 @@ pub(super) fn inverse_of<'p>(program: &'p Program, def: &Struct) -> Option<&'p H
     program.hint(value.shape, |hints| (!hints.inverse.is_empty()).then_some(hints))
 }
 
-/// Whether a site is in a field that the schema hides.
+/// Whether a site is in a field that the schema hides, up to the nearest that lies elsewhere.
 pub(super) fn is_hidden(machine: &Machine, site: &Site) -> bool {
-    field_at(machine, site).is_some_and(|field| !field.shown)
+    let mut fields = outwards(machine, site).filter_map(|site| field_at(machine, &site));
+    fields.find(|field| !field.shown || field.role != Role::Stored).is_some_and(|field| !field.shown)
+}
+
+/// For a struct or an array that starts its data, as one `in` some bytes does, all of that data.
+pub(super) fn own_data(machine: &Machine, node: &Node) -> Option<Area> {
+    Some(Area::of_stream(machine, machine.site_of(node)?.stream)).filter(|data| data.start == node.start)
 }
 
 /// The `target_align` of a pointer or an `at`.

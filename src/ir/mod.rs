@@ -225,6 +225,8 @@ pub(crate) struct Field {
     pub(crate) inline: bool,
     /// Its failure is a warning, unless something needs it.
     pub(crate) optional: bool,
+    /// Where its counts, sizes and offsets are written, each after its noun, for messages.
+    pub(crate) amounts: Vec<(Box<str>, Span)>,
     pub(crate) span: Span,
 }
 

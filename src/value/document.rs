@@ -31,6 +31,7 @@ pub struct Options<'d> {
     /// Bounds on the work that the file can ask for.
     pub limits: Limits,
     pub(crate) opening: Opening,
+    pub(crate) files: super::Files,
     pub(crate) path_log: Arc<PathLog>,
 }
 
@@ -39,6 +40,12 @@ impl Options<'_> {
     #[must_use]
     pub fn deep(self) -> Self {
         Options { opening: Opening::Deep, ..self }
+    }
+
+    /// Lets an edit take bytes from files, by `{"$file": PATH}` in a tree and `name=@PATH` in an assignment.
+    #[must_use]
+    pub fn reading_files(self, read: impl Fn(&str) -> std::io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
+        Options { files: super::Files(Some(Arc::new(read))), ..self }
     }
 
     /// For an edit by paths, which shows the contents that those go into.

@@ -28,7 +28,7 @@ pub(crate) use parts::{Identity, Place, Records};
 pub(crate) use printer::{Number, Preview, Printer, Silent, Spot, Step};
 pub(crate) use problems::Problems;
 pub(crate) use sharing::Homes;
-pub(crate) use tree::{Content, Entry, TextId, Tree, TreeBuf, TreeId};
+pub(crate) use tree::{Content, Entry, Files, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use walk::{Key, Walk};
 
 pub(crate) use crate::interp::{Opening, PathLog};

@@ -48,7 +48,10 @@ impl<'a> Reviser<'a> {
             let node = self.value(Value { child, ..old }, &child.site, part);
             stored.push((*slot, node.map_err(|refusal| refusal.moved_to(tree.span()))?));
         }
-        self.writer.check_shown(shown_for(old, frame, &stored), tree)
+        let node = self.writer.check_shown(shown_for(old, frame, &stored), tree)?;
+        let cell = self.writer.run(|machine| Cell::of(machine, &old.child.node, &old.child.site));
+        cell.zip(node.val.number()).into_iter().for_each(|(cell, number)| self.writer.draft.assume(&cell, number));
+        Ok(node)
     }
 
     fn search(&mut self, old: Value<'a>, source: Value<'a>, tree: Tree<'a>) -> Result<Node> {

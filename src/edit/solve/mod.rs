@@ -1,6 +1,7 @@
 //! Puts right the counts, sizes and offsets of a draft, and renders it.
 
 mod align;
+mod explain;
 mod open;
 mod placement;
 mod repack;
@@ -18,15 +19,17 @@ pub(super) use self::ruler::Ruler;
 pub(super) use self::rules::{Changes, Gap, Rule, Rules, VALUE};
 pub(super) use self::term::Term;
 use super::area::Area;
-use super::cell::{Cell, CellKey};
+use super::cell::{Cell, CellKey, Format};
+use super::convert::{evaluate, tree_of};
+use super::tree;
 use super::draft::{Draft, Part, is_sheet};
 use super::guess;
 use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
-use super::shapes::{fill_at, inert_shapes};
-use crate::interp::{BufferId, Site, Val};
+use super::shapes::{fill_at, inert_shapes, inverse_of};
+use crate::interp::{BufferId, Datum, Keep, Site, Val};
 use crate::ir::ShapeKind;
-use crate::value::Document;
+use crate::value::{Document, Value};
 
 /// Each round may change the length of an integer or of a packed block, and so call for another.
 const MOST_ROUNDS: u32 = 64;
@@ -203,8 +206,7 @@ impl Solver<'_, '_> {
         let mut solutions = unknowns.iter().filter_map(|cell| Some((**cell, rule.said.solve(cell, real, &leaf)?)));
         if let Some((cell, value)) = solutions.find(is_free) {
             self.settled.insert(draft.key(&cell), index);
-            let stored = cell.check(value, &self.document.schema.program()[cell.shape].label);
-            stored.and_then(|()| self.draft.store(&cell, value)).map_err(|refusal| {
+            self.store(&cell, value).map_err(|refusal| {
                 refusal.about(&self.path(&cell.site)).with_help(format!(
                     "it gives the {} of `{}`",
                     rule.noun,
@@ -219,15 +221,41 @@ impl Solver<'_, '_> {
         let rival = unknowns.iter().find_map(|cell| Some((cell, &rules[*self.settled.get(&self.draft.key(cell))?])));
         let (noun, number) =
             (rule.noun, |number| if rule.noun == "offset" { format!("{number:#X}") } else { format!("{number}") });
-        let reason = match (rival, rule.said.any(&|term| matches!(term, Term::Cell(_) | Term::Found(_)))) {
-            (Some((cell, rival)), _) => {
+        let reason = match rival {
+            Some((cell, rival)) => {
                 format!("`{}` also gives the {} of `{}`", self.path(&cell.site), rival.noun, self.path(&rival.site))
             }
-            (None, true) => "its expression cannot be solved for one field, so set the fields that it uses".to_owned(),
-            (None, false) => format!("the schema fixes this {noun}"),
+            None => explain::unsolved(self.document, rule),
         };
         let message = format!("the {noun} would be {}, but the schema gives {}", number(real), number(said));
         Err(Refusal::new(message).about(&self.path(&rule.site)).with_help(reason))
+    }
+
+    /// Puts a number in a cell. A typedef's goes to its stored fields by its `write`.
+    fn store(&mut self, cell: &Cell, value: i128) -> Result<()> {
+        let (document, program) = (self.document, self.document.schema.program());
+        let Format::Typedef(frame) = cell.format else {
+            return cell.check(value, &program[cell.shape].label).and_then(|()| self.draft.store(cell, value));
+        };
+        let hints = inverse_of(program, &program[document.run(|machine| machine.arena[frame].id)]);
+        for (slot, expr) in hints.into_iter().flat_map(|hints| &hints.inverse) {
+            let child = document.run(|machine| machine.any_field(frame, *slot, Keep::Yes));
+            self.store_all(Value { document, child }, evaluate(document, expr, &child.site, Datum::Int(value))?)?;
+        }
+        self.draft.assume(cell, value);
+        Ok(())
+    }
+
+    /// Gives a number, or each of an array of them, the value that an expression has for it.
+    fn store_all(&mut self, stored: Value, value: Value) -> Result<()> {
+        let cell = self.document.run(|machine| Cell::of(machine, &stored.child.node, &stored.child.site));
+        match cell {
+            Some(cell) => self.store(&cell, tree::integer(tree_of(value).root(), None)?),
+            None if matches!(stored.child.node.val, Val::Array(_)) && stored.len() == value.len() => (0..stored.len())
+                .filter_map(|index| stored.item(index).zip(value.item(index)))
+                .try_for_each(|(stored, value)| self.store_all(stored, value)),
+            None => Err(Refusal::new("a count, a size or an offset can be stored only in integers, and arrays of them")),
+        }
     }
 
     /// Lengthens or shortens a rule's slack, if it has enough.

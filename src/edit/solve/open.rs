@@ -7,7 +7,7 @@ use crate::edit::area::Area;
 use crate::edit::cell::Cell;
 use crate::edit::shapes::{field_at, is_computed, layers};
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Selected, Site, StreamId, Val};
-use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind};
+use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind, StructKind};
 
 /// An expression is opened up to this many parts. The interpreter works out the rest.
 const MOST_PARTS: u32 = 200;
@@ -39,7 +39,7 @@ impl Context {
         local: Option<Node>,
     ) -> Option<Term> {
         machine.with_local(local.map_or(Datum::Null, Datum::Node), |machine| {
-            Opener { context: self, machine, here, parts: 0 }.term(expr, site)
+            Opener { context: self, machine, here, parts: 0, calls: 0 }.term(expr, site)
         })
     }
 }
@@ -49,6 +49,8 @@ struct Opener<'o, 'a, 'm> {
     machine: &'o mut Machine<'a, 'm>,
     here: Area,
     parts: u32,
+    /// How many functions it is inside.
+    calls: u32,
 }
 
 impl Opener<'_, '_, '_> {
@@ -72,6 +74,10 @@ impl Opener<'_, '_, '_> {
                 Some(Term::offset(Area::of_frame(self.machine, site.frame), data))
             }
             Expr::SlotOffset => Some(Term::offset(self.here, data)),
+            Expr::Call(id, args) => {
+                let args: Vec<Datum> = args.iter().map(|arg| self.machine.eval(arg, site).ok()).collect::<Option<_>>()?;
+                self.call(&self.machine.program[*id].body, &args, site)
+            }
             Expr::ToEnum(_, of) => self.term(of, site),
             Expr::Method(Method::ToInt, args) => self.open(args.first()?, site),
             Expr::Method(Method::First | Method::Last, _) | Expr::Slot(_) | Expr::Index(..) => self.part(expr, site),
@@ -79,6 +85,32 @@ impl Opener<'_, '_, '_> {
             Expr::Method(method, args) => self.measure(*method, args.first()?, site),
             Expr::Member { of, fallback, .. } => self.part(expr, site).or_else(|| self.measure((*fallback)?, of, site)),
             _ => None,
+        }
+    }
+
+    /// A function's body. An argument that is a field is still its node, and so has its cell.
+    fn call(&mut self, body: &Expr, args: &[Datum], site: &Site) -> Option<Term> {
+        let Some((first, rest)) = args.split_first() else { return self.term(body, site) };
+        let (context, here, parts, calls) = (self.context, self.here, self.parts, self.calls + 1);
+        let (term, parts) = self.machine.with_local(first.clone(), |machine| {
+            let mut inside = Opener { context, machine, here, parts, calls };
+            (inside.call(body, rest, site), inside.parts)
+        });
+        self.parts = parts;
+        term
+    }
+
+    /// Whether an expression gives a struct by searching for it.
+    fn is_search(&mut self, expr: &Expr, site: &Site) -> bool {
+        let searches = |expr: &Expr| {
+            expr.any(&mut |part| matches!(part, Expr::Lookup { .. } | Expr::Call(..) | Expr::Method(Method::Find, _)))
+        };
+        match (expr, self.machine.select(expr, site)) {
+            (Expr::Local(_), _) => self.calls > 0,
+            (_, Ok(Selected::Part(_, home))) if !searches(expr) => {
+                matches!(layers(self.machine, &home).pop(), Some(ShapeKind::Value(value)) if searches(value))
+            }
+            _ => searches(expr),
         }
     }
 
@@ -108,6 +140,7 @@ impl Opener<'_, '_, '_> {
 
     /// A field or an item: its cell, or the term of the expression that it stands for.
     fn part(&mut self, expr: &Expr, site: &Site) -> Option<Term> {
+        let is_looked_up = matches!(expr, Expr::Member { of, .. } if self.is_search(of, site));
         let (node, site) = match self.machine.select(expr, site).ok()? {
             Selected::Part(node, site) => (node, site),
             Selected::Computed(Datum::Node(node)) => (node, *site),
@@ -119,10 +152,19 @@ impl Opener<'_, '_, '_> {
         };
         node.val.number()?;
         if let Some(cell) = Cell::of(self.machine, &node, &site) {
-            return Some(Term::cell(cell));
+            return Some(Term::cell(Cell { is_looked_up, ..cell }));
         }
         let program = self.machine.program;
-        let field = field_at(self.machine, &site).filter(|_| site.array == ArrayId::NONE)?;
+        if node.home != site.frame && node.home != FrameId::NONE && site.field != u32::MAX {
+            // The value of a typedef is opened where that has its `let`.
+            let def = &program[self.machine.arena[node.home].id];
+            if let (StructKind::Alias, Some(last)) = (def.kind, def.fields.last())
+                && let ShapeKind::Value(value) = &program[last.shape].kind
+            {
+                return self.term(value, &self.machine.field_site(node.home, def.fields.len() as u32 - 1));
+            }
+        }
+        let field = field_at(self.machine, &site).filter(|_| !matches!(expr, Expr::Local(_))).filter(|_| site.array == ArrayId::NONE)?;
         if field.role == Role::Param {
             let ShapeKind::Struct { args, .. } = &program[*self.context.calls.get(&site.frame)?].kind else {
                 return None;

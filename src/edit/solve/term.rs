@@ -87,14 +87,23 @@ impl Term {
         }
     }
 
-    /// The cells that it can be solved for.
+    /// The cells that it can be solved for. In `rva - section.address + section.offset`, where `section` is found
+    /// in a table, those two only map the address.
     pub(in crate::edit) fn unknowns(&self) -> Vec<&Cell> {
+        let mut cells = self.open_cells();
+        if (2..cells.len()).contains(&cells.iter().filter(|cell| cell.is_looked_up).count()) {
+            cells.retain(|cell| !cell.is_looked_up);
+        }
+        cells
+    }
+
+    fn open_cells(&self) -> Vec<&Cell> {
         match self {
             Term::Cell(cell) => vec![cell],
             Term::Binary(op, left, right) => {
                 let (first, second) = Term::open_sides(*op, left, right);
                 let open = first.then_some(left).into_iter().chain(second.then_some(right));
-                open.flat_map(|side| side.unknowns()).collect()
+                open.flat_map(|side| side.open_cells()).collect()
             }
             _ => Vec::new(),
         }
@@ -109,7 +118,7 @@ impl Term {
     ) -> Option<i128> {
         use BinaryOp::*;
         let Term::Binary(op, left, right) = self else { return Some(wanted) };
-        let is_left = left.unknowns().iter().any(|cell| cell.key() == unknown.key());
+        let is_left = left.open_cells().iter().any(|cell| cell.key() == unknown.key());
         let (side, other) = if is_left { (left, right.value(leaf)?) } else { (right, left.value(leaf)?) };
         let undone = |op: BinaryOp| op.on_ints(wanted, other).ok();
         let inner = match op {

@@ -1,6 +1,7 @@
 //! Arrays and maps.
 
 use super::{Wanted, Writer, placed};
+use crate::edit::convert::evaluate;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::tree;
 use crate::interp::{ArrayId, Datum, Node, Site, Val};
@@ -54,6 +55,10 @@ impl<'a> Writer<'a> {
             (Wanted::Hidden(_) | Wanted::Blank(_), Length::Count(count)) => {
                 let count = self.run(|machine| machine.eval_size(count, site, "count")).ok();
                 let count = count.filter(|&count| count <= MOST_UNSAID).ok_or_else(|| self.lack(site, wanted))?;
+                vec![wanted; count as usize]
+            }
+            (Wanted::Hidden(_) | Wanted::Blank(_), Length::Each(each)) => {
+                let count = evaluate(self.document, each, site, Datum::Null).map_err(|_| self.lack(site, wanted))?.len();
                 vec![wanted; count as usize]
             }
             _ => return Err(self.lack(site, wanted)),

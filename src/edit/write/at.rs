@@ -17,7 +17,16 @@ impl<'a> Writer<'a> {
         let stream = data.as_ref().map_or(Ok(Some(site.stream)), |data| self.data(data, site, wanted))?;
         let Some(stream) = stream else { return Ok(Node::bare(Val::Null)) };
         let term = offset.as_ref().map_or(Some(Term::Constant(0)), |offset| self.term(offset, site));
-        let target = self.apart(*inner, &Site { stream, ..*site }, wanted, 0)?;
+        let inside = Site { stream, ..*site };
+        let target = match wanted {
+            // A file's bytes stand for any value that has some data to itself.
+            Wanted::Given(tree) if offset.is_none() && tree.as_bytes().is_some() && !self.is_window(*inner) => {
+                let site = self.on_new_sheet(&inside);
+                let node = self.content(Node::NO_SHAPE, None, None, &site, wanted)?;
+                Reading { shape: *inner, site, node, buffer: node.buffer, start: node.start, end: node.end }
+            }
+            _ => self.apart(*inner, &inside, wanted, 0)?,
+        };
         // A view on the start of a struct that is written apart goes wherever that struct does.
         let (holder, home) =
             self.run(|machine| (Area::of_frame(machine, site.frame), machine.arena[site.frame].site.stream));
@@ -46,6 +55,10 @@ impl<'a> Writer<'a> {
         Ok(target.node)
     }
 
+    fn is_window(&self, shape: ShapeId) -> bool {
+        matches!(self.program[shape].kind, ShapeKind::Window(_))
+    }
+
     /// How the target of the `at` with this shape is to be placed, given the term for its offset.
     fn placement(&mut self, id: ShapeId, term: Option<&Term>, target: &Reading, stream: StreamId) -> Placement {
         let site = &Site { stream, ..target.site };
@@ -60,7 +73,7 @@ impl<'a> Writer<'a> {
         let is_free = stated > Some(1) || term.is_none_or(|term| term.unknowns().into_iter().any(is_unsaid));
         let has_choice = is_movable && is_sheet(data.buffer) && !is_free;
         let given = term.and_then(Term::first_value).and_then(|offset| u64::try_from(offset).ok());
-        let is_rest = self.program.shape(node.shape).is_some_and(|shape| match &shape.kind {
+        let is_rest = self.program.shape(node.shape).map_or(node.has_bytes(), |shape| match &shape.kind {
             ShapeKind::Window(window) => matches!(window.extent, Extent::Rest) && window.unpack.is_none(),
             kind => matches!(kind, ShapeKind::Bytes),
         });

@@ -6,7 +6,7 @@ use crate::edit::area::Area;
 use crate::edit::draft::{Part, is_sheet};
 use crate::edit::refusal::Result;
 use crate::edit::revise::place_of;
-use crate::edit::shapes::{Seat, field_at, is_computed, wrapped};
+use crate::edit::shapes::{Seat, is_computed, is_hidden, wrapped};
 use crate::interp::{Datum, FrameId, Keep, Node, Reading, Selected, Site, Val};
 use crate::ir::{Expr, Field, Pointer, Role, ShapeId, ShapeKind};
 
@@ -120,8 +120,7 @@ impl<'a> Writer<'a> {
             let Selected::Part(node, home) = machine.select(data, site).ok()? else { return None };
             let node = machine.follow(node, Keep::Yes);
             let is_empty = matches!(node.val, Val::Bytes { length: 0 }) && !is_sheet(node.buffer);
-            let is_hidden = is_empty && !field_at(machine, &home)?.shown;
-            is_hidden.then(|| Some((home, Seat::of(machine, &home), place_of(machine, &home)?)))?
+            (is_empty && is_hidden(machine, &home)).then(|| Some((home, Seat::of(machine, &home), place_of(machine, &home)?)))?
         });
         let (Some((home, seat, place)), Wanted::Given(tree)) = (found, wanted) else { return Ok(None) };
         if !self.renewed.contains_key(&seat) {

@@ -2,6 +2,7 @@
 
 use super::deferred::Job;
 use super::{Wanted, Writer, placed};
+use crate::edit::cell::Cell;
 use crate::edit::convert::value_at;
 use crate::edit::refusal::Result;
 use crate::edit::shapes::{inverse_of, is_computed};
@@ -37,11 +38,7 @@ impl<'a> Writer<'a> {
             Wanted::Missing(_) => return Err(self.lack(site, wanted)),
             _ => {}
         }
-        let inverse = match (inverse_of(self.program, def), wanted) {
-            (Some(hints), Wanted::Given(tree)) => Some((hints, tree)),
-            (Some(_), Wanted::Missing(_)) => return Err(self.lack(site, wanted)),
-            _ => None,
-        };
+        let inverse = inverse_of(self.program, def);
         let start = self.cursor(site);
         let frame = self.run(|machine| machine.new_frame(*id, args, parent, root, site));
         self.context.calls.insert(frame, shape);
@@ -59,19 +56,24 @@ impl<'a> Writer<'a> {
                 self.pad_to(&here, start.start.saturating_add(offset))?;
             }
             let is_value = def.kind == StructKind::Alias && index as usize + 1 == def.fields.len();
-            let part = match inverse
-                .and_then(|(hints, tree)| Some((hints, tree, hints.inverse.iter().find(|part| part.0 == index)?)))
-            {
-                Some((hints, tree, (_, expr))) => Wanted::Given(self.stored_part(expr, hints, &here, tree)?),
-                None if is_value => wanted,
-                None => wanted.field(field),
+            let stored = inverse.and_then(|hints| Some((hints, hints.inverse.iter().find(|part| part.0 == index)?)));
+            let part = match (stored, wanted) {
+                (Some((hints, (_, expr))), Wanted::Given(tree)) => Wanted::Given(self.stored_part(expr, hints, &here, tree)?),
+                (Some(_), _) => Wanted::Blank(wanted.span()),
+                _ if is_value => wanted,
+                _ => wanted.field(field),
             };
             last = self.write(field.shape, &here, part).map_err(|refusal| refusal.at(wanted.span()))?;
             self.run(|machine| machine.set_field(frame, index, last));
             furthest = furthest.max(self.cursor(site).start);
         }
-        if let Some((_, tree)) = inverse {
-            self.check_shown(value_at(self.document, last, *site), tree)?;
+        match (inverse, wanted) {
+            (None, _) | (_, Wanted::Blank(_)) => {}
+            (_, Wanted::Given(tree)) => _ = self.check_shown(value_at(self.document, last, *site), tree)?,
+            _ => {
+                let cell = self.run(|machine| Cell::of(machine, &last, site)).ok_or_else(|| self.lack(site, wanted))?;
+                self.unsaid_numbers.insert(cell.key(), self.lack(site, wanted));
+            }
         }
         if def.kind == StructKind::Record {
             self.pad_to_size(frame, def, start.start, furthest)?;

@@ -296,6 +296,7 @@ pub(super) fn blank_field(name: &str, role: Role, span: Span) -> ir::Field {
         inline: false,
         states_offset: false,
         optional: false,
+        amounts: Vec::new(),
         span,
     }
 }

@@ -4,6 +4,7 @@
 //! refer to one another by number, so one may be shared or lie in a cycle, and none is dropped by recursion.
 
 mod build;
+mod files;
 mod json;
 mod scalar;
 mod yaml;
@@ -11,6 +12,7 @@ mod yaml;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use self::files::Files;
 use crate::error::source::{FileId, Span};
 
 #[derive(Default)]

@@ -77,6 +77,8 @@ impl<'t> Tree<'t> {
             (Content::Text(_) | Content::Symbol(_) | Content::Verbatim(..), _) => self.as_text()?.into(),
             (Content::BigInt(digits), _) => self.buf.text(digits).into(),
             (Content::Group(_) | Content::Flags(_) | Content::Error(_), _) => return None,
+            // It is written as the name of a file.
+            (Content::Bytes(_), Some(_)) => return None,
             (Content::Null, Some(word)) if word != "~" && !word.eq_ignore_ascii_case("null") => return None,
             (_, Some(word)) => word.into(),
             (Content::Null, None) => "null".into(),
@@ -138,6 +140,7 @@ impl<'t> Tree<'t> {
         match self.spelling().as_deref() {
             _ if self.is_list() => "a list".into(),
             _ if self.is_map() => "a map".into(),
+            _ if self.as_bytes().is_some() => "bytes".into(),
             None | Some("") => "nothing".into(),
             Some(text) if text.len() > LONGEST_QUOTED || text.contains('\n') => "a long text".into(),
             Some(text) => format!("`{text}`"),

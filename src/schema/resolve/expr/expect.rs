@@ -83,11 +83,18 @@ impl<'m> Resolver<'m> {
         noun: &str,
         scope: &Scope<'m>,
     ) -> Expr {
+        self.note_amount(noun, amount.span, scope);
         let expr = self.converted(amount, &Ty::Int, &format!("the {noun}"), scope);
         if let (Expr::Const(Const::Int(value @ ..0)), false) = (&expr, scope.rules.late_errors) {
             self.error(amount.span, format!("the {noun} cannot be negative, and this is {value}"));
         }
         expr
+    }
+
+    pub(in crate::schema::resolve) fn note_amount(&mut self, noun: &str, span: Span, scope: &Scope<'m>) {
+        if let Some((owner, slot)) = scope.owner.zip(scope.field) {
+            self.program.structs[owner.0 as usize].fields[slot as usize].amounts.push((noun.into(), span));
+        }
     }
 
     /// The value for `purpose`, which takes values of the type `wanted`.

@@ -22,6 +22,7 @@ impl<'m> Resolver<'m> {
             self.require(&value, none.span, "a number or a list for `none`", |ty| matches!(ty, Ty::Int | Ty::Array(_)));
             self.as_held_by(slot, value.expr)
         });
+        pointer.to.iter().for_each(|to| self.note_amount("offset", to.span, scope));
         let to = pointer.to.as_ref().map(|to| self.expr(to, &scope.binding("_", Ty::Int)));
 
         let target = match self.as_built_in(&pointer.target, scope) {
