@@ -18,7 +18,7 @@ types:
   Details:
     fields:
       method: { type: Method, default: deflate }
-      modified: { type: u32, show: hex, default: earliest_time }
+      modified: { type: u32, show: dos_time, default: earliest_time }
       size: { value: _parent.uncompressed_size }
       compressed_size: { value: _parent.compressed_size }
 
