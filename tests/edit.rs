@@ -5,6 +5,8 @@
 #[path = "edit/commands.rs"]
 mod commands;
 mod common;
+#[path = "edit/containers/mod.rs"]
+mod containers;
 #[path = "edit/derived.rs"]
 mod derived;
 #[path = "edit/identity.rs"]
@@ -17,6 +19,8 @@ mod packed;
 mod random;
 #[path = "edit/scalars.rs"]
 mod scalars;
+#[path = "edit/stated.rs"]
+mod stated;
 
 use schema_decode::{Kind, Options, Schema, Value};
 use serde_json::{Value as Json, json};

@@ -10,7 +10,7 @@ use super::tree::{self, Tree, TreeBuf};
 use crate::error::{DataError, Error};
 use crate::interp::{Child, Datum, Keep, Node, Selected, Val};
 use crate::ir::{Expr, ShapeKind};
-use crate::value::{Document, Kind, Value};
+use crate::value::{Document, Files, Kind, Value};
 
 /// The values that an assignment names, and what each is to become.
 pub(super) struct Resolved<'d> {
@@ -37,10 +37,16 @@ enum Reading {
     Yaml,
     /// `&PATH`.
     Address,
+    /// `@FILE`.
+    File,
     Expression,
 }
 
-pub(super) fn resolve<'d>(document: &'d Document<'d>, assignment: &'d str) -> Result<Resolved<'d>, Error> {
+pub(super) fn resolve<'d>(
+    document: &'d Document<'d>,
+    assignment: &'d str,
+    files: &Files,
+) -> Result<Resolved<'d>, Error> {
     let missing = || {
         Error::usage(
             format!("`{assignment}` has no `=`"),
@@ -50,8 +56,8 @@ pub(super) fn resolve<'d>(document: &'d Document<'d>, assignment: &'d str) -> Re
     let equals = outside_quotes(assignment).find(|&(_, c, depth)| c == '=' && depth == 0).ok_or_else(missing)?.0;
     let (path, text) = (assignment[..equals].trim(), &assignment[equals + 1..]);
     match one_flag(document, path, text) {
-        Some((holder, change)) => resolve_parts(document, holder, &change, None),
-        None => resolve_parts(document, path, text, TreeBuf::from_yaml(text.trim()).ok()),
+        Some((holder, change)) => resolve_parts(document, holder, &change, None, files),
+        None => resolve_parts(document, path, text, TreeBuf::from_yaml(text.trim()).ok(), files),
     }
 }
 
@@ -59,7 +65,8 @@ fn resolve_parts<'d>(
     document: &'d Document<'d>,
     path: &str,
     text: &str,
-    yaml: Option<TreeBuf<'d>>,
+    mut yaml: Option<TreeBuf<'d>>,
+    files: &Files,
 ) -> Result<Resolved<'d>, Error> {
     let (targets, mut values) = (targets(document, path)?, TreeBuf::default());
     let (mut expression, mut items, mut takes_yaml) = (None, Vec::new(), Vec::new());
@@ -77,6 +84,9 @@ fn resolve_parts<'d>(
         items.push(match reading {
             Reading::Text => values.add_text(text),
             Reading::Trimmed | Reading::Yaml => values.add_text(text.trim()),
+            Reading::File => {
+                values.add_bytes(files.read(&text.trim()[1..]).map_err(|message| refuse(Refusal::new(message)))?)
+            }
             Reading::Address => {
                 let expr = compile(document, &text.trim()[1..])?;
                 values.add_reference(&select(old, &expr)?.path())
@@ -91,6 +101,9 @@ fn resolve_parts<'d>(
                 values.add_value(value.map_err(failed)?)
             }
         });
+    }
+    if let Some(yaml) = yaml.as_mut().filter(|_| takes_yaml.contains(&true)) {
+        yaml.load_files(files).map_err(|mistake| Error::usage(mistake.message, None))?;
     }
     let list = values.add_list(items);
     values.set_root(list);
@@ -212,6 +225,7 @@ fn reading(old: Value, text: &str, is_yaml: bool) -> Reading {
         _ if trimmed == "null" && old.pointer().is_some() => return Reading::Yaml,
         _ if uses_old || trimmed.starts_with(['"', '\'']) || trimmed.starts_with("f\"") => false,
         Kind::Text(_) => return Reading::Text,
+        _ if trimmed.starts_with('@') => return if is_for_text(old) { Reading::Text } else { Reading::File },
         _ if trimmed.starts_with('&') => return if is_for_text(old) { Reading::Text } else { Reading::Address },
         Kind::Bytes(_) => trimmed.is_empty() || is_word(trimmed) || tree::content(plain.root(), None).is_ok(),
         _ if trimmed.starts_with(['{', '[']) => return if is_yaml { Reading::Yaml } else { Reading::Expression },

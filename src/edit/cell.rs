@@ -95,7 +95,14 @@ impl Cell {
     }
 
     fn new(area: Area, format: Format, node: &Node, site: &Site) -> Cell {
-        Cell { area, format, value: node.val.number().unwrap_or(0), shape: node.shape, site: *site, is_looked_up: false }
+        Cell {
+            area,
+            format,
+            value: node.val.number().unwrap_or(0),
+            shape: node.shape,
+            site: *site,
+            is_looked_up: false,
+        }
     }
 
     pub(super) fn key(&self) -> CellKey {

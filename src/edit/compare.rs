@@ -9,7 +9,7 @@ use super::explain;
 use super::reference::{is_cycle, leads_to};
 use super::refusal::{Refusal, Result};
 use super::revise::source_of;
-use super::shapes::{field_at, is_computed, shape_at};
+use super::shapes::{field_at, is_computed, own_data, shape_at};
 use super::tree::{self, Tree, TreeId};
 use crate::bytes::encoding::Encoding;
 use crate::bytes::text_file::magnitude;
@@ -226,6 +226,11 @@ fn is_same_scalar(value: Value, kind: &Kind, tree: Tree) -> bool {
             tree.as_text().is_some_and(|asked| Uuid::try_parse(asked) == Uuid::try_parse(text))
         }
         Kind::Text(text) => !tree.is_null() && tree.spelling().as_ref() == Some(text),
+        // A file's bytes may stand for a value that has its data to itself.
+        Kind::Struct | Kind::Array | Kind::Map => tree.as_bytes().is_some_and(|asked| {
+            let data = value.document.run(|machine| own_data(machine, &value.child.node));
+            data.is_some_and(|data| value.document.memory.slice(data.buffer, data.start, data.end) == asked)
+        }),
         Kind::Bytes(bytes) => tree::content(tree, None).is_ok_and(|asked| asked == **bytes),
         _ => false,
     }

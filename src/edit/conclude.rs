@@ -9,6 +9,7 @@ use super::compare::{Exemptions, verify};
 use super::draft::Draft;
 use super::fixup::{finish, seal};
 use super::refusal::Result;
+use super::revise::source_of;
 use super::solve::{Changes, Rules, Solved};
 use super::tree::Tree;
 use super::{Edited, caution, pinned};
@@ -24,10 +25,14 @@ pub(super) fn conclude<'a>(
 ) -> Result<Edited> {
     let options = &pinned(source, options);
     let warnings = caution::warnings(source, &solved);
-    let Edited { bytes, notes, .. } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
+    let Edited { bytes, warnings: stale_sums, .. } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
     let adjusted =
         read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-    finish(source, options, Edited { bytes, notes: [solved.notes, notes, adjusted].concat(), warnings })
+    finish(
+        source,
+        options,
+        Edited { bytes, notes: adjusted, warnings: [warnings, solved.guesses, stale_sums].concat() },
+    )
 }
 
 /// Checks a result against the tree, and gives a line for each derived number that differs.
@@ -62,7 +67,8 @@ impl<'d> Derived<'d> {
 
     pub(super) fn has(&self, value: Value) -> bool {
         let (document, node) = (self.document, value.child.node);
-        let cell = document.run(|machine| Cell::of(machine, &node, &value.child.site));
+        let cell_of = |value: Value| document.run(|machine| Cell::of(machine, &value.child.node, &value.child.site));
+        let cell = cell_of(value).or_else(|| cell_of(source_of(value)?));
         let cells = self.cells.get_or_init(|| {
             let rules = Rules::survey(document, self.offset, &Draft::new(&document.memory), &Changes::default());
             rules.map(|rules| rules.derived()).unwrap_or_default()

@@ -29,7 +29,7 @@ pub(super) struct Attempt {
 pub(super) fn attempts<T>(mut write: impl FnMut(&Attempt) -> (Result<(Edited, T)>, bool)) -> Result<(Edited, T)> {
     let mut attempt = |keeps_offsets, keeps_sizes| write(&Attempt { keeps_offsets, keeps_sizes, ..Attempt::default() });
     let noting = |note: &str, (mut edited, rest): (Edited, T)| {
-        edited.notes.insert(0, note.to_owned());
+        edited.warnings.insert(0, note.to_owned());
         (edited, rest)
     };
     const MOVED: &str = "the values do not fit at the offsets that the tree gives, so where they lie is a guess; \

@@ -49,8 +49,8 @@ pub struct Edited {
 }
 
 impl Edited {
-    fn new(bytes: Vec<u8>, notes: Vec<String>) -> Edited {
-        Edited { bytes, notes, warnings: Vec::new() }
+    fn new(bytes: Vec<u8>, warnings: Vec<String>) -> Edited {
+        Edited { bytes, notes: Vec::new(), warnings }
     }
 }
 
@@ -81,6 +81,7 @@ impl Schema {
             sources
         };
         let tree = TreeBuf::parse(text, &options.limits)
+            .and_then(|mut tree| tree.load_files(&options.files).map(|()| tree))
             .map_err(|mistake| Error::Schema(crate::SchemaError { sources: sources(), diagnostics: vec![mistake] }))?;
         self.encode_refusing(&tree, like, options).map_err(|refusal| refusal.into_error(Some(&sources())))
     }

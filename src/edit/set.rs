@@ -29,22 +29,22 @@ pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], option
     let (mut bytes, mut notes, mut warnings) = (original.to_vec(), Vec::new(), IndexSet::new());
     for assignment in assignments {
         let document = Document::new(schema, &bytes, &options)?;
-        let result = assign(&document, &resolve(&document, assignment)?.pairs(), &options);
+        let result = assign(&document, &resolve(&document, assignment, &options.files)?.pairs(), &options);
         drop(document);
         let edited = result.map_err(|refusal| refusal.into_error(None))?;
         bytes = edited.bytes;
         notes.extend(edited.notes);
         warnings.extend(edited.warnings);
     }
-    let Edited { bytes, mut notes, .. } =
-        finish(&before, &options, Edited::new(bytes, notes)).map_err(|refusal| refusal.into_error(None))?;
+    let Edited { bytes, warnings, .. } = finish(&before, &options, Edited::new(bytes, Vec::from_iter(warnings)))
+        .map_err(|refusal| refusal.into_error(None))?;
     let mut new = errors(&Document::new(schema, &bytes, &options)?);
     if !new.is_empty() {
         let old = errors(&before);
         new.retain(|error| old.iter().all(|known| known.path != error.path));
     }
     notes.extend(new.first().map(|error| format!("the file no longer fits its schema: {error}")));
-    Ok(Edited { bytes, notes, warnings: warnings.into_iter().collect() })
+    Ok(Edited { bytes, notes, warnings })
 }
 
 fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], options: &Options) -> Result<Edited> {
@@ -63,8 +63,9 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
     let has_resized = reviser.writer.draft.splices.iter().any(|splice| !matches!(splice.parts[..], [Part::Packed(_)]));
     let mut solved = reviser.finish(true)?;
     let warnings = caution::warnings(document, &solved);
-    let Edited { bytes, notes, .. } = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
-    let notes = [std::mem::take(&mut solved.notes), std::mem::take(&mut reviser.notes), notes].concat();
+    let Edited { bytes, warnings: stale_sums, .. } = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
+    let (notes, warnings) =
+        (std::mem::take(&mut reviser.notes), [warnings, std::mem::take(&mut solved.guesses), stale_sums].concat());
     let scope = match bytes.len() == document.memory.bytes(BufferId::MAIN).len() {
         _ if has_resized => Scope::All,
         false => Scope::OutsideBlocks,

@@ -21,8 +21,10 @@ fn edit(schema: &Schema, bytes: &[u8], assignment: &str) -> Edited {
 fn an_alignment_is_stated_or_reported() {
     let old = [&b"\x10\x0e"[..], &[b'n'; 14], b"DATA"].concat();
     let longer = format!("name={}", "n".repeat(15));
-    for (key, place, is_guess) in [("target_align: 8", 0x18, false), ("target_align: 1", 0x11, false), ("", 0x20, true)] {
-        let new = edit(&with_root(&format!("blob: {{ type: 'bytes[4]*', {key} }}, name: 'char[u8]'"), ""), &old, &longer);
+    for (key, place, is_guess) in [("target_align: 8", 0x18, false), ("target_align: 1", 0x11, false), ("", 0x20, true)]
+    {
+        let new =
+            edit(&with_root(&format!("blob: {{ type: 'bytes[4]*', {key} }}, name: 'char[u8]'"), ""), &old, &longer);
         assert_eq!((new.bytes[0] as usize, &new.bytes[place..]), (place, &b"DATA"[..]));
         assert_eq!(new.warnings.iter().any(|warning| warning.contains("target_align")), is_guess, "{key}");
     }
@@ -70,7 +72,8 @@ fn a_typedef_says_what_it_stores() {
     assert!(set(&schema, &[0, 0], "price=0.3").unwrap_err().contains("0.30078125"));
     assert!(set(&schema, &[0, 0], "price=256").unwrap_err().contains("does not fit"));
 
-    let guessed = edit(&with_root("price: Half", "Half: { let: { raw: u16 }, value: raw / 2.0 }"), &[0, 0], "price=1.5");
+    let guessed =
+        edit(&with_root("price: Half", "Half: { let: { raw: u16 }, value: raw / 2.0 }"), &[0, 0], "price=1.5");
     assert_eq!(guessed.bytes, [3, 0]);
     assert!(guessed.warnings[0].contains("`write`"));
 }
@@ -101,7 +104,10 @@ fn an_expression_that_cannot_be_solved_is_named() {
 
 #[test]
 fn a_field_with_write_follows_and_is_not_checked() {
-    let schema = with_root("name: 'char[u8]', loud: { type: 'char[u8]', write: name.upper }, sum: { type: 'bytes[16]', checksum: md5(loud) }", "");
+    let schema = with_root(
+        "name: 'char[u8]', loud: { type: 'char[u8]', write: name.upper }, sum: { type: 'bytes[16]', checksum: md5(loud) }",
+        "",
+    );
     let new = encode(&schema, &json!({ "name": "ab" }), None).unwrap();
     assert_eq!(new[..8], *b"\x02ab\x02AB\xb8\x6f");
     let mut tree = decode(&schema, &new, &Options::default());
@@ -121,7 +127,8 @@ fn the_original_chooses_among_formulas() {
 
 #[test]
 fn an_editable_field_is_made_true_or_refused() {
-    let schema = with_root("raw: { type: u8, hidden: true, write: price / 5 }, price: { value: raw * 5, editable: true }", "");
+    let schema =
+        with_root("raw: { type: u8, hidden: true, write: price / 5 }, price: { value: raw * 5, editable: true }", "");
     assert_eq!(set(&schema, &[1], "price=20").unwrap(), [4]);
     assert_eq!(encode(&schema, &json!({ "price": 35 }), None).unwrap(), [7]);
     assert_eq!(encode(&schema, &json!({ "price": 35 }), Some(&[1])).unwrap(), [7]);
@@ -137,8 +144,12 @@ fn only_a_new_warning_is_given() {
 
 #[test]
 fn a_default_is_only_for_new_values() {
-    let schema = with_root("all: 'Item[u8]'", "Item: { fields: { id: u8, copy: { type: u8, hidden: true, default: id + 1 } } }");
-    assert_eq!(encode(&schema, &json!({ "all": [{ "id": 1 }, { "id": 5 }] }), Some(&[1, 1, 9])).unwrap(), [2, 1, 9, 5, 6]);
+    let schema =
+        with_root("all: 'Item[u8]'", "Item: { fields: { id: u8, copy: { type: u8, hidden: true, default: id + 1 } } }");
+    assert_eq!(
+        encode(&schema, &json!({ "all": [{ "id": 1 }, { "id": 5 }] }), Some(&[1, 1, 9])).unwrap(),
+        [2, 1, 9, 5, 6]
+    );
 }
 
 #[test]
@@ -182,7 +193,8 @@ fn a_scaled_pointer_may_be_null() {
 
 #[test]
 fn a_content_is_written_afresh() {
-    let schema = with_root("size: u8, data: { type: 'bytes[size]', holds: Inner }", "Inner: { fields: { name: char* } }");
+    let schema =
+        with_root("size: u8, data: { type: 'bytes[size]', holds: Inner }", "Inner: { fields: { name: char* } }");
     let new = schema.encode(r#"{"data": {"name": "a"}}"#, None, &Options::default().deep()).unwrap();
     assert_eq!(new.bytes, b"\x03\x01a\0");
 }

@@ -1,5 +1,4 @@
 format: writing
-x-data: '00'
 types:
   Root:
     fields:

@@ -49,6 +49,8 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         }
     };
     let like = original.as_ref().map(|original| original.file.bytes());
+    let folder = args.tree.parent().map(Path::to_owned).unwrap_or_default();
+    let options = options.reading_files(move |path| std::fs::read(folder.join(path)));
     let edited = schema.encode_named(&tree.name, &tree.text(console)?, like, &options)?;
 
     let destination = Destination::open(args.output.as_deref(), reader.paths().chain([args.tree.as_path()]), console)?;

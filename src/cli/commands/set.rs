@@ -49,7 +49,13 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let in_place = if args.dry_run { None } else { InPlace::lock(&args.file, target, console) };
     let mut opened = reader.open(&args.file)?;
     let assignments: Vec<&str> = args.assignments.iter().map(String::as_str).collect();
-    let set = |opened: &Opened| opened.schema.set(opened.file.bytes(), &assignments, &opened.options());
+    let set = |opened: &Opened| {
+        opened.schema.set(
+            opened.file.bytes(),
+            &assignments,
+            &opened.options().reading_files(|path| std::fs::read(path)),
+        )
+    };
     let mut edited = set(&opened);
     if edited.is_err() && opened.link_missing_formats()? {
         edited = set(&opened);

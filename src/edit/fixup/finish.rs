@@ -36,7 +36,7 @@ pub(in crate::edit) fn finish(source: &Document, options: &Options, mut edited: 
         }
         let more = new.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
         let lines = new.iter().take(MOST_WARNINGS).map(|(path, text)| format!("{path}: {text}"));
-        edited.notes.splice(0..0, lines.chain(more.map(|more| format!("the schema warns of {more} more values"))));
+        edited.warnings.extend(lines.chain(more.map(|more| format!("the schema warns of {more} more values"))));
     }
     Ok(edited)
 }

@@ -45,23 +45,27 @@ pub(super) fn seal(source: &Document, options: &Options, mut bytes: Vec<u8>, ask
     if !has_editables && (is_original || !(0..program.shapes.len() as u32).map(ShapeId).any(is_fixup)) {
         return Ok(Edited::new(bytes, Vec::new()));
     }
-    let mut choices = Choices { source, chosen: FxHashMap::default(), notes: Vec::new() };
+    let mut choices = Choices { source, chosen: FxHashMap::default(), warnings: Vec::new() };
     let mut last = String::new();
     for _ in 0..MOST_ROUNDS {
         let document = Document::new(source.schema, &bytes, options)?;
         let unmet = editable::apply(&document, source, asked)?;
         is_original &= unmet.is_none();
-        let mut stale = Vec::new();
+        let (mut stale, mut failed) = (Vec::new(), Vec::new());
         if !is_original {
             for reading in Sites::find(&document, is_fixup)? {
                 if let Some(formula) = choices.formula(reading.shape)? {
-                    stale.extend(correction(&document, &reading, formula)?);
+                    match correction(&document, &reading, formula)? {
+                        Ok(right) => stale.extend(right),
+                        Err(refusal) => failed.push((reading.shape, refusal)),
+                    }
                 }
             }
         }
         let Some((value, _)) = stale.last() else {
+            choices.check_failures(failed)?;
             drop(document);
-            return unmet.map_or(Ok(Edited::new(bytes, choices.notes)), Err);
+            return unmet.map_or(Ok(Edited::new(bytes, choices.warnings)), Err);
         };
         last = value.path();
         let attempt = Attempt::default();
@@ -77,27 +81,47 @@ pub(super) fn seal(source: &Document, options: &Options, mut bytes: Vec<u8>, ask
     Err(Refusal::new("this changes each time that it is recomputed").with_help("it may cover itself").about(&last))
 }
 
-/// A stale fixup, and the value that it should have. One whose inputs cannot be read is left as it is.
+type Correction<'d> = (Value<'d>, TreeBuf<'static>);
+
+/// A stale fixup, and the value that it should have. The inner error is that its formula fails.
 fn correction<'d>(
     document: &'d Document<'d>,
     reading: &Reading,
     formula: &Expr,
-) -> Result<Option<(Value<'d>, TreeBuf<'static>)>> {
+) -> Result<Result<Option<Correction<'d>>>> {
     let value = value_at(document, reading.node, reading.site);
     document.run(|machine| machine.arena[reading.site.stream].position = reading.end);
-    let right = evaluate(document, formula, &reading.site, Datum::Node(reading.node)).ok().map(tree_of);
+    let right = evaluate(document, formula, &reading.site, Datum::Node(reading.node)).map(tree_of);
     Sites::check_limits(document)?;
-    Ok(right.filter(|right| !is_worked_out(value) && !is_same(value, right.root())).map(|right| (value, right)))
+    let is_stale = |right: &TreeBuf| !is_worked_out(value) && !is_same(value, right.root());
+    Ok(right.map(|right| is_stale(&right).then_some((value, right))).map_err(|refusal| refusal.about(&value.path())))
 }
 
 /// Which formula of each `first_of` is used: the first that the original agrees with.
 struct Choices<'c> {
     source: &'c Document<'c>,
     chosen: FxHashMap<ShapeId, Option<&'c Expr>>,
-    notes: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl<'c> Choices<'c> {
+    /// A fixup over data that cannot be read, such as an encrypted entry, is left as it is. Refuses more of those
+    /// than the original had.
+    fn check_failures(&mut self, mut failed: Vec<(ShapeId, Refusal)>) -> Result<()> {
+        failed.sort_by_key(|(shape, _)| shape.0);
+        for alike in failed.chunk_by(|a, b| a.0 == b.0) {
+            let (shape, refusal) = &alike[alike.len() - 1];
+            let Some(formula) = self.formula(*shape)? else { continue };
+            let readings = Sites::find(self.source, |other| other == *shape)?;
+            let before =
+                readings.iter().filter(|reading| matches!(correction(self.source, reading, formula), Ok(Err(_))));
+            if before.count() < alike.len() {
+                return Err(refusal.clone().with_help("the schema works this field out from others, and that fails"));
+            }
+        }
+        Ok(())
+    }
+
     fn formula(&mut self, shape: ShapeId) -> Result<Option<&'c Expr>> {
         let all = formulas(self.source.schema.program(), shape);
         if all.len() == 1 {
@@ -109,7 +133,8 @@ impl<'c> Choices<'c> {
         let readings = Sites::find(self.source, |other| other == shape)?;
         let mut chosen = None;
         for formula in all {
-            let mut corrections = readings.iter().map(|reading| correction(self.source, reading, formula));
+            let mut corrections =
+                readings.iter().map(|reading| correction(self.source, reading, formula).map(Result::unwrap_or_default));
             if corrections.find_map(Result::transpose).transpose()?.is_none() {
                 chosen = Some(formula);
                 break;
@@ -117,7 +142,7 @@ impl<'c> Choices<'c> {
         }
         if let (None, Some(reading)) = (chosen, readings.first()) {
             let path = self.source.run(|machine| machine.path(&reading.site));
-            self.notes.push(format!(
+            self.warnings.push(format!(
                 "{path} is left as it was and may be stale, since the original's fits none of the schema's formulas"
             ));
         }

@@ -20,7 +20,7 @@ use super::area::Area;
 use super::cell::Cell;
 use super::compare::{Differences, is_worked_out};
 use super::fixup::is_editable;
-use super::guess::Attempt;
+use super::guess::{Attempt, search_note};
 use super::refusal::{Refusal, Result};
 use super::shapes::{has_codec_switch, is_computed, shape_at};
 use super::solve::{Changes, Rules, Solved, solve};
@@ -50,6 +50,8 @@ pub(super) struct Reviser<'a> {
     /// How many of the draft's patches came before those that the rules called for.
     own_patches: usize,
     pub(super) notes: Vec<String>,
+    /// The typedefs whose stored number was found by trying.
+    searched: indexmap::IndexSet<&'a str>,
     depth: u64,
 }
 
@@ -68,6 +70,7 @@ impl<'a> Reviser<'a> {
             reordered: Vec::new(),
             own_patches: 0,
             notes: Vec::new(),
+            searched: Default::default(),
             depth: 0,
         }
     }
@@ -90,7 +93,9 @@ impl<'a> Reviser<'a> {
             old.rules.retain(|rule| !rule.said.any(&|term| term.unknowns().iter().any(is_set)));
         }
         let unsaid = self.writer.add_rules(&mut old)?;
-        solve(document, &mut self.writer.draft, old, BufferId::MAIN, &unsaid)
+        let mut solved = solve(document, &mut self.writer.draft, old, BufferId::MAIN, &unsaid)?;
+        solved.guesses.extend(self.searched.iter().map(|typedef| search_note(typedef)));
+        Ok(solved)
     }
 
     /// Drafts what makes `old` read as `tree`, and gives the node that expressions are to see in
@@ -140,6 +145,7 @@ impl<'a> Reviser<'a> {
         match node.val {
             _ if tree.reference().is_some() => self.aim(old, site, tree),
             _ if is_nulled => self.rewrite(old, site, Wanted::Given(tree)),
+            Val::Struct(_) | Val::Array(_) if tree.as_bytes().is_some() => self.rewrite(old, site, Wanted::Given(tree)),
             Val::Struct(frame) if takes_none || node.start < node.end => self.record(old, frame, site, tree),
             Val::Array(array) if takes_none || node.start < node.end || !old.is_empty() => {
                 self.array(old, array, site, tree)

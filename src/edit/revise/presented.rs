@@ -37,8 +37,7 @@ impl<'a> Reviser<'a> {
         let frame = source.child.site.frame;
         let def = self.writer.run(|machine| &machine.program[machine.arena[frame].id]);
         let Some(hints) = inverse_of(self.writer.program, def) else {
-            let note = guess::search_note(&def.name);
-            self.notes.extend((!self.notes.contains(&note)).then_some(note));
+            self.searched.insert(&def.name);
             return self.search(old, source, tree);
         };
         let mut stored = Vec::new();

@@ -21,12 +21,12 @@ pub(super) use self::term::Term;
 use super::area::Area;
 use super::cell::{Cell, CellKey, Format};
 use super::convert::{evaluate, tree_of};
-use super::tree;
 use super::draft::{Draft, Part, is_sheet};
 use super::guess;
 use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
 use super::shapes::{fill_at, inert_shapes, inverse_of};
+use super::tree;
 use crate::interp::{BufferId, Datum, Keep, Site, Val};
 use crate::ir::ShapeKind;
 use crate::value::{Document, Value};
@@ -74,7 +74,7 @@ pub(super) struct Solved {
     /// A rule that may be broken. It explains a result that does not read back.
     pub(super) doubt: Option<Refusal>,
     /// What was guessed.
-    pub(super) notes: Vec<String>,
+    pub(super) guesses: Vec<String>,
     /// For each old buffer in which bytes have moved, the first that has.
     pub(super) moved: FxHashMap<BufferId, u64>,
     /// The cells that the rules look after.
@@ -117,11 +117,11 @@ pub(super) fn solve(
             return match broken.into_iter().min_by_key(|(is_doubtful, _)| *is_doubtful) {
                 Some((false, refusal)) => Err(refusal),
                 doubt => {
-                    let notes = solver.guessed(&guesses, &positions).into_iter().collect();
+                    let guesses = solver.guessed(&guesses, &positions).into_iter().collect();
                     Ok(Solved {
                         bytes,
                         doubt: doubt.map(|(_, refusal)| refusal),
-                        notes,
+                        guesses,
                         moved: positions.moved(),
                         derived: rules.derived(),
                     })
@@ -254,7 +254,9 @@ impl Solver<'_, '_> {
             None if matches!(stored.child.node.val, Val::Array(_)) && stored.len() == value.len() => (0..stored.len())
                 .filter_map(|index| stored.item(index).zip(value.item(index)))
                 .try_for_each(|(stored, value)| self.store_all(stored, value)),
-            None => Err(Refusal::new("a count, a size or an offset can be stored only in integers, and arrays of them")),
+            None => {
+                Err(Refusal::new("a count, a size or an offset can be stored only in integers, and arrays of them"))
+            }
         }
     }
 

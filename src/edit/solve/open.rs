@@ -75,7 +75,8 @@ impl Opener<'_, '_, '_> {
             }
             Expr::SlotOffset => Some(Term::offset(self.here, data)),
             Expr::Call(id, args) => {
-                let args: Vec<Datum> = args.iter().map(|arg| self.machine.eval(arg, site).ok()).collect::<Option<_>>()?;
+                let args: Vec<Datum> =
+                    args.iter().map(|arg| self.machine.eval(arg, site).ok()).collect::<Option<_>>()?;
                 self.call(&self.machine.program[*id].body, &args, site)
             }
             Expr::ToEnum(_, of) => self.term(of, site),
@@ -164,7 +165,9 @@ impl Opener<'_, '_, '_> {
                 return self.term(value, &self.machine.field_site(node.home, def.fields.len() as u32 - 1));
             }
         }
-        let field = field_at(self.machine, &site).filter(|_| !matches!(expr, Expr::Local(_))).filter(|_| site.array == ArrayId::NONE)?;
+        let field = field_at(self.machine, &site)
+            .filter(|_| !matches!(expr, Expr::Local(_)))
+            .filter(|_| site.array == ArrayId::NONE)?;
         if field.role == Role::Param {
             let ShapeKind::Struct { args, .. } = &program[*self.context.calls.get(&site.frame)?].kind else {
                 return None;

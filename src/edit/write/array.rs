@@ -58,7 +58,8 @@ impl<'a> Writer<'a> {
                 vec![wanted; count as usize]
             }
             (Wanted::Hidden(_) | Wanted::Blank(_), Length::Each(each)) => {
-                let count = evaluate(self.document, each, site, Datum::Null).map_err(|_| self.lack(site, wanted))?.len();
+                let count =
+                    evaluate(self.document, each, site, Datum::Null).map_err(|_| self.lack(site, wanted))?.len();
                 vec![wanted; count as usize]
             }
             _ => return Err(self.lack(site, wanted)),

@@ -120,7 +120,8 @@ impl<'a> Writer<'a> {
             let Selected::Part(node, home) = machine.select(data, site).ok()? else { return None };
             let node = machine.follow(node, Keep::Yes);
             let is_empty = matches!(node.val, Val::Bytes { length: 0 }) && !is_sheet(node.buffer);
-            (is_empty && is_hidden(machine, &home)).then(|| Some((home, Seat::of(machine, &home), place_of(machine, &home)?)))?
+            (is_empty && is_hidden(machine, &home))
+                .then(|| Some((home, Seat::of(machine, &home), place_of(machine, &home)?)))?
         });
         let (Some((home, seat, place)), Wanted::Given(tree)) = (found, wanted) else { return Ok(None) };
         if !self.renewed.contains_key(&seat) {

@@ -58,7 +58,9 @@ impl<'a> Writer<'a> {
             let is_value = def.kind == StructKind::Alias && index as usize + 1 == def.fields.len();
             let stored = inverse.and_then(|hints| Some((hints, hints.inverse.iter().find(|part| part.0 == index)?)));
             let part = match (stored, wanted) {
-                (Some((hints, (_, expr))), Wanted::Given(tree)) => Wanted::Given(self.stored_part(expr, hints, &here, tree)?),
+                (Some((hints, (_, expr))), Wanted::Given(tree)) => {
+                    Wanted::Given(self.stored_part(expr, hints, &here, tree)?)
+                }
                 (Some(_), _) => Wanted::Blank(wanted.span()),
                 _ if is_value => wanted,
                 _ => wanted.field(field),

@@ -20,7 +20,8 @@ impl fmt::Debug for Files {
 
 impl Files {
     pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        let read = self.0.as_ref().ok_or_else(|| format!("cannot read `{path}`: this edit was given no way to read files"))?;
+        let read =
+            self.0.as_ref().ok_or_else(|| format!("cannot read `{path}`: this edit was given no way to read files"))?;
         read(path).map_err(|error| format!("cannot read `{path}`: {error}"))
     }
 }
@@ -37,7 +38,8 @@ impl TreeBuf<'_> {
                 let part = Tree { buf: self, entry: &holder.entries[index], spans: holder.spans.get(index) };
                 let Some(path) = part.get("$file") else { continue };
                 let name = path.as_text().filter(|_| part.len() == 1);
-                let name = name.ok_or_else(|| Diagnostic::new(part.span(), "`$file` takes a path, and no other key"))?;
+                let name =
+                    name.ok_or_else(|| Diagnostic::new(part.span(), "`$file` takes a path, and no other key"))?;
                 let bytes = files.read(name).map_err(|message| Diagnostic::new(path.span(), message))?;
                 let content = self.add_bytes(bytes);
                 self.groups[group].entries[index].content = content;

@@ -152,7 +152,9 @@ fn a_bundle_changes_its_platform() {
     let effects = &read(&new.bytes)[&0x569C_D18A].blocks[0];
     assert_eq!((&effects[..4], &effects[0x30..0x34]), (&[0, 0, 0, 0x40][..], &[0, 0, 0, 3][..]));
     assert!(new.warnings[0].contains("not converted"));
-    assert!(schema.encode(&tree.to_string(), None, &Options::default()).unwrap().warnings[0].contains("other byte order"));
+    assert!(
+        schema.encode(&tree.to_string(), None, &Options::default()).unwrap().warnings[0].contains("other byte order")
+    );
 }
 
 #[test]
@@ -160,7 +162,8 @@ fn a_dangling_import_is_warned_of() {
     let (schema, old) = (Schema::open("bnd2").unwrap(), sample("garage-pc.bndl"));
     let tree = decode(&schema, &old, &Options::default());
     let mut resources = tree["resources"].as_array().unwrap().iter();
-    let at = resources.position(|resource| resource["type"] == "GenesysType" && resource["imports"] != json!([])).unwrap();
+    let at =
+        resources.position(|resource| resource["type"] == "GenesysType" && resource["imports"] != json!([])).unwrap();
     let new = schema.set(&old, &[&format!("resources[{at}].imports[0].id=0x77")], &Options::default()).unwrap();
     assert!(new.warnings.iter().any(|warning| warning.contains("the import 0x77 is not in this bundle")));
 }

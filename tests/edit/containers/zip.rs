@@ -26,7 +26,9 @@ fn write(entries: &Entries, style: Style) -> Vec<u8> {
         let method = if style.is_stored { CompressionMethod::Stored } else { CompressionMethod::Deflated };
         writer.set_comment("a comment").unwrap();
         for (name, data) in entries {
-            writer.start_file(name, SimpleFileOptions::default().compression_method(method).large_file(style.is_zip64)).unwrap();
+            writer
+                .start_file(name, SimpleFileOptions::default().compression_method(method).large_file(style.is_zip64))
+                .unwrap();
             writer.write_all(data).unwrap();
         }
         writer.finish().unwrap();
@@ -41,7 +43,8 @@ fn write(entries: &Entries, style: Style) -> Vec<u8> {
 
 /// By the directory, which checks each CRC. The local headers must agree, and leave no bytes between them.
 fn read(bytes: &[u8]) -> Entries {
-    let number = |at: usize, size: usize| bytes[at..at + size].iter().rfold(0, |all, &byte| all << 8 | usize::from(byte));
+    let number =
+        |at: usize, size: usize| bytes[at..at + size].iter().rfold(0, |all, &byte| all << 8 | usize::from(byte));
     let mut archive = ZipArchive::new(Cursor::new(bytes)).unwrap();
     let (mut entries, mut taken) = (Vec::new(), 0);
     for index in 0..archive.len() {
@@ -49,7 +52,8 @@ fn read(bytes: &[u8]) -> Entries {
         file.read_to_end(&mut data).unwrap();
         let start = file.header_start() as usize;
         let (name_size, extra_size) = (number(start + 26, 2), number(start + 28, 2));
-        let (extra, mut end) = (start + 30 + name_size, start + 30 + name_size + extra_size + file.compressed_size() as usize);
+        let (extra, mut end) =
+            (start + 30 + name_size, start + 30 + name_size + extra_size + file.compressed_size() as usize);
         assert_eq!(&bytes[start + 30..extra], file.name_raw());
         let is_wide = extra_size > 0 && number(extra, 2) == 1;
         let copies = match (number(start + 6, 2) & 8 != 0, is_wide) {
@@ -126,7 +130,8 @@ proptest! {
 
 #[test]
 fn another_method_packs_an_entry_anew() {
-    let (schema, model) = (Schema::open("zip").unwrap(), vec![("a".to_owned(), vec![7; 100]), ("b".to_owned(), vec![8])]);
+    let (schema, model) =
+        (Schema::open("zip").unwrap(), vec![("a".to_owned(), vec![7; 100]), ("b".to_owned(), vec![8])]);
     let stored = write(&model, Style { is_streamed: false, is_zip64: false, is_stored: true });
     let packed = set(&schema, &stored, "entries[0].method=deflate").unwrap();
     assert!(packed.len() < stored.len());
