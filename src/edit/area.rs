@@ -32,20 +32,20 @@ impl Area {
     }
 
     pub(super) fn of_stream(machine: &Machine, stream: StreamId) -> Area {
-        let stream = &machine.arena[stream];
+        let stream = machine.stream(stream);
         Area::new(stream.buffer, stream.start, stream.end)
     }
 
     pub(super) fn of_frame(machine: &Machine, frame: FrameId) -> Area {
-        let frame = &machine.arena[frame];
-        Area::new(machine.arena[frame.site.stream].buffer, frame.start, frame.end)
+        let (buffer, start, end) = machine.frame_extent(frame);
+        Area::new(buffer, start, end)
     }
 
     /// The same bytes, as those of a value at `site`, or with `as_items`, of the items of the array there.
     pub(super) fn seen_from(self, machine: &Machine, site: &Site, as_items: bool) -> Area {
         let arrays = outwards(machine, site).take(DEEPEST_NESTING).filter(|site| site.array != ArrayId::NONE);
-        let sole = arrays.map(|site| &machine.arena[site.array]).filter(|array| {
-            array.length == 1 && array.places.cursor(0).is_some_and(|first| first.position() == self.start)
+        let sole = arrays.filter(|site| {
+            machine.array_length(site.array) == 1 && machine.item_start(site.array, 0) == Some(self.start)
         });
         Area { level: Some(2 * sole.count() as u8 + u8::from(as_items)), ..self }
     }

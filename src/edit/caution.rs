@@ -132,7 +132,7 @@ impl<'s> Sample<'s> {
             let cell = Cell::of(machine, &value.child.node, &site)?;
             let field =
                 field_at(machine, &site).filter(|_| number > 0 && !self.solved.derived.contains(&cell.key()))?;
-            let column = self.columns.entry((machine.arena[site.frame].id, site.field)).or_insert_with(|| Column {
+            let column = self.columns.entry((machine.struct_id(site.frame), site.field)).or_insert_with(|| Column {
                 path: machine.path(&site),
                 is_named_so: words(&field.name).any(|word| OFFSET_WORDS.contains(&word.as_str())),
                 numbers: Vec::new(),

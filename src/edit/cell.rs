@@ -88,7 +88,7 @@ impl Cell {
 
     fn of_typedef(machine: &mut Machine, node: &Node, site: &Site) -> Option<Cell> {
         let frame = Some(node.home).filter(|&home| home != FrameId::NONE && home != site.frame)?;
-        let hints = inverse_of(machine.program, &machine.program[machine.arena[frame].id])?;
+        let hints = inverse_of(machine.program, machine.def_of(frame))?;
         let first = machine.any_field(frame, hints.inverse.first()?.0, Keep::Yes).node;
         let is_integer = matches!(node.val, Val::Int { .. }) && first.has_bytes();
         is_integer.then(|| Cell::new(Area::of(&first), Format::Typedef(frame), node, site))
@@ -163,7 +163,7 @@ pub(super) fn home_of(machine: &mut Machine, node: &Node, site: &Site) -> Site {
     if node.home == site.frame || node.home == FrameId::NONE {
         return *site;
     }
-    let fields = &machine.program[machine.arena[node.home].id].fields;
+    let fields = &machine.def_of(node.home).fields;
     let own = (0..).zip(fields).find(|&(index, field)| {
         field.shape == node.shape
             && field.role == Role::Stored

@@ -84,7 +84,7 @@ pub(super) fn leftover<'t>(
 ) -> Option<Refusal> {
     let (program, shown) = (value.document.schema.program(), value.entries());
     let fields = match value.child.node.val {
-        Val::Struct(frame) => &program[value.document.run(|machine| machine.arena[frame].id)].fields[..],
+        Val::Struct(frame) => &program[value.document.run(|machine| machine.struct_id(frame))].fields[..],
         _ => &[],
     };
     entries.find_map(|part| {

@@ -92,7 +92,7 @@ impl Check<'_, '_> {
 fn inline_entry<'d>(old: Value, holder: Value<'d>) -> Option<Value<'d>> {
     let (site, Val::Struct(frame)) = (old.child.site, holder.child.node.val) else { return None };
     let field = (site.array != ArrayId::NONE).then_some(site.field)?;
-    let count = holder.document.run(|machine| machine.program[machine.arena[frame].id].fields.len());
+    let count = holder.document.run(|machine| machine.def_of(frame).fields.len());
     let map = ((field as usize) < count).then(|| holder.part(field.into()))??;
     (site.index < map.len()).then(|| map.part(site.index))?
 }

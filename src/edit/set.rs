@@ -92,7 +92,7 @@ fn counterpart<'d>(value: Value, other: &'d Document<'d>) -> Option<Value<'d>> {
         let step = |site: Site| match site.frame {
             _ if site.array != ArrayId::NONE => Some(site.index),
             FrameId::NONE => None,
-            frame => (machine.program[machine.arena[frame].id].kind != StructKind::Alias).then_some(site.field.into()),
+            frame => (machine.def_of(frame).kind != StructKind::Alias).then_some(site.field.into()),
         };
         outwards(machine, &value.child.site).filter_map(step).collect()
     });

@@ -90,8 +90,7 @@ pub(super) fn can_pad(window: &Window) -> bool {
 
 /// The field that a site is in.
 pub(super) fn field_at<'a>(machine: &Machine<'a, '_>, site: &Site) -> Option<&'a Field> {
-    let frame = (site.frame != FrameId::NONE).then(|| &machine.arena[site.frame])?;
-    machine.program[frame.id].fields.get(site.field as usize)
+    (site.frame != FrameId::NONE).then(|| machine.def_of(site.frame))?.fields.get(site.field as usize)
 }
 
 /// The shape of the field or the item at a site.
@@ -152,9 +151,9 @@ pub(super) fn is_run(machine: &mut Machine, site: &Site) -> bool {
 pub(super) fn outwards<'m>(machine: &'m Machine, site: &Site) -> impl Iterator<Item = Site> + 'm {
     std::iter::successors(Some(*site), |site| {
         if site.array != ArrayId::NONE {
-            Some(machine.arena[site.array].site)
+            Some(machine.array_site(site.array))
         } else {
-            (site.frame != FrameId::NONE).then(|| machine.arena[site.frame].site)
+            (site.frame != FrameId::NONE).then(|| machine.frame_site(site.frame))
         }
     })
 }
@@ -168,7 +167,7 @@ impl Seat {
         let mut hasher = DefaultHasher::new();
         if site.frame != FrameId::NONE {
             let area = Area::of_frame(machine, site.frame);
-            (area.buffer, area.start, machine.arena[site.frame].id, site.field).hash(&mut hasher);
+            (area.buffer, area.start, machine.struct_id(site.frame), site.field).hash(&mut hasher);
         }
         for item in outwards(machine, site).take_while(|site| site.array != ArrayId::NONE) {
             item.index.hash(&mut hasher);
@@ -233,10 +232,10 @@ pub(super) fn fill_at(machine: &Machine, site: &Site) -> u8 {
     let stated = |site: Site| {
         let own = shape_at(machine, &site).and_then(|shape| program.hint(shape, |hints| hints.fill));
         let is_field = site.array == ArrayId::NONE && site.frame != FrameId::NONE;
-        own.or_else(|| is_field.then(|| program[machine.arena[site.frame].id].fill)?)
+        own.or_else(|| is_field.then(|| machine.def_of(site.frame).fill)?)
     };
     let nearest = program.has_inner_fills.then(|| outwards(machine, site).find_map(stated)).flatten();
-    nearest.unwrap_or(program[machine.arena[site.scope].unit].fill)
+    nearest.unwrap_or(program[machine.scope(site.scope).unit].fill)
 }
 
 /// Whether the value of a field can choose a codec anywhere.

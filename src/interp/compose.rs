@@ -1,8 +1,8 @@
 //! Values that are put together and not read, so that expressions can see a file before it exists.
 
-use super::arena::{Array, ArrayId, Frame, FrameId, Link, Scope, ScopeId, Site, SlotId, Stream, StreamId};
+use super::arena::{Array, ArrayId, Frame, FrameId, Link, OwnedId, Scope, ScopeId, Site, SlotId, Stream, StreamId};
 use super::{BufferId, Datum, Machine, Node, Val};
-use crate::ir::{Expr, Parent, Root, ShapeId, StructId, UnitId};
+use crate::ir::{Endian, Expr, Parent, Root, ShapeId, StructId, UnitId};
 
 impl Machine<'_, '_> {
     pub(crate) fn new_stream(&mut self, buffer: BufferId, start: u64, end: u64) -> StreamId {
@@ -65,6 +65,28 @@ impl Machine<'_, '_> {
             self.arena[copy].site.scope = new.scope;
         }
         copy
+    }
+
+    pub(crate) fn stream_mut(&mut self, stream: StreamId) -> &mut Stream {
+        &mut self.arena[stream]
+    }
+
+    /// Sets the data that a whole schema's addresses count in.
+    pub(crate) fn set_data(&mut self, scope: ScopeId, stream: StreamId) {
+        self.arena[scope].stream = stream;
+    }
+
+    pub(crate) fn set_endian(&mut self, frame: FrameId, endian: Endian) {
+        self.arena[frame].site.endian = endian;
+    }
+
+    pub(crate) fn set_end(&mut self, frame: FrameId, end: u64) {
+        self.arena[frame].end = end;
+    }
+
+    /// Keeps text or bytes that lie in no buffer.
+    pub(crate) fn own(&mut self, datum: Datum) -> OwnedId {
+        self.arena.add(datum)
     }
 
     pub(crate) fn set_field(&mut self, frame: FrameId, index: u32, node: Node) {

@@ -10,6 +10,7 @@ mod detect;
 pub(crate) mod emit;
 mod eval;
 mod fault;
+mod inspect;
 mod journal;
 mod limits;
 mod memory;

@@ -92,7 +92,7 @@ fn editables<'d>(document: &'d Document<'d>) -> Result<Vec<Value<'d>>> {
     for node in holders.chain([document.root().child.node]) {
         let Val::Struct(frame) = node.val else { continue };
         document.run(|machine| {
-            let children = slots(machine.arena[frame].id).map(|(index, _)| machine.any_field(frame, index, Keep::Yes));
+            let children = slots(machine.struct_id(frame)).map(|(index, _)| machine.any_field(frame, index, Keep::Yes));
             found.extend(children.map(|child| Value { document, child }));
         });
     }
@@ -104,7 +104,7 @@ fn path<'d>(document: &'d Document<'d>, site: &Site) -> Vec<Step<'d>> {
         let step = |site: Site| match site.frame {
             _ if site.array != ArrayId::NONE => Some(Step::Item(site.index)),
             FrameId::NONE => None,
-            frame if machine.program[machine.arena[frame].id].kind == StructKind::Alias => None,
+            frame if machine.def_of(frame).kind == StructKind::Alias => None,
             _ => field_at(machine, &site).filter(|field| !field.inline).map(|field| Step::Field(&field.name)),
         };
         outwards(machine, site).filter_map(step).collect()

@@ -97,7 +97,7 @@ fn sort(source: &Document, options: &Options, mut bytes: Vec<u8>) -> Result<Vec<
 fn check_sorted(before: &Document, after: &Document, sorted: &Disorder) -> Result<()> {
     let is_unsorted = disorders(after)?.iter().any(|disorder| disorder.shape == sorted.shape);
     if is_unsorted || crate::edit::errors(after).len() > crate::edit::errors(before).len() {
-        let path = before.run(|machine| machine.path(&machine.arena[sorted.array].site));
+        let path = before.run(|machine| machine.path(&machine.array_site(sorted.array)));
         let refusal = Refusal::new("its items cannot be moved into the order of their keys");
         return Err(refusal.with_help("give them in that order").about(&path));
     }
@@ -111,8 +111,8 @@ fn disorders(document: &Document) -> Result<Vec<Disorder>> {
 
 fn disorder(machine: &mut Machine, reading: &Reading) -> Option<Disorder> {
     let Val::Array(array) = reading.node.val else { return None };
-    let (key, site) = (machine.array_shape(array)?.key.as_ref()?, machine.arena[array].site);
-    let length = machine.arena[array].length;
+    let (key, site) = (machine.array_shape(array)?.key.as_ref()?, machine.array_site(array));
+    let length = machine.array_length(array);
     let key_of = |index| {
         let item = machine.item(array, index, Keep::Yes);
         let item = Datum::Node(machine.follow(item, Keep::Yes));
@@ -130,7 +130,7 @@ fn disorder(machine: &mut Machine, reading: &Reading) -> Option<Disorder> {
 
 fn reorder(reviser: &mut Reviser, Disorder { array, order, twins, .. }: &Disorder) -> Result<()> {
     let (array, writer) = (*array, &mut reviser.writer);
-    let site = writer.run(|machine| machine.arena[array].site);
+    let site = writer.run(|machine| machine.array_site(array));
     let path = |index| writer.run(|machine| machine.path(&Site { array, index, ..site }));
     if let Some([first, second]) = *twins {
         let refusal = Refusal::new(format!("it has the same key as `{}`", path(first)));

@@ -90,7 +90,7 @@ fn correction<'d>(
     formula: &Expr,
 ) -> Result<Result<Option<Correction<'d>>>> {
     let value = value_at(document, reading.node, reading.site);
-    document.run(|machine| machine.arena[reading.site.stream].position = reading.end);
+    document.run(|machine| machine.stream_mut(reading.site.stream).position = reading.end);
     let right = evaluate(document, formula, &reading.site, Datum::Node(reading.node)).map(tree_of);
     Sites::check_limits(document)?;
     let is_stale = |right: &TreeBuf| !is_worked_out(value) && !is_same(value, right.root());

@@ -47,7 +47,7 @@ impl Sites<'_> {
     fn visit(&mut self, machine: &mut Machine, child: &Child) -> Flow {
         let site = child.site;
         let node = match machine.follow(child.stored, Keep::Yes) {
-            Node { val: Val::Fault(fault), .. } => machine.arena[fault].found,
+            Node { val: Val::Fault(fault), .. } => machine.found(fault),
             Node { val: Val::Absent | Val::Skipped(_), .. } => None,
             node => Some(node),
         };
@@ -69,7 +69,7 @@ impl Sites<'_> {
     }
 
     fn visit_typedef(&mut self, machine: &mut Machine, frame: FrameId) {
-        let fields = &machine.program[machine.arena[frame].id].fields;
+        let fields = &machine.def_of(frame).fields;
         let leads = self.leads;
         for (index, field) in
             (0..).zip(fields).filter(|(_, field)| field.role != Role::Param && leads[field.shape.0 as usize])
@@ -86,10 +86,9 @@ impl Sites<'_> {
 fn typedef_frame(machine: &Machine, node: &Node, id: StructId) -> Option<FrameId> {
     let first = machine.site_of(node).map_or(node.home, |site| site.frame);
     let frames =
-        std::iter::successors(Some(first), |&frame| (frame != FrameId::NONE).then(|| machine.arena[frame].site.frame));
-    let is_typedef =
-        |&frame: &FrameId| frame != FrameId::NONE && machine.program[machine.arena[frame].id].kind == StructKind::Alias;
-    frames.take_while(is_typedef).find(|&frame| machine.arena[frame].id == id)
+        std::iter::successors(Some(first), |&frame| (frame != FrameId::NONE).then(|| machine.frame_site(frame).frame));
+    let is_typedef = |&frame: &FrameId| frame != FrameId::NONE && machine.def_of(frame).kind == StructKind::Alias;
+    frames.take_while(is_typedef).find(|&frame| machine.struct_id(frame) == id)
 }
 
 /// Reachability, from the shapes that are sought back to all that hold them.

@@ -25,7 +25,7 @@ enum Item {
 impl<'a> Reviser<'a> {
     pub(super) fn array(&mut self, old: Value<'a>, id: ArrayId, site: &Site, tree: Tree<'a>) -> Result<Node> {
         let Some(shape) = self.writer.run(|machine| machine.array_shape(id)) else { return Ok(old.child.stored) };
-        let mut inside = self.writer.run(|machine| machine.arena[id].site);
+        let mut inside = self.writer.run(|machine| machine.array_site(id));
         if inside.frame == old.child.site.frame {
             (inside.frame, inside.scope) = (site.frame, site.scope);
         }
@@ -89,10 +89,10 @@ impl<'a> Reviser<'a> {
         order: &[Item],
         tree: Tree<'a>,
     ) -> Result<()> {
-        let site = self.writer.run(|machine| machine.arena[id].site);
+        let site = self.writer.run(|machine| machine.array_site(id));
         let areas: Option<Vec<Area>> = self
             .writer
-            .run(|machine| (0..machine.arena[id].length).map(|index| item_area(machine, id, index)).collect());
+            .run(|machine| (0..machine.array_length(id)).map(|index| item_area(machine, id, index)).collect());
         let areas = areas.ok_or_else(|| {
             self.refuse(old, tree, Refusal::new("items cannot come or go, since one of them cannot be read"))
         })?;
@@ -154,7 +154,7 @@ impl<'a> Reviser<'a> {
 
 fn ends_inside_a_byte(machine: &mut Machine, mut node: Node) -> bool {
     while let Val::Struct(frame) = node.val {
-        let fields = &machine.program[machine.arena[frame].id].fields;
+        let fields = &machine.def_of(frame).fields;
         let Some(last) = fields.iter().rposition(|field| field.role == Role::Stored) else { break };
         node = machine.field(frame, last as u32, Keep::Yes);
     }

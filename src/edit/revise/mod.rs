@@ -173,7 +173,7 @@ impl<'a> Reviser<'a> {
 
     fn record(&mut self, old: Value<'a>, frame: FrameId, site: &Site, tree: Tree<'a>) -> Result<Node> {
         let program = self.writer.program;
-        let def = self.writer.run(|machine| &program[machine.arena[frame].id]);
+        let def = self.writer.run(|machine| machine.def_of(frame));
         if !tree.is_map() {
             return Err(self.refuse(old, tree, tree::expected(&format!("the fields of `{}`", def.name), tree)));
         }

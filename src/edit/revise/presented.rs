@@ -20,7 +20,7 @@ pub(in crate::edit) fn source_of(value: Value) -> Option<Value> {
         return None;
     }
     value.document.run(|machine| {
-        let def = &machine.program[machine.arena[node.home].id];
+        let def = machine.def_of(node.home);
         let (last, helpers) = def.fields.split_last().filter(|_| def.kind == StructKind::Alias)?;
         let mut stored = (0..).zip(helpers).filter(|(_, field)| field.role == Role::Stored);
         let child = machine.any_field(node.home, stored.next()?.0, Keep::Yes);
@@ -35,7 +35,7 @@ pub(in crate::edit) fn source_of(value: Value) -> Option<Value> {
 impl<'a> Reviser<'a> {
     pub(super) fn presented(&mut self, old: Value<'a>, source: Value<'a>, tree: Tree<'a>) -> Result<Node> {
         let frame = source.child.site.frame;
-        let def = self.writer.run(|machine| &machine.program[machine.arena[frame].id]);
+        let def = self.writer.run(|machine| machine.def_of(frame));
         let Some(hints) = inverse_of(self.writer.program, def) else {
             self.searched.insert(&def.name);
             return self.search(old, source, tree);
@@ -89,7 +89,7 @@ fn shown_for<'d>(old: Value<'d>, frame: FrameId, stored: &[(u32, Node)]) -> Valu
     let node = old.document.run(|machine| {
         let site = machine.inside(frame);
         let (program, copy) = (machine.program, machine.copy_frame(frame, &site, &site));
-        let fields = &program[machine.arena[copy].id].fields;
+        let fields = &machine.def_of(copy).fields;
         for (index, _) in
             (0..).zip(fields).filter(|(_, field)| field.role == Role::Lazy && is_computed(program, field.shape))
         {

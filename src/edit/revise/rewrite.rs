@@ -82,9 +82,9 @@ pub(in crate::edit) fn place_of(machine: &mut Machine, site: &Site) -> Option<Ol
 
 /// The bytes that an item takes in its array.
 pub(in crate::edit) fn item_area(machine: &mut Machine, array: ArrayId, index: u64) -> Option<Area> {
-    let (record, size) = (&machine.arena[array], machine.program[machine.array_shape(array)?.item].size);
-    let (buffer, start) = (machine.arena[record.site.stream].buffer, record.places.cursor(index)?.position());
-    let end = size.map(|size| start + size).or(record.places.cursor(index + 1).map(|next| next.position()));
+    let size = machine.program[machine.array_shape(array)?.item].size;
+    let (buffer, start) = (machine.stream(machine.array_site(array).stream).buffer, machine.item_start(array, index)?);
+    let end = size.map(|size| start + size).or(machine.item_start(array, index + 1));
     Some(Area::new(buffer, start, end.unwrap_or_else(|| machine.item(array, index, Keep::Yes).end)))
 }
 
@@ -93,7 +93,7 @@ fn seat_area(machine: &mut Machine, site: &Site) -> Option<Area> {
     if site.array != ArrayId::NONE {
         return item_area(machine, site.array, site.index);
     }
-    let (holder, def) = (Area::of_frame(machine, site.frame), &machine.program[machine.arena[site.frame].id]);
+    let (holder, def) = (Area::of_frame(machine, site.frame), machine.def_of(site.frame));
     let mut area = holder.point(holder.start);
     for (index, field) in (0..=site.field).zip(&def.fields) {
         let start = field.offset.filter(|_| def.size.is_some()).map_or(area.end, |offset| holder.start + offset);

@@ -29,7 +29,7 @@ pub(super) fn unsolved(document: &Document, rule: &Rule) -> String {
 /// A rule's expression as the schema has it, unless its field has several that may be meant.
 fn written(document: &Document, rule: &Rule) -> Option<String> {
     let frame = Some(rule.site.frame).filter(|&frame| frame != FrameId::NONE)?;
-    let field = &document.schema.program()[document.run(|machine| machine.arena[frame].id)].fields;
+    let field = &document.schema.program()[document.run(|machine| machine.struct_id(frame))].fields;
     let all = &field.get(rule.site.field as usize)?.amounts;
     let named = |noun: &str| Vec::from_iter(all.iter().filter(|(own, _)| **own == *noun).map(|(_, span)| span));
     // The size of text or bytes is written as their count.

@@ -237,7 +237,7 @@ impl Solver<'_, '_> {
         let Format::Typedef(frame) = cell.format else {
             return cell.check(value, &program[cell.shape].label).and_then(|()| self.draft.store(cell, value));
         };
-        let hints = inverse_of(program, &program[document.run(|machine| machine.arena[frame].id)]);
+        let hints = inverse_of(program, &program[document.run(|machine| machine.struct_id(frame))]);
         for (slot, expr) in hints.into_iter().flat_map(|hints| &hints.inverse) {
             let child = document.run(|machine| machine.any_field(frame, *slot, Keep::Yes));
             self.store_all(Value { document, child }, evaluate(document, expr, &child.site, Datum::Int(value))?)?;

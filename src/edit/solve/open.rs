@@ -148,7 +148,7 @@ impl Opener<'_, '_, '_> {
             Selected::Computed(_) => return None,
         };
         let node = match self.machine.follow(node, Keep::Yes) {
-            Node { val: Val::Fault(fault), .. } => self.machine.arena[fault].found?,
+            Node { val: Val::Fault(fault), .. } => self.machine.found(fault)?,
             node => node,
         };
         node.val.number()?;
@@ -158,7 +158,7 @@ impl Opener<'_, '_, '_> {
         let program = self.machine.program;
         if node.home != site.frame && node.home != FrameId::NONE && site.field != u32::MAX {
             // The value of a typedef is opened where that has its `let`.
-            let def = &program[self.machine.arena[node.home].id];
+            let def = self.machine.def_of(node.home);
             if let (StructKind::Alias, Some(last)) = (def.kind, def.fields.last())
                 && let ShapeKind::Value(value) = &program[last.shape].kind
             {
@@ -172,7 +172,7 @@ impl Opener<'_, '_, '_> {
             let ShapeKind::Struct { args, .. } = &program[*self.context.calls.get(&site.frame)?].kind else {
                 return None;
             };
-            let outer = self.machine.arena[site.frame].site;
+            let outer = self.machine.frame_site(site.frame);
             return self.term(args.get(site.field as usize)?, &outer);
         }
         match layers(self.machine, &site).pop()? {

@@ -136,7 +136,7 @@ impl Ruler<'_, '_, '_> {
 
     fn count(&mut self, array: &ir::Array, reading: &Reading) -> Option<()> {
         let Val::Array(id) = reading.node.val else { return None };
-        let (length, mut area) = (self.machine.arena[id].length, Area::taken(reading));
+        let (length, mut area) = (self.machine.array_length(id), Area::taken(reading));
         let said = match &array.length {
             Length::Count(count) => self.term(count, reading)?,
             Length::Each(Expr::Range(from, to)) => {
@@ -204,7 +204,7 @@ impl Ruler<'_, '_, '_> {
             Unpack::Custom(_) => return None,
         };
         let (said, content) =
-            (self.term(size, reading)?, self.draft.whole(self.machine.arena[inner.site.stream].buffer));
+            (self.term(size, reading)?, self.draft.whole(self.machine.stream(inner.site.stream).buffer));
         self.rule(said, Term::length(content), "unpacked size", reading, None)
     }
 
@@ -224,14 +224,14 @@ impl Ruler<'_, '_, '_> {
         let table = pointer.index.as_ref().and_then(|index| self.machine.eval_plain(index, site).ok());
         if let Some(Datum::Node(Node { val: Val::Array(table), buffer, .. })) = table {
             let stride = self.machine.program[self.machine.array_shape(table)?.item].size.filter(|&size| size > 0)?;
-            let start = self.machine.arena[table].places.cursor(0)?.position();
-            let table = Area::new(buffer, start, start + self.machine.arena[table].length * stride);
+            let start = self.machine.item_start(table, 0)?;
+            let table = Area::new(buffer, start, start + self.machine.array_length(table) * stride);
             let run = Area { is_run: true, ..Area::taken(target) };
             let real = Term::offset(run, table).and(BinaryOp::Divide, Term::Constant(stride.into()));
             return self.lead(said, real, "item number", slot, target);
         }
         self.target(target, Some((slot, &said)));
-        let scope = &self.machine.arena[site.scope];
+        let scope = self.machine.scope(site.scope);
         let loaded_at = if scope.stream == self.context.host(site.stream) { scope.base } else { 0 };
         if let Some(base) = &pointer.base {
             said = said.and(BinaryOp::Add, self.term(base, slot)?);
@@ -245,7 +245,7 @@ impl Ruler<'_, '_, '_> {
     /// The padding at the end of a struct that has no fixed size.
     fn record(&mut self, reading: &Reading, last: Option<Reading>) -> Option<()> {
         let Val::Struct(frame) = reading.node.val else { return None };
-        let (def, area) = (&self.machine.program[self.machine.arena[frame].id], Area::taken(reading));
+        let (def, area) = (self.machine.def_of(frame), Area::taken(reading));
         let last = last.filter(|last| last.site.frame == frame && area.contains(Area::taken(last)));
         let rest = last.map(|last| area.part(last.end, area.end));
         match &def.stride {
@@ -261,7 +261,7 @@ impl Ruler<'_, '_, '_> {
     /// A value with its links followed, even if it fails its check.
     fn found_at(&mut self, reading: &Reading) -> Option<Node> {
         match self.machine.follow(reading.node, Keep::Yes) {
-            Node { val: Val::Fault(fault), .. } => self.machine.arena[fault].found,
+            Node { val: Val::Fault(fault), .. } => self.machine.found(fault),
             node => Some(node),
         }
     }

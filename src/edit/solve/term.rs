@@ -167,9 +167,9 @@ impl Term {
 /// Whether a struct holds the one that `site` is in. An edited struct is a copy, so they are told by their places.
 fn is_around(machine: &Machine, frame: FrameId, site: &Site) -> bool {
     let place = |frame: FrameId| {
-        (frame != FrameId::NONE).then(|| (machine.arena[frame].id, Area::of_frame(machine, frame).start))
+        (frame != FrameId::NONE).then(|| (machine.struct_id(frame), Area::of_frame(machine, frame).start))
     };
     let is_it = |other: FrameId| place(other) == place(frame);
     !is_it(site.frame)
-        && (is_it(machine.arena[site.scope].root) || outwards(machine, site).any(|site| is_it(site.frame)))
+        && (is_it(machine.scope(site.scope).root) || outwards(machine, site).any(|site| is_it(site.frame)))
 }

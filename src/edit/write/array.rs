@@ -27,7 +27,7 @@ impl<'a> Writer<'a> {
     pub(in crate::edit) fn implied_length(&self, site: &Site, wanted: Wanted) -> Option<usize> {
         let (Wanted::Missing(map) | Wanted::Hidden(map)) = wanted else { return None };
         let frame = Some(site.frame).filter(|_| site.array == ArrayId::NONE)?;
-        let fields = self.run(|machine| &self.program[machine.arena[frame].id].fields);
+        let fields = self.run(|machine| &machine.def_of(frame).fields);
         let length_of = |field: &Field| match &self.program[self.program.placeless(field.shape)].kind {
             ShapeKind::Array(array) => Some(&array.length),
             _ => None,

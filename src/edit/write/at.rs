@@ -29,7 +29,7 @@ impl<'a> Writer<'a> {
         };
         // A view on the start of a struct that is written apart goes wherever that struct does.
         let (holder, home) =
-            self.run(|machine| (Area::of_frame(machine, site.frame), machine.arena[site.frame].site.stream));
+            self.run(|machine| (Area::of_frame(machine, site.frame), machine.frame_site(site.frame).stream));
         if matches!((offset, data), (Some(Expr::Start), None)) && self.context.host(home) != home {
             self.draft.embed(target.buffer, holder)?;
             self.journal.last = Some(target);
@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
         self.run(|machine| match (machine.plain(value.clone()), value) {
             (Datum::Null, _) => Ok(None),
             (Datum::Stream(stream), _) => Ok(Some(stream)),
-            (Datum::Node(Node { val: Val::Struct(frame), .. }), _) => Ok(Some(machine.arena[frame].site.stream)),
+            (Datum::Node(Node { val: Val::Struct(frame), .. }), _) => Ok(Some(machine.frame_site(frame).stream)),
             (_, Datum::Node(node)) if node.has_bytes() => {
                 Ok(Some(machine.new_stream(node.buffer, node.start, node.end)))
             }

@@ -8,7 +8,7 @@ use crate::interp::{FrameId, Site};
 
 impl Writer<'_> {
     pub(in crate::edit) fn cursor(&self, site: &Site) -> Area {
-        let stream = self.run(|machine| machine.arena[site.stream]);
+        let stream = self.run(|machine| machine.stream(site.stream));
         Area::new(stream.buffer, stream.position, stream.position)
     }
 
@@ -21,7 +21,7 @@ impl Writer<'_> {
     pub(super) fn seek(&mut self, site: &Site, position: u64) -> Result<()> {
         self.draft.extend(self.cursor(site).buffer, position)?;
         self.run(|machine| {
-            let stream = &mut machine.arena[site.stream];
+            let stream = machine.stream_mut(site.stream);
             (stream.position, stream.spare_bits, stream.end) = (position, 0, stream.end.max(position));
         });
         Ok(())

@@ -31,7 +31,7 @@ impl<'a> Writer<'a> {
         self.drain(earlier, false)?;
         let placements = self.open.remove(&stream).unwrap_or_default();
         let data = self.lay_out(self.run(|machine| Area::of_stream(machine, stream)), placements)?;
-        self.run(|machine| machine.arena[stream].end = data.end);
+        self.run(|machine| machine.stream_mut(stream).end = data.end);
         Ok((node, data))
     }
 

@@ -145,7 +145,7 @@ impl<'a> Writer<'a> {
         self.referents.start_from(tree);
         self.enclose(Area::new(sheet, 0, 0), |this, stream| {
             let site = Site { stream, ..outer };
-            this.run(|machine| machine.arena[site.scope].stream = stream);
+            this.run(|machine| machine.set_data(site.scope, stream));
             this.seek(&site, offset)?;
             let node = this.record(shape, Root::Own, &site, Wanted::Given(tree))?;
             this.note(shape, &site, node, offset);
@@ -234,7 +234,7 @@ impl<'a> Writer<'a> {
             Wanted::Missing(map) => {
                 let name = self.run(|machine| field_at(machine, site)).map_or("", |field| &field.name);
                 let keys = map.parts().filter_map(Tree::name);
-                let fields = self.run(|machine| &machine.program[machine.arena[site.frame].id].fields);
+                let fields = self.run(|machine| &machine.def_of(site.frame).fields);
                 let strangers = keys.filter(|key| fields.iter().all(|field| field.name != *key));
                 let refusal = Refusal::new("the tree has no value for it");
                 match crate::error::source::closest(name, strangers) {

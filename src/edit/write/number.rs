@@ -73,10 +73,10 @@ impl<'a> Writer<'a> {
             }
             ShapeKind::Bits { count, .. } => {
                 let count = self.run(|machine| machine.eval_size(count, site, "count")).unwrap_or(0).min(64);
-                let spare = u64::from(self.run(|machine| machine.arena[site.stream].spare_bits));
+                let spare = u64::from(self.run(|machine| machine.stream(site.stream).spare_bits));
                 let fresh = self.skip(site, count.saturating_sub(spare).div_ceil(8))?;
                 spare_bits = (spare + fresh.len() * 8 - count) as u8;
-                self.run(|machine| machine.arena[site.stream].spare_bits = spare_bits);
+                self.run(|machine| machine.stream_mut(site.stream).spare_bits = spare_bits);
                 fresh.part(fresh.start - u64::from(spare > 0), fresh.end)
             }
             _ => self.skip(site, self.program[stored].size.unwrap_or(0))?,

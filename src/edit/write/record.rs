@@ -45,7 +45,7 @@ impl<'a> Writer<'a> {
         if let Some(order) = &def.endian {
             let inside = self.run(|machine| machine.inside(frame));
             let endian = self.decide(order, &inside, wanted, |machine| machine.eval_endian(order, &inside))?;
-            self.run(|machine| machine.arena[frame].site.endian = endian);
+            self.run(|machine| machine.set_endian(frame, endian));
         }
         self.put_off_lazy_fields(frame, def, wanted);
         let mut last = Node::bare(Val::Absent);
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
             self.pad_to_size(frame, def, start.start, furthest)?;
         }
         let area = start.part(start.start, self.cursor(site).start);
-        self.run(|machine| machine.arena[frame].end = area.end);
+        self.run(|machine| machine.set_end(frame, area.end));
         Ok(if def.kind == StructKind::Alias { last } else { placed(Val::Struct(frame), shape, site, area) })
     }
 
@@ -157,7 +157,7 @@ impl<'a> Writer<'a> {
 
     /// A schema inside another takes the layout of the same name, or else the first of the same byte order.
     pub(super) fn unit(&mut self, unit: UnitId, inputs: &[Expr], site: &Site, wanted: Wanted<'a>) -> Result<Node> {
-        let outer = self.run(|machine| (machine.arena[site.scope].unit, machine.arena[site.scope].layout));
+        let outer = self.run(|machine| (machine.scope(site.scope).unit, machine.scope(site.scope).layout));
         let (outer, layouts) = (&self.program[outer.0].layouts[outer.1 as usize], &self.program[unit].layouts);
         let same_name = layouts.iter().position(|layout| layout.name == outer.name);
         let layout = same_name.or_else(|| layouts.iter().position(|layout| layout.endian == outer.endian)).unwrap_or(0);

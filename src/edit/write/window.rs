@@ -184,6 +184,6 @@ impl<'a> Writer<'a> {
             Some(encoding) => Datum::Text(encoding.decode(content).unwrap_or_default().into()),
             None => Datum::Bytes(content.into()),
         };
-        placed(Val::Owned(self.run(|machine| machine.arena.add(datum))), id, site, area)
+        placed(Val::Owned(self.run(|machine| machine.own(datum))), id, site, area)
     }
 }

@@ -84,7 +84,7 @@ impl Scan<'_, '_> {
     fn fields(&mut self, value: Value, said: Said, depth: u64) -> u64 {
         let (node, document) = (value.child.node, value.document);
         let Val::Struct(frame) = node.val else { return Residues::BLANK };
-        let (def, last) = document.run(|machine| (&machine.program[machine.arena[frame].id], machine.arena[frame].end));
+        let def = document.run(|machine| machine.def_of(frame));
         let between = |start: u64, end: u64| of_bytes(document.memory.slice(node.buffer, start, end.max(start)));
         let (mut sum, mut end) = (Residues::BLANK, node.start);
         // A hidden field that lies elsewhere is a view on bytes that stay where they are.
@@ -109,6 +109,6 @@ impl Scan<'_, '_> {
             sum = mix(sum, index, self.value(Value { child, ..value }, said, depth + 1));
         }
         // The rest of a window is not the struct's: the targets of its pointers may lie there.
-        mix(sum, "after", between(end, def.size.map_or(last, |size| node.start + size)))
+        mix(sum, "after", between(end, def.size.map_or(end, |size| node.start + size)))
     }
 }
