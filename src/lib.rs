@@ -37,10 +37,28 @@
 //! Values are read when they are asked for. One that does not fit is a [`Kind::Error`] in its place,
 //! and all that does not depend on it can still be read. [`Limits`] bounds what a file can cost.
 //!
+//! | to | use |
+//! |---|---|
+//! | load schemas with no file system | [`Loader`] |
+//! | keep a document, or send it to another thread | [`OwnedDocument`], [`Value::bookmark`] |
+//! | go through values | [`Value::get`], [`Value::items`], [`Value::entries`], [`Value::visit`] |
+//! | read into your own types | [`Value::deserialize`]; [`Value::table`] for numeric libraries |
+//! | write text | [`Value::write`], or any serde format |
+//! | open the formats inside a format | [`Options::deep`] |
+//! | compare | [`Value::diff`] |
+//! | edit | [`Schema::set`], [`Schema::encode`] |
+//! | start a schema from a C header or a wiki | [`Imported`] |
+//! | show errors your own way | [`SchemaError::mistakes`], [`Schema::locate`] |
+//!
 //! # Features
 //!
-//! `cli`, which is on by default, builds the `decode` program and adds `Schema::set` and
-//! `Schema::encode`. To decode only, set `default-features = false`.
+//! | feature | adds |
+//! |---|---|
+//! | `cli`, on by default | the `decode` program and its crates, and `threads` |
+//! | `threads` | long arrays and diffs use all cores |
+//!
+//! With neither, the library also builds for `wasm32-unknown-unknown`. The stack cannot grow there, so values nest
+//! at most 200 levels deep.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -49,15 +67,12 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
-#[cfg(feature = "cli")]
 mod author;
 mod bytes;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
 mod compare;
-#[cfg(feature = "cli")]
 mod edit;
 mod error;
 #[cfg(all(feature = "cli", any(fuzzing, test)))]
@@ -65,17 +80,20 @@ mod error;
 pub mod fuzz;
 mod interp;
 mod ir;
-#[cfg(feature = "cli")]
 mod output;
 mod pool;
 mod schema;
+mod stack;
 mod value;
 
-pub use api::{Document, Items, Value};
-#[cfg(feature = "cli")]
+pub use api::{Bookmark, Diff, DiffOptions, Document, Items, OwnedDocument, Table, Value, Visitor};
+pub use author::import::{ImportError, Imported, Width as PointerWidth};
+pub use compare::diff::{Change, Op, Side};
 pub use edit::Edited;
-pub use error::{DataError, Error, ErrorDetails, SchemaError};
-pub use interp::Limits;
+pub use error::source::Location;
+pub use error::{DataError, Error, ErrorDetails, Mistake, SchemaError};
+pub use interp::{Flow, Limits};
+pub use output::{Format, Style};
 pub use schema::Schema;
 pub use schema::load::Loader;
-pub use value::{InputFile, Kind, Options};
+pub use value::{Column, InputFile, Key, Kind, Options, Problems, Storage};

@@ -1,6 +1,11 @@
 //! The public API, with no command line.
 
-use schema_decode::{Kind, Limits, Options, Schema, Value};
+#[path = "library/serde.rs"]
+mod serde_formats;
+#[path = "library/streams.rs"]
+mod streams;
+
+use schema_decode::{Format, Kind, Limits, Options, Schema, Style, Value};
 
 fn schema(types: &str) -> Schema {
     Schema::parse(&format!("format: test\ntypes:\n  {types}\n")).unwrap()
@@ -19,6 +24,12 @@ fn limited(change: impl FnOnce(&mut Limits)) -> Options<'static> {
     let mut options = Options::default();
     change(&mut options.limits);
     options
+}
+
+fn text(value: Value, format: Format) -> String {
+    let mut out = Vec::new();
+    _ = value.write(format, Style::default(), &mut out).unwrap();
+    String::from_utf8(out).unwrap()
 }
 
 #[track_caller]

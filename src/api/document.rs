@@ -42,6 +42,13 @@ pub struct Document<'d> {
     largest_growth: Cell<u64>,
 }
 
+/// A [`Value`] that borrows nothing, to be kept beside its document. [`Document::at`] gives the value back.
+#[derive(Copy, Clone)]
+pub struct Bookmark {
+    pub(super) document: u64,
+    pub(super) handle: Handle,
+}
+
 /// A value apart from its document.
 #[derive(Copy, Clone)]
 pub(super) struct Handle {
@@ -81,6 +88,11 @@ impl<'d> Document<'d> {
         let text = self.routes.borrow_mut().intern(expression);
         self.remember(text, answer);
         Ok(self.reached(Route::ROOT, Step::Query(text), answer))
+    }
+
+    /// The value that a bookmark was made of. None if that was in another document, even a clone.
+    pub fn at(&self, bookmark: Bookmark) -> Option<Value<'_>> {
+        (bookmark.document == self.id).then_some(Value { document: self, handle: bookmark.handle })
     }
 
     fn remember(&self, query: u64, answer: Child) {

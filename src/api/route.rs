@@ -36,6 +36,10 @@ pub(super) struct Routes {
 impl Route {
     pub(super) const ROOT: Route = Route { before: None, length: 0, bytes: [0; ROOM] };
 
+    pub(super) fn is_root(&self) -> bool {
+        self.length == 0
+    }
+
     fn own_steps(&self) -> impl DoubleEndedIterator<Item = Step> {
         self.bytes[..self.length.into()].split_inclusive(|byte| byte & 0x80 == 0).map(|bytes| {
             let code = bytes.iter().rev().fold(0, |code, byte| code << 7 | u128::from(byte & 0x7F));

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Document;
 use super::document::Handle;
 use super::route::Step;
+use super::{Bookmark, Document};
 use crate::value::{self, Kind};
 
 /// One value of a [`Document`]. A pointer stands for its target.
@@ -76,6 +76,11 @@ impl<'d> Value<'d> {
     /// Its type as the schema writes it, such as `u16`, `Point[]` or `Point*`.
     pub fn type_name(&self) -> Cow<'d, str> {
         self.with(|value| value.type_name())
+    }
+
+    /// What finds it again, with no borrow of the document meanwhile.
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { document: self.document.id, handle: self.handle }
     }
 
     pub(super) fn with<R>(&self, work: impl FnOnce(value::Value<'d>) -> R) -> R {

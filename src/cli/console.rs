@@ -6,6 +6,7 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 
 use super::failure::{Failure, Outcome, Status};
+use super::glossary::GLOSSARY;
 use crate::output::report::Report;
 use crate::output::text::escaped;
 
@@ -54,7 +55,7 @@ impl Console {
     }
 
     pub(super) fn report(self, report: &Report) {
-        self.write_error(&report.render(self.has_colour(&io::stderr())));
+        self.write_error(&report.reworded(GLOSSARY).render(self.has_colour(&io::stderr())));
     }
 
     pub(super) fn warn(self, message: String) {

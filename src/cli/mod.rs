@@ -10,6 +10,7 @@ mod extension;
 mod failure;
 mod files;
 mod folder;
+mod glossary;
 mod idle_options;
 mod in_place;
 mod jq;

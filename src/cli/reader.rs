@@ -212,8 +212,7 @@ impl Opened<'_> {
     }
 
     pub(super) fn title(&self, document: &Document) -> Title {
-        let (schema, layout) = (self.schema.name().to_owned(), document.layout().to_owned());
-        Title { file: self.file.name.clone(), schema, layout, summary: document.summary() }
+        Title::of(document, &self.file.name)
     }
 
     /// What to say of an error in this file.

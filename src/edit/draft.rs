@@ -135,7 +135,7 @@ impl<'a> Draft<'a> {
         let most = self.memory.limits.unpacked;
         if length > most {
             let refusal = Refusal::new(format!("the data would be {length} bytes long, and the limit is {most}"));
-            return Err(refusal.with_help("if it is meant to be, raise the limit with `--max-unpacked`"));
+            return Err(refusal.with_help("if it is meant to be, raise the limit with `Limits::unpacked`"));
         }
         let bytes = self.bytes.entry(sheet).or_default();
         bytes.resize(bytes.len().max(length as usize), 0);

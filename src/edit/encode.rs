@@ -83,7 +83,7 @@ fn check_layout(schema: &Schema, original: &[u8], options: &Options) -> Result<(
     };
     match whole(options).is_none().then(|| whole(&Options { layout: None, ..options.clone() })).flatten() {
         Some(own) => Err(Refusal::new(format!("the original has the layout {own}, not {asked}"))
-            .with_help("to convert it, leave out `--like`")),
+            .with_help("to convert it, leave out the original of `Schema::encode`")),
         None => Ok(()),
     }
 }

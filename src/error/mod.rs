@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::error::source::{Diagnostic, Sources, Span};
+use crate::error::source::{Diagnostic, Location, Sources, Span};
 
 /// Why a schema could not be loaded or used.
 #[derive(Debug)]
@@ -31,6 +31,8 @@ pub enum Error {
         /// The cause.
         error: io::Error,
     },
+    /// The output could not be written.
+    Write(io::Error),
 }
 
 /// Every mistake in a schema or a query. It prints as one `file:line:column: message` line for each.
@@ -38,6 +40,18 @@ pub enum Error {
 pub struct SchemaError {
     pub(crate) sources: Sources,
     pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// One mistake of a [`SchemaError`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mistake<'e> {
+    /// What is wrong.
+    pub message: &'e str,
+    /// A likely fix.
+    pub help: Option<&'e str>,
+    /// Where it is written.
+    pub location: Option<Location<'e>>,
 }
 
 /// One value that could not be read.
@@ -56,7 +70,8 @@ pub struct ErrorDetails {
     pub help: Option<String>,
     /// Where the bytes in question start.
     pub offset: u64,
-    pub(crate) length: u64,
+    /// How many there are.
+    pub length: u64,
     /// The data that the offset counts in, unless that is the file being decoded.
     pub within: Option<String>,
     /// Some bytes around the offset, and where they start.
@@ -98,20 +113,30 @@ impl fmt::Display for Error {
             Error::Usage { message, help: None } => f.write_str(message),
             Error::Usage { message, help: Some(help) } => write!(f, "{message}: {help}"),
             Error::Io { path, error } => write!(f, "cannot read {}: {error}", path.display()),
+            Error::Write(error) => write!(f, "cannot write the output: {error}"),
         }
+    }
+}
+
+impl SchemaError {
+    /// The mistakes, in the order of the text.
+    pub fn mistakes(&self) -> impl Iterator<Item = Mistake<'_>> {
+        self.diagnostics.iter().map(|Diagnostic { span, message, help }| Mistake {
+            message,
+            help: help.as_deref(),
+            location: self.sources.locate(*span),
+        })
     }
 }
 
 impl fmt::Display for SchemaError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+        for (index, diagnostic) in self.mistakes().enumerate() {
             f.write_str(if index == 0 { "" } else { "\n" })?;
-            if let Some(file) = self.sources.get(diagnostic.span.file) {
-                let before = file.text.get(..diagnostic.span.start as usize).unwrap_or_default();
-                let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                write!(f, "{}:{}:{column}: ", file.name, before.matches('\n').count() + 1)?;
+            if let Some(Location { file, line, column, .. }) = diagnostic.location {
+                write!(f, "{file}:{line}:{column}: ")?;
             }
-            f.write_str(&diagnostic.message)?;
+            f.write_str(diagnostic.message)?;
             if let Some(help) = &diagnostic.help {
                 write!(f, " ({help})")?;
             }

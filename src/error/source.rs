@@ -22,6 +22,22 @@ impl Span {
     }
 }
 
+/// A place in the text of a schema, a query or a tree.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Location<'s> {
+    /// What messages call the text.
+    pub file: &'s str,
+    /// All of the text.
+    pub text: &'s str,
+    /// The bytes of it that are meant.
+    pub span: std::ops::Range<usize>,
+    /// The line that they start in, counted from 1.
+    pub line: usize,
+    /// The character of that line that they start at, counted from 1.
+    pub column: usize,
+}
+
 /// A text, under the name that messages show.
 #[derive(Clone, Debug)]
 pub(crate) struct SourceFile {
@@ -45,6 +61,13 @@ impl Sources {
 
     pub(crate) fn get(&self, id: FileId) -> Option<&SourceFile> {
         self.files.get(id.0 as usize)
+    }
+
+    pub(crate) fn locate(&self, span: Span) -> Option<Location<'_>> {
+        let (file, span) = (self.get(span.file)?, span.start as usize..span.end as usize);
+        let before = file.text.get(..span.start).unwrap_or_default();
+        let (line, column) = (before.matches('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count());
+        Some(Location { file: &file.name, text: &file.text, span, line: line + 1, column: column + 1 })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &SourceFile> {

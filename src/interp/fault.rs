@@ -121,7 +121,7 @@ impl Machine<'_, '_> {
 
     /// The same error, about the bytes of `place` if it has any.
     #[cold]
-    pub(super) fn moved_to(&mut self, fault: FaultId, site: &Site, place: &Node) -> FaultId {
+    pub(crate) fn moved_to(&mut self, fault: FaultId, site: &Site, place: &Node) -> FaultId {
         let Fault { error, cause, .. } = self.arena[fault].clone();
         let moved = self.fault_in(cause, site, place, error.message.clone());
         error.help.iter().fold(moved, |moved, help| self.advise(moved, help))

@@ -1,10 +1,10 @@
 //! Bounds on the work and the memory that a file or a schema can ask for.
 
-use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::fault::Cause;
 use super::{FaultId, Machine, Node, Site, Val};
+use crate::stack::{self, with_stack};
 
 /// Bounds on what one file may make the decoder do. Past one, the value is an error that names it.
 #[derive(Copy, Clone, Debug)]
@@ -37,34 +37,9 @@ const VALUES_PER_FIELD: u64 = 4;
 const UNPACKED_PER_BYTE: u64 = 3;
 /// Steps are drawn from the shared count in batches, so that threads seldom meet there.
 const BATCH: u64 = 4096;
-/// The stack is looked at once in this many levels, each far smaller than its share of the margin.
-const LEVELS_PER_STACK_CHECK: u64 = 8;
-const STACK_MARGIN: usize = if cfg!(debug_assertions) { 768 << 10 } else { 192 << 10 };
-const STACK_SEGMENT: usize = 8 << 20;
 /// The stack that a thread may add for each level of the limit on depth, and for so many levels at least.
 const STACK_PER_LEVEL: u64 = if cfg!(debug_assertions) { 24 << 10 } else { 3 << 10 };
 const FEWEST_STACK_LEVELS: u64 = 20_000;
-
-thread_local! {
-    /// How many bytes this thread has added to its stack.
-    static ADDED_STACK: Cell<u64> = const { Cell::new(0) };
-}
-
-/// Runs `work` at the given level of a recursion, on a new stretch of stack if this one is nearly used up.
-#[inline]
-pub(crate) fn with_stack<R>(level: u64, work: impl FnOnce() -> R) -> R {
-    let is_short = || stacker::remaining_stack().is_none_or(|left| left < STACK_MARGIN);
-    if level % LEVELS_PER_STACK_CHECK == LEVELS_PER_STACK_CHECK - 1 && is_short() { on_new_stack(work) } else { work() }
-}
-
-#[cold]
-#[inline(never)]
-fn on_new_stack<R>(work: impl FnOnce() -> R) -> R {
-    let before = ADDED_STACK.replace(ADDED_STACK.get() + STACK_SEGMENT as u64);
-    let result = stacker::grow(STACK_SEGMENT, work);
-    ADDED_STACK.set(before);
-    result
-}
 
 impl Machine<'_, '_> {
     /// Counts `steps` values against the limit.
@@ -107,15 +82,15 @@ impl Machine<'_, '_> {
         self.arena.taken += if steps > most { 0 } else { wanted };
         if steps > most || self.arena.drawn.fetch_add(wanted, Relaxed).saturating_add(steps) > most {
             let message = format!("reading this passes the limit of {most} values for data of this size");
-            return Err(self.over_limit(site, message, "--max-values"));
+            return Err(self.over_limit(site, message, "Limits::values"));
         }
         if self.arena.size() > limits.memory {
             return Err(self.out_of_memory(site));
         }
         let stack = limits.depth.max(FEWEST_STACK_LEVELS).saturating_mul(STACK_PER_LEVEL);
-        if ADDED_STACK.get() > stack {
+        if stack::added() > stack {
             let message = format!("values nest so deep that they pass the limit of {} MiB of stack", stack >> 20);
-            return Err(self.over_limit(site, message, "--max-depth"));
+            return Err(self.over_limit(site, message, "Limits::depth"));
         }
         self.arena.fuel = batch;
         Ok(())
@@ -142,14 +117,14 @@ impl Machine<'_, '_> {
 
     fn out_of_memory(&mut self, site: &Site) -> FaultId {
         let message = format!("the values to keep pass the limit of {} bytes of memory", self.memory.limits.memory);
-        self.over_limit(site, message, "--max-memory")
+        self.over_limit(site, message, "Limits::memory")
     }
 
     pub(crate) fn too_deep(&mut self, site: &Site, value: &Node) -> FaultId {
         let message = format!("values nest deeper than the limit of {} levels", self.memory.limits.depth);
         self.arena.exhausted = true;
         let fault = self.fault_in(Cause::Limit, site, value, message);
-        self.advise_raising(fault, "--max-depth")
+        self.advise_raising(fault, "Limits::depth")
     }
 
     /// The error that ends reading: nothing more is tried after it.

@@ -94,7 +94,7 @@ impl<'a> Memory<'a> {
             large_block: Mutex::default(),
             made_size: zero(),
             wasted: zero(),
-            limits,
+            limits: Limits { depth: limits.depth.min(crate::stack::MOST_LEVELS), ..limits },
             contents,
             code,
         }

@@ -21,6 +21,7 @@ mod read;
 mod trail;
 mod traversal;
 
+pub(crate) use crate::stack::with_stack;
 pub(crate) use access::{Child, Keep};
 pub(crate) use arena::{Arena, ArrayId, FaultId, FrameId, Places, Site, StreamId};
 pub(crate) use code::Code;
@@ -28,13 +29,13 @@ pub(crate) use eval::{Datum, Selected};
 pub(crate) use fault::{Outcome, Stop};
 pub(crate) use journal::{Fact, Journal, Reading};
 pub use limits::Limits;
-pub(crate) use limits::with_stack;
 pub(crate) use memory::{BufferId, File, Memory, Packed};
 pub(crate) use node::{Node, Val};
 pub(crate) use path::push_name;
 pub(crate) use read::{Contents, Opening, PathLog, Start};
 pub(crate) use trail::Trail;
-pub(crate) use traversal::{Cycles, Flow, Level, Lifetime, Traversal, Visible};
+pub use traversal::Flow;
+pub(crate) use traversal::{Cycles, Level, Lifetime, Traversal, Visible};
 
 use crate::ir::Program;
 

@@ -1,5 +1,6 @@
 //! A short text for each entry of an outline, all in one buffer.
 
+use super::Glossary;
 use super::text::{counted, escaped, push_hex, push_quoted, push_scalar};
 use crate::value::{EntryId, Kind, Value};
 
@@ -11,11 +12,12 @@ pub(super) struct Captions {
     ends: Vec<usize>,
     /// Longer texts are cut to this many characters.
     longest: usize,
+    glossary: Glossary,
 }
 
 impl Captions {
-    pub(super) fn new(longest: usize) -> Self {
-        Captions { text: String::new(), ends: Vec::new(), longest }
+    pub(super) fn new(longest: usize, glossary: Glossary) -> Self {
+        Captions { text: String::new(), ends: Vec::new(), longest, glossary }
     }
 
     /// Adds the next entry's caption, and says which entry that is.
@@ -44,7 +46,7 @@ impl Captions {
         let note = value.note().or(size).or_else(|| match kind {
             Kind::Enum { value, name: Some(_) } => Some(value.to_string()),
             Kind::Flags { names, value, .. } if !names.is_empty() => Some(format!("{value:#X}")),
-            Kind::Error(error) => error.help.clone(),
+            Kind::Error(error) => error.help.as_deref().map(|help| self.glossary.reword(help)),
             _ => None,
         });
         if let Some(note) = note {

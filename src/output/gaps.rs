@@ -32,7 +32,7 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
             out.write_all(table(&rows, 3).as_bytes())?;
         }
         if left_out > 0 {
-            writeln!(out, "… {} (--all shows them)", counted(left_out as u64, "more row"))?;
+            writeln!(out, "{}", style.left_out(left_out as u64, "more row"))?;
         }
         if region.name.is_some() || region.share.size > 0 || region.bytes.is_empty() {
             writeln!(out, "{}", region.share.sentence())?;

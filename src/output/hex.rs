@@ -22,7 +22,7 @@ const COLOURS: [Colour; 4] = [theme::NUMBER, theme::TEXT, theme::BYTES, theme::T
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<'d>, out: &mut Out) -> io::Result<()> {
     subject.write_heading(style.colour, out)?;
-    let (mut captions, mut sorts) = (Captions::new(CHARACTERS_SHOWN), Vec::new());
+    let (mut captions, mut sorts) = (Captions::new(CHARACTERS_SHOWN, style.glossary), Vec::new());
     let outline = Outline::new(subject.value, walk, &mut |value| {
         let kind = value.kind();
         captions.add(value, &kind);
@@ -155,9 +155,9 @@ impl Dump<'_, '_> {
             let bytes = self.region.slice(&part(row));
             let is_cut = self.style.abridged && written >= ROWS_SHOWN;
             if row > first && row < last && (is_cut || bytes == self.region.slice(&part(row - 1))) {
-                let mark = if is_cut { "… (--all shows the rest)" } else { "*" };
+                let mark = if is_cut { "… (the unabridged form shows the rest)" } else { "*" };
                 if last_mark.replace(mark) != Some(mark) {
-                    writeln!(out, "{}", paint(self.style.colour, theme::FAINT, mark))?;
+                    writeln!(out, "{}", paint(self.style.colour, theme::FAINT, self.style.glossary.reword(mark)))?;
                 }
                 continue;
             }

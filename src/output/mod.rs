@@ -11,6 +11,7 @@ pub(crate) mod json;
 mod jsonl;
 mod none;
 mod padded;
+#[cfg(feature = "cli")]
 pub(crate) mod report;
 mod series;
 pub(crate) mod stats;
@@ -28,7 +29,7 @@ pub(crate) use series::Series;
 use self::text::escaped;
 use self::theme::paint;
 use crate::error::Error;
-use crate::value::{Value, Walk};
+use crate::value::{Document, Value, Walk};
 
 /// Where writers write. The buffer's type is known, so that small writes are inlined.
 pub(crate) type Out<'o> = BufWriter<&'o mut dyn Write>;
@@ -39,41 +40,63 @@ const BUFFER_SIZE: usize = 64 << 10;
 /// text is linear in its length.
 const DEEPEST_INDENT: usize = 64;
 
-#[derive(Copy, Clone, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// Offsets, names, types and values, for people
+/// A form that a value can be written in. It parses from its name in lower case.
+#[derive(Copy, Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Offsets, names, types and values, for people.
     #[default]
     Tree,
-    /// One JSON value
+    /// One JSON value.
     Json,
-    /// One line of JSON for each item of an array
+    /// One line of JSON for each item of an array.
     Jsonl,
-    /// The same values as JSON, in YAML
+    /// The same values as JSON, in YAML.
     Yaml,
-    /// One row for each item of an array
+    /// One row for each item of an array.
     Csv,
-    /// A hex dump, with each field named beside its bytes
+    /// A hex dump, with each field named beside its bytes.
     Hex,
-    /// The bytes that no field reads, and those that several do
+    /// The bytes that no field reads, and those that several do.
     Gaps,
-    /// A page with the tree and the bytes side by side
+    /// A page with the tree and the bytes side by side.
     Html,
-    /// Check everything and print nothing
+    /// Check everything and print nothing.
     None,
 }
 
 /// What the user may choose about the text.
 #[derive(Copy, Clone, Debug, Default)]
-pub(crate) struct Style {
-    pub(crate) colour: bool,
+#[non_exhaustive]
+pub struct Style {
+    /// Text for people has a terminal's colour codes.
+    pub colour: bool,
     /// JSON goes on one line.
-    pub(crate) compact: bool,
+    pub compact: bool,
     /// The tree cuts long arrays, texts and byte runs short.
     pub(crate) abridged: bool,
     /// How many levels the tree shows.
-    pub(crate) depth: Option<usize>,
+    pub depth: Option<usize>,
     /// The tree reads the levels that it does not show, to learn of their errors.
     pub(crate) reads_folded: bool,
+    pub(crate) glossary: Glossary,
+}
+
+impl Style {
+    /// The line that stands for what is abridged.
+    fn left_out(self, count: u64, noun: &str) -> String {
+        self.glossary.reword(&format!("… {} (the unabridged form shows them)", text::counted(count, noun)))
+    }
+}
+
+/// A program's own words for phrases in the library's advice.
+#[derive(Copy, Clone, Debug, Default)]
+pub(crate) struct Glossary(pub(crate) &'static [(&'static str, &'static str)]);
+
+impl Glossary {
+    pub(crate) fn reword(self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, (ours, theirs)| text.replace(ours, theirs))
+    }
 }
 
 /// A value to write, and where it comes from.
@@ -97,6 +120,11 @@ pub(crate) struct Title {
 }
 
 impl Title {
+    pub(crate) fn of(document: &Document, file: &str) -> Title {
+        let (schema, layout) = (document.schema.name().to_owned(), document.layout().to_owned());
+        Title { file: file.to_owned(), schema, layout, summary: document.summary() }
+    }
+
     /// What follows the schema's name.
     fn details(&self) -> String {
         let layout = Some(&self.layout).filter(|layout| !layout.is_empty()).map(|layout| format!(", layout {layout}"));
@@ -107,7 +135,10 @@ impl Title {
 
     fn write(&self, colour: bool, out: &mut Out) -> io::Result<()> {
         let [file, schema] = [&self.file, &self.schema].map(|name| escaped(name));
-        write!(out, "{}: {}", paint(colour, theme::TITLE, file), paint(colour, theme::TYPE, schema))?;
+        if !file.is_empty() {
+            write!(out, "{}: ", paint(colour, theme::TITLE, file))?;
+        }
+        write!(out, "{}", paint(colour, theme::TYPE, schema))?;
         writeln!(out, "{}", escaped(&self.details()))
     }
 }
@@ -136,7 +167,25 @@ impl From<io::Error> for WriteError {
     }
 }
 
+impl std::str::FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Format, Error> {
+        let known = Format::ALL.into_iter().find(|format| format.name() == name);
+        known.ok_or_else(|| Error::unknown("variant", name, "Format", Format::ALL.map(Format::name)))
+    }
+}
+
 impl Format {
+    pub(crate) const ALL: [Format; 9] = {
+        use Format::*;
+        [Tree, Json, Jsonl, Yaml, Csv, Hex, Gaps, Html, None]
+    };
+
+    pub(crate) fn name(self) -> &'static str {
+        ["tree", "json", "jsonl", "yaml", "csv", "hex", "gaps", "html", "none"][self as usize]
+    }
+
     /// Writes the subject. All of it but what the tree folds is visited, shown or not, so `walk` learns of its problems.
     pub(crate) fn write<'d>(
         self,
@@ -154,7 +203,7 @@ impl Format {
             Format::Csv => csv::write(subject, walk, out)?,
             Format::Hex => hex::write(subject, style, walk, out)?,
             Format::Gaps => gaps::write(subject, style, walk, out)?,
-            Format::Html => html::write(subject, walk, out)?,
+            Format::Html => html::write(subject, style, walk, out)?,
             Format::None => none::write(subject, walk),
         }
         Ok(out.flush()?)

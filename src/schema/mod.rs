@@ -12,8 +12,8 @@ pub(crate) mod yaml;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::error::source::{Diagnostic, SourceFile, Sources};
-use crate::error::{Error, SchemaError};
+use crate::error::source::{Diagnostic, Location, SourceFile, Sources};
+use crate::error::{DataError, Error, SchemaError};
 use crate::interp::Code;
 use crate::ir::{self, Dependencies, Program};
 use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
@@ -53,6 +53,11 @@ impl Schema {
     /// The format's description.
     pub fn doc(&self) -> Option<&str> {
         self.main().doc.as_deref()
+    }
+
+    /// Where the field is declared that an error of one of this schema's documents is about.
+    pub fn locate(&self, error: &DataError) -> Option<Location<'_>> {
+        self.sources.locate(error.span?)
     }
 
     /// Things that the user should hear once, which are not mistakes.

@@ -48,6 +48,12 @@ impl Options<'_> {
         Options { files: super::Files(Some(Arc::new(read))), ..self }
     }
 
+    pub(crate) fn with_inputs<'n>(&self, inputs: Vec<InputFile<'n>>) -> Options<'n> {
+        let Options { layout, root_type, offset, base, file_name, inputs: _, limits, opening, files, path_log } =
+            self.clone();
+        Options { layout, root_type, offset, base, file_name, inputs, limits, opening, files, path_log }
+    }
+
     /// For an edit by paths, which shows the contents that those go into.
     pub(crate) fn for_paths(&self) -> Self {
         let opening = if self.opening == Opening::Deep { Opening::Deep } else { Opening::Entered };

@@ -22,14 +22,16 @@ use std::ops::Range;
 pub(crate) use bulk::Writer;
 pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Outline, Region, Run, Share, Usage};
 pub(crate) use columns::Columns;
+pub use columns::{Column, Storage};
 pub(crate) use document::{Checkpoint, Document};
 pub use document::{InputFile, Options};
 pub(crate) use parts::{Identity, Place, Records};
 pub(crate) use printer::{Number, Preview, Printer, Silent, Spot, Step};
-pub(crate) use problems::Problems;
+pub use problems::Problems;
 pub(crate) use sharing::Homes;
 pub(crate) use tree::{Content, Entry, Files, TextId, Tree, TreeBuf, TreeId};
-pub(crate) use walk::{Key, Walk};
+pub use walk::Key;
+pub(crate) use walk::Walk;
 
 pub(crate) use crate::interp::{Opening, PathLog};
 
@@ -223,6 +225,15 @@ impl<'d> Value<'d> {
     pub(crate) fn error(&self, message: String) -> DataError {
         self.document.run(|machine| {
             let fault = machine.fault(&self.child.site, message);
+            machine.arena[fault].error.clone()
+        })
+    }
+
+    /// The same, about its own bytes.
+    pub(crate) fn error_in_bytes(&self, message: String) -> DataError {
+        self.document.run(|machine| {
+            let fault = machine.fault(&self.child.site, message);
+            let fault = machine.moved_to(fault, &self.child.site, &self.child.node);
             machine.arena[fault].error.clone()
         })
     }

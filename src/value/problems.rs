@@ -5,14 +5,17 @@ use crate::error::DataError;
 /// How many errors, and how many warnings, are kept.
 const MOST_KEPT: usize = 100;
 
+/// The values that a pass through the data could not read.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Problems {
-    /// In tree order, each once.
-    pub(crate) errors: Vec<DataError>,
+#[non_exhaustive]
+#[must_use]
+pub struct Problems {
+    /// The first hundred, in tree order and each once. The last is that of the limit, if one ended the reading.
+    pub errors: Vec<DataError>,
     /// Failures of optional fields that nothing needed.
-    pub(crate) warnings: Vec<DataError>,
+    pub warnings: Vec<DataError>,
     /// How many errors came after the kept ones.
-    pub(crate) more_errors: u64,
+    pub more_errors: u64,
 }
 
 impl Problems {

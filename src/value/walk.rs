@@ -18,8 +18,10 @@ const MOST_CHECKED_SINGLY: u64 = 1024;
 
 /// What a child is called in its parent.
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Key<'k> {
+pub enum Key<'k> {
+    /// A struct's field or a map's entry.
     Name(&'k str),
+    /// An array's item.
     Index(u64),
 }
 
@@ -134,6 +136,11 @@ impl<'d> Walk<'d> {
     /// Whether a limit has ended all reading.
     pub(crate) fn has_ended(&self) -> bool {
         self.has_told_limit
+    }
+
+    /// The error of that limit.
+    pub(crate) fn limit(&self) -> Option<&DataError> {
+        self.problems.errors.last().filter(|_| self.has_ended())
     }
 
     /// Whether it has met no error and no warning so far.

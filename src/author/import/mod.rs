@@ -12,23 +12,28 @@ mod yaml;
 
 use std::fmt;
 
-pub(crate) use model::Width;
+pub use model::Width;
 
 /// A schema's text, and what its reader should check.
 #[derive(Debug)]
-pub(crate) struct Imported {
-    pub(crate) schema: String,
+#[non_exhaustive]
+pub struct Imported {
+    /// A native schema.
+    pub schema: String,
     /// What was guessed or left out, and offsets that disagree with the source's.
-    pub(crate) notes: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 /// Why no schema could be written.
 #[derive(Clone, Debug)]
-pub(crate) struct ImportError {
-    pub(crate) message: String,
-    /// Counted from 1.
-    pub(crate) line: Option<usize>,
-    pub(crate) help: Option<String>,
+#[non_exhaustive]
+pub struct ImportError {
+    /// What is wrong.
+    pub message: String,
+    /// Where, counted from 1.
+    pub line: Option<usize>,
+    /// A likely fix.
+    pub help: Option<String>,
 }
 
 impl ImportError {

@@ -24,8 +24,10 @@ pub(super) struct Schema {
 
 /// The width of a pointer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Width {
+pub enum Width {
+    /// Four bytes.
     Bits32,
+    /// Eight bytes.
     Bits64,
 }
 

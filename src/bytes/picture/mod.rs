@@ -58,7 +58,6 @@ impl Picture<'_> {
     }
 
     /// [`Picture::rgba`] as a PNG file.
-    #[cfg(feature = "cli")]
     pub(crate) fn png(&self, max_pixels: u64) -> Result<Vec<u8>, PictureError> {
         let rgba = self.rgba(max_pixels)?;
         let mut file = Vec::new();

@@ -119,7 +119,6 @@ fn indexes_go_through_the_palette() {
 }
 
 #[test]
-#[cfg(feature = "cli")]
 fn a_png_reads_back() {
     let file = picture("BGR8", 2, 1, &[0, 0, 255, 255, 0, 0]).png(LIMIT).unwrap();
     let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();

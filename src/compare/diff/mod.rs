@@ -37,39 +37,47 @@ pub(crate) struct Options {
     pub(crate) without_keys: bool,
 }
 
+/// What kind a [`Change`] is of.
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Op {
+#[non_exhaustive]
+pub enum Op {
+    /// A value is another.
     Changed,
+    /// Only the new side has this field or item.
     Added,
+    /// Only the old side has it.
     Removed,
-    /// Each side's value is the item's number there.
+    /// An item is in another place. Each side's value is the item's number there.
     Moved,
     /// A run of bytes that no shown value accounts for. It has no path.
     Bytes,
 }
 
+/// One difference between two values.
 #[derive(Clone, Debug)]
-pub(crate) struct Change {
-    pub(crate) op: Op,
+#[non_exhaustive]
+pub struct Change {
+    /// Its kind.
+    pub op: Op,
     /// The shortest path in the new value. That of a removed item ends in its old number.
-    pub(crate) path: String,
+    pub path: String,
     /// None for what was added.
-    pub(crate) old: Option<Side>,
+    pub old: Option<Side>,
     /// None for what was removed.
-    pub(crate) new: Option<Side>,
+    pub new: Option<Side>,
 }
 
 /// A value before or after a change.
 #[derive(Clone, Debug)]
-pub(crate) struct Side {
-    /// All of it, on one line.
-    pub(crate) json: Box<str>,
+pub struct Side {
+    /// All of it, as one line of JSON.
+    pub json: Box<str>,
     /// What people read, where that is not just the JSON.
     text: Option<Box<str>>,
-    /// None for a computed value, and for one from a snapshot.
-    pub(crate) range: Option<Range<u64>>,
+    /// Its bytes. None for a computed value, and for one from a snapshot.
+    pub range: Option<Range<u64>>,
     /// The input or the unpacked block that `range` counts in, unless that is the file.
-    pub(crate) within: Option<Box<str>>,
+    pub within: Option<Box<str>>,
 }
 
 /// The changes from `old` to `new` in tree order, and then those in unread bytes.

@@ -56,7 +56,7 @@ impl Rules {
         });
         if document.is_exhausted() {
             let refusal = Refusal::new("finding all the sizes and offsets in this file passes a limit");
-            return Err(refusal.with_help("raise it with `--max-memory`, `--max-values` or `--max-depth`"));
+            return Err(refusal.with_help("raise it with `Limits::memory`, `Limits::values` or `Limits::depth`"));
         }
         Ok(found)
     }

@@ -41,8 +41,7 @@ use crate::interp::{BufferId, FaultId, FrameId, Journal, Machine, Node, Reading,
 use crate::ir::{Expr, Program, Root, ShapeId, ShapeKind};
 use crate::value::Document;
 
-const ONLY_KEPT: &str =
-    "`--like ORIGINAL` keeps the hidden fields that are there; a new one needs a `default` or a `write` in the schema";
+const ONLY_KEPT: &str = "an original for `Schema::encode` keeps the hidden fields that are there; a new one needs a `default` or a `write` in the schema";
 
 /// What the tree has for a value.
 #[derive(Copy, Clone)]

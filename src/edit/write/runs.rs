@@ -120,7 +120,7 @@ impl<'a> Writer<'a> {
             (None, _) => {
                 let table = self.run(|machine| machine.path(&machine.array_site(id)));
                 let refusal = Refusal::new(format!("it points into `{table}`, which has no such items in a row"))
-                    .with_help("make the same edit there, or use `--like`, with which an edit in one place is enough");
+                    .with_help("make the same edit there, or use the original of `Schema::encode`, with which an edit in one place is enough");
                 return Err(self.refuse(&site, wanted, refusal));
             }
         };

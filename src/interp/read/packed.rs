@@ -134,6 +134,6 @@ impl Machine<'_, '_> {
 
     pub(super) fn too_much_unpacked(&mut self, site: &Site) -> FaultId {
         let message = format!("unpacking this passes the limit of {} unpacked bytes", self.memory.limits.unpacked);
-        self.refused(site, message, "--max-unpacked")
+        self.refused(site, message, "Limits::unpacked")
     }
 }

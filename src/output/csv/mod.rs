@@ -47,7 +47,7 @@ fn only_table(root: Value) -> Result<Option<String>, WriteError> {
     }
     Err(WriteError::Unfit(Error::Usage {
         message: format!("CSV holds one array, and there are several: {}", candidates.join(", ")),
-        help: Some(format!("choose one, as in `--get {}`", candidates[0])),
+        help: Some(format!("choose one, as in the query `{}`", candidates[0])),
     }))
 }
 

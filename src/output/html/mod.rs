@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 pub(crate) use self::changes::{Difference, Spot};
 use self::pack::Described;
 use super::text::escaped;
-use super::{Out, Subject, WriteError};
+use super::{Glossary, Out, Style, Subject, WriteError};
 use crate::error::Error;
 use crate::value::Walk;
 
@@ -34,8 +34,13 @@ const SCRIPT: &str = concat!(
 /// The page's data is one string to the browser, and Chromium's strings end at 512 MiB.
 const LARGEST_DATA: usize = 256 << 20;
 
-pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut Out) -> Result<(), WriteError> {
-    let Some(described) = Described::new(subject.value, walk) else { return Ok(()) };
+pub(super) fn write<'d>(
+    subject: Subject<'_, 'd>,
+    style: Style,
+    walk: &mut Walk<'d>,
+    out: &mut Out,
+) -> Result<(), WriteError> {
+    let Some(described) = Described::new(subject.value, style.glossary, walk) else { return Ok(()) };
     let file = pack(subject, &described)?;
     write_page(&json!({ "files": [file], "changes": null }), out)
 }
@@ -50,7 +55,7 @@ pub(crate) fn write_diff(
     let (mut files, mut sides) = (Vec::new(), Vec::new());
     for (side, subject) in subjects.into_iter().enumerate() {
         let mut walk = Walk::new(subject.value);
-        let Some(described) = Described::new(subject.value, &mut walk) else {
+        let Some(described) = Described::new(subject.value, Glossary::default(), &mut walk) else {
             let limit = walk.finish().errors.pop().unwrap_or_else(|| subject.value.error("a limit was passed".into()));
             return Err(WriteError::Unfit(limit.into()));
         };
@@ -76,7 +81,7 @@ fn check_size(size: usize) -> Result<(), WriteError> {
         return Ok(());
     }
     let message = format!("the page would hold {size} bytes of data, and the most is {LARGEST_DATA}");
-    let help = "`--format hex` and `--gaps` have no such limit".to_owned();
+    let help = "`Format::Hex` and `Format::Gaps` have no such limit".to_owned();
     Err(WriteError::Unfit(Error::usage(message, help)))
 }
 

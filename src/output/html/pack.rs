@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde_json::{Value as Json, json};
 
+use crate::output::Glossary;
 use crate::output::captions::Captions;
 use crate::output::text::escaped;
 use crate::pool;
@@ -31,8 +32,8 @@ pub(super) struct Described<'d> {
 }
 
 impl<'d> Described<'d> {
-    pub(super) fn new(value: Value<'d>, walk: &mut Walk<'d>) -> Option<Self> {
-        let mut captions = Captions::new(CHARACTERS_SHOWN);
+    pub(super) fn new(value: Value<'d>, glossary: Glossary, walk: &mut Walk<'d>) -> Option<Self> {
+        let mut captions = Captions::new(CHARACTERS_SHOWN, glossary);
         let (mut looks, mut references, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
         let (mut distinct_looks, mut pixels_left) = (IndexSet::default(), MOST_PIXELS);
         let outline = Outline::new(value, walk, &mut |value| {

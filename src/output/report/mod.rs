@@ -12,6 +12,7 @@ use self::dump::Dump;
 use self::snippet::Snippet;
 use crate::error::source::{Diagnostic, Sources, Span};
 use crate::error::{DataError, Error};
+use crate::output::Glossary;
 use crate::output::text::escaped;
 
 /// One message, with the bytes and the text that it points into.
@@ -77,10 +78,16 @@ impl Report {
             }
             Error::Data(error) => vec![Report::data(error, file, sources)],
             Error::Usage { message, help } => vec![Report::error(message).with_help(help.clone())],
+            Error::Write(_) => vec![Report::error(error.to_string())],
             Error::Io { path, error } => {
                 vec![Report::error(format!("cannot read {}: {}", path.display(), cause(error)))]
             }
         }
+    }
+
+    pub(crate) fn reworded(&self, glossary: Glossary) -> Report {
+        let help = self.help.as_deref().map(|help| glossary.reword(help));
+        Report { message: glossary.reword(&self.message), help, ..self.clone() }
     }
 
     pub(crate) fn message(&self) -> &str {

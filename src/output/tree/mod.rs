@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use self::printer::TreePrinter;
 use self::row::Row;
 use self::sheet::{LONGEST_VECTOR, Sheet};
-use super::text::{counted, escaped, push_scalar};
+use super::text::{escaped, push_scalar};
 use super::{Out, Style, Subject};
 use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 
@@ -123,8 +123,7 @@ impl Tree<'_, '_> {
             return Ok(branch.shown);
         }
         walk.items(value, 0..ITEMS_SHOWN, |walk, key, child| self.value(walk, key, child, place))?;
-        self.add_row(place.depth)?.remark =
-            format!("… {} (--all shows them)", counted(value.len() - ITEMS_SHOWN, "more item"));
+        self.add_row(place.depth)?.remark = self.style.left_out(value.len() - ITEMS_SHOWN, "more item");
         walk.check_from(value, ITEMS_SHOWN);
         Ok(ITEMS_SHOWN as usize)
     }

@@ -18,7 +18,7 @@ pub(super) fn with_room_for<T>(snippet: Snippet, parse: impl FnOnce() -> Parsed<
         return Err(Diagnostic::new((snippet.locate)(0..text.chars().next().map_or(0, char::len_utf8)), message));
     }
     let stack = (operators + 2) * STACK_PER_OPERATOR;
-    stacker::maybe_grow(stack, stack, parse)
+    crate::stack::with_room(stack, parse)
 }
 
 pub(super) fn check(depth: usize, span: Span) -> Parsed<()> {

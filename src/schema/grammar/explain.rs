@@ -57,7 +57,7 @@ fn advice(snippet: Snippet, entry: Rule, at: usize, inside: Option<char>) -> Opt
         "–" | "—" | "−" => "that is a dash; type a `-`",
         _ if is_comment || found == "#" => "a comment starts with a space and `#`",
         ";" => "drop the `;`",
-        "." if at == 0 => "a path starts with a field's name; `--jq` takes jq's filters",
+        "." if at == 0 => "a path starts with a field's name, unlike jq's filters",
         "in" if is_native_expr => "write `list.contains(value)`",
         ":" if is_native_expr && inside == Some('[') => "for a part, write `.slice(from, to)`",
         _ if is_native_type && matches!(first, "unsigned" | "signed" | "long" | "short") => {

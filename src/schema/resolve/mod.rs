@@ -218,7 +218,7 @@ impl<T: Clone> DerefMut for CopyOnWrite<'_, T> {
 
 /// Runs a step of a recursion whose depth the schema decides.
 fn deeper<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 * 1024, 4 * 1024 * 1024, step)
+    crate::stack::with_room(256 << 10, step)
 }
 
 /// `1 argument`, `2 arguments`.

@@ -89,9 +89,9 @@ impl<'s> Reader<'s> {
     fn check_limits<E: de::Error>(&mut self) -> Result<(), E> {
         let Limits { depth, memory, .. } = self.limits;
         let (message, option) = if self.depth > depth.saturating_add(1) {
-            (format!("the tree nests deeper than the limit of {depth} levels"), "--max-depth")
+            (format!("the tree nests deeper than the limit of {depth} levels"), "Limits::depth")
         } else if self.count > memory / size_of::<(Entry, Spans)>() as u64 {
-            (format!("the tree's values pass the limit of {memory} bytes of memory"), "--max-memory")
+            (format!("the tree's values pass the limit of {memory} bytes of memory"), "Limits::memory")
         } else {
             return Ok(());
         };

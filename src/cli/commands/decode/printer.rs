@@ -8,6 +8,7 @@ use crate::cli::data_file::display_name;
 use crate::cli::destination::Destination;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::files::{Listed, Tally};
+use crate::cli::glossary::GLOSSARY;
 use crate::cli::jq::Jq;
 use crate::cli::reader::{Opened, Reader};
 use crate::output::{Format, Series, Style, Subject, WriteError};
@@ -40,6 +41,7 @@ impl<'a> Printer<'a> {
             abridged: out.is_terminal() && !args.all,
             depth: args.depth.map(|depth| depth as usize),
             reads_folded: args.schema.strict,
+            glossary: GLOSSARY,
         };
         let jq = args.jq.as_deref().map(|filter| Jq::new(filter, format, style, args.raw, console)).transpose()?;
         Ok(Printer { args, console, format, style, jq })
