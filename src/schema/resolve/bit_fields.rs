@@ -1,4 +1,4 @@
-//! Neighbouring bit fields, and the integers that they share.
+//! Neighbouring bit fields, and the storage units that they share.
 
 use super::Resolver;
 use crate::ir::{BitField, Endian, Int, Role, ShapeId, ShapeKind, StructId};

@@ -1,4 +1,4 @@
-//! Every declared type and enum, and the rules by which a name finds one.
+//! The symbol table: every declared type and enum, and the rules by which a name finds one.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -27,7 +27,7 @@ pub(super) enum Item {
 
 /// Under `Rules::lexical`, a type and an enum may have the same name.
 #[derive(Copy, Clone, PartialEq)]
-pub(super) enum Wanted {
+pub(super) enum ItemKind {
     Type,
     Enum,
 }
@@ -160,25 +160,25 @@ impl<'m> Declarations<'m> {
         }
     }
 
-    pub(super) fn find(&self, path: &[Name], wanted: Wanted, home: Home) -> Option<Item> {
+    pub(super) fn find(&self, path: &[Name], wanted: ItemKind, home: Home) -> Option<Item> {
         self.search(path, wanted, home, |_| {}).ok()
     }
 
     /// Which part of `path` is unknown, with the names that could stand there.
-    pub(super) fn unknown_part(&self, path: &[Name], wanted: Wanted, home: Home) -> (usize, Vec<&'m str>) {
+    pub(super) fn unknown_part(&self, path: &[Name], wanted: ItemKind, home: Home) -> (usize, Vec<&'m str>) {
         let mut known = Vec::new();
         let at = self.search(path, wanted, home, |table| known.extend(table.keys().copied())).err();
         (at.unwrap_or(0), known)
     }
 
     /// What `path` names. Else which of its parts is unknown; `missed` gets the tables that lack it.
-    fn search(&self, path: &[Name], wanted: Wanted, home: Home, missed: impl FnMut(&Table<'m>)) -> Result<Item, usize> {
+    fn search(&self, path: &[Name], wanted: ItemKind, home: Home, missed: impl FnMut(&Table<'m>)) -> Result<Item, usize> {
         let one_namespace = !self.modules[home.module].rules.lexical;
         let mut spaces = self.visible(home);
         let mut found = Err(0);
         for (at, name) in path.iter().enumerate() {
             let is_last = at + 1 == path.len();
-            let wants_enum = is_last && wanted == Wanted::Enum;
+            let wants_enum = is_last && wanted == ItemKind::Enum;
             let tables = spaces.iter().flat_map(|space| {
                 [
                     (!wants_enum).then_some(&space.types),

@@ -1,4 +1,11 @@
 //! Optional fields that their struct cannot be read without. A failure in one is no mere warning.
+//!
+//! This is strictness analysis: a field is needed if a stored field evaluates it whatever the data holds.
+//!
+//! ```yaml
+//! seq: [{ id: body, size: header.length }]    # needs the instance `header`
+//! seq: [{ id: body, size: 'a ? b : 0' }]      # needs `a`, but not `b`
+//! ```
 
 use super::Resolver;
 use crate::ir::{BinaryOp, Expr, Extent, Length, Role, ShapeId, ShapeKind};
@@ -10,7 +17,7 @@ impl Resolver<'_> {
             let mut needed: Vec<bool> = fields.iter().map(|field| field.role == Role::Stored).collect();
             let mut pending: Vec<usize> = (0..fields.len()).filter(|&slot| needed[slot]).collect();
             while let Some(user) = pending.pop() {
-                let used = certain_slots(self.certain_exprs(fields[user].shape));
+                let used = strict_slots(self.strict_exprs(fields[user].shape));
                 pending.extend(used.into_iter().filter(|&slot| !std::mem::replace(&mut needed[slot], true)));
             }
             for slot in (0..needed.len()).filter(|&slot| needed[slot]) {
@@ -24,7 +31,7 @@ impl Resolver<'_> {
     }
 
     /// The expressions that are evaluated whenever `shape` is read.
-    fn certain_exprs(&self, shape: ShapeId) -> Vec<&Expr> {
+    fn strict_exprs(&self, shape: ShapeId) -> Vec<&Expr> {
         let mut exprs = Vec::new();
         for shape in std::iter::successors(Some(shape), |&shape| self.underlying(shape)) {
             match &self.program[shape].kind {
@@ -50,7 +57,7 @@ impl Resolver<'_> {
 }
 
 /// The fields that these expressions read whatever the data holds.
-fn certain_slots(mut pending: Vec<&Expr>) -> Vec<usize> {
+fn strict_slots(mut pending: Vec<&Expr>) -> Vec<usize> {
     let mut slots = Vec::new();
     while let Some(expr) = pending.pop() {
         match expr {

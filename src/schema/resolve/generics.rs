@@ -1,4 +1,11 @@
-//! The arguments of generic types. Each keeps the scope in which it was written.
+//! The arguments of generic types. Each keeps the scope in which it was written, like a closure.
+//!
+//! Generics are monomorphized: there is one struct for each list of arguments with a distinct `identity`.
+//!
+//! ```text
+//! a: Slice<u8>   b: Slice<u8>          one struct
+//! c: Slice<u8[n]>                      its own, since `n` is a free variable: a field of the struct that has `c`
+//! ```
 
 use super::scope::Scope;
 use super::{Resolver, counted};
@@ -17,7 +24,7 @@ pub(super) struct Binding<'m> {
     pub(super) label: String,
     /// Equal for arguments that read alike.
     identity: String,
-    /// It has expressions, which may name fields of the struct where it was written.
+    /// It has free variables: expressions that may name fields of the struct where it was written.
     is_open: bool,
     depth: usize,
     /// How many structs further in it has been passed.
@@ -177,14 +184,14 @@ impl<'m> Resolver<'m> {
             .zip(given)
             .map(|(name, ty)| Binding::new(&name.text, ty, scope, &is_global))
             .collect();
-        let Some(error) = runaway(name, &bindings, span) else { return Some(bindings) };
+        let Some(error) = endless_expansion(name, &bindings, span) else { return Some(bindings) };
         self.give_up(error);
         None
     }
 }
 
 /// The error for arguments that show the generic type `name` to be expanding without end.
-fn runaway(name: &str, bindings: &[Binding], span: Span) -> Option<Diagnostic> {
+fn endless_expansion(name: &str, bindings: &[Binding], span: Span) -> Option<Diagnostic> {
     if bindings.iter().any(|binding| binding.depth > DEEPEST || binding.identity.len() > LONGEST_LABEL) {
         let message = format!(
             "the arguments of the generic type `{name}` are nested too deeply, \

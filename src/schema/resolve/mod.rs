@@ -61,7 +61,7 @@ pub(crate) fn resolve(modules: Vec<Module>, linked: &[syntax::Linked]) -> Result
     resolver.check_inline_names();
     resolver.place_all();
     resolver.check_cycles();
-    resolver.verdict()?;
+    resolver.finish()?;
     resolver.mark_needed_instances();
     let (program, types) = (resolver.program.0.into_owned(), resolver.types.0.into_owned());
     let latent = resolver.latent.into_values().collect();
@@ -84,7 +84,7 @@ struct Resolver<'m> {
     instances: FxHashMap<StructId, Instance<'m>>,
     instance_ids: FxHashMap<Key, StructId>,
     picture: Option<StructId>,
-    /// What each function gives, once its body is resolved.
+    /// What each function returns, once its body is resolved.
     function_types: FxHashMap<ir::FunctionId, Ty>,
     used_units: IndexSet<usize>,
     used_declarations: FxHashSet<DeclId>,
@@ -170,7 +170,7 @@ impl<'m> Resolver<'m> {
         self.report(Diagnostic::new(span, message));
     }
 
-    /// Gives `help` for a mistake in `expr`, if that is one word and nothing better has been said.
+    /// Returns `help` for a mistake in `expr`, if that is one word and nothing better has been said.
     fn advise_on_word(&mut self, expr: &syntax::Expr, help: &str) {
         if matches!(expr.kind, syntax::ExprKind::Name(_))
             && let Some(error) = self.errors.iter_mut().find(|error| error.span == expr.span)
@@ -187,7 +187,7 @@ impl<'m> Resolver<'m> {
     }
 
     /// The mistakes in the order of the text.
-    fn verdict(&mut self) -> Result<(), Vec<Diagnostic>> {
+    fn finish(&mut self) -> Result<(), Vec<Diagnostic>> {
         let mut errors = std::mem::take(&mut self.errors);
         if errors.is_empty() {
             return Ok(());
@@ -216,7 +216,7 @@ impl<T: Clone> DerefMut for CopyOnWrite<'_, T> {
     }
 }
 
-/// Runs a step of a recursion whose depth the schema decides.
+/// Runs a step of a recursion whose depth the schema decides, growing the stack if need be.
 fn deeper<T>(step: impl FnOnce() -> T) -> T {
     crate::stack::with_room(256 << 10, step)
 }

@@ -1,8 +1,8 @@
-//! The type of `_parent` under `Rules::static_types`: the one type that uses this one, if there is just one.
+//! Infers the type of `_parent` under `Rules::static_types`: the one type that uses this one, if there is just one.
 
 use rustc_hash::FxHashMap;
 
-use super::declarations::{DeclId, Item, Wanted};
+use super::declarations::{DeclId, Item, ItemKind};
 use super::scope::Scope;
 use super::ty::Ty;
 use super::{Resolver, deeper};
@@ -65,7 +65,7 @@ impl<'m> Resolver<'m> {
             while let Some(ty) = pending.pop() {
                 match &ty.kind {
                     TypeKind::Named { path, parent, .. } => {
-                        if let Some(Item::Type(used)) = self.declarations.find(path, Wanted::Type, home)
+                        if let Some(Item::Type(used)) = self.declarations.find(path, ItemKind::Type, home)
                             && self.declarations.inside(used).module == home.module
                         {
                             uses.entry(used).or_default().push((user, parent.as_ref()));

@@ -1,4 +1,4 @@
-//! Sizes, alignments and the offsets of fields.
+//! Struct layout: sizes, alignments and the offsets of fields.
 
 use rustc_hash::FxHashSet;
 
@@ -15,7 +15,7 @@ pub(super) struct Sizes {
 }
 
 /// A size where that is fixed, and an alignment.
-type Measure = (Option<u64>, u64);
+type SizeAndAlign = (Option<u64>, u64);
 
 impl Resolver<'_> {
     pub(super) fn place_all(&mut self) {
@@ -31,7 +31,7 @@ impl Resolver<'_> {
     }
 
     /// Every stored field of the structs in `id` must have been resolved.
-    pub(super) fn measure(&mut self, id: ShapeId) -> Measure {
+    pub(super) fn measure(&mut self, id: ShapeId) -> SizeAndAlign {
         if self.sizes.shapes.insert(id) {
             let measure = deeper(|| self.measure_anew(id));
             let shape = self.shape_mut(id);
@@ -40,7 +40,7 @@ impl Resolver<'_> {
         (self.program[id].size, self.program[id].align)
     }
 
-    fn measure_anew(&mut self, id: ShapeId) -> Measure {
+    fn measure_anew(&mut self, id: ShapeId) -> SizeAndAlign {
         let number = |size: u8| (Some(u64::from(size)), if size.is_power_of_two() { size.into() } else { 1 });
         match &self.program[id].kind {
             ShapeKind::Int(int) => number(int.size),

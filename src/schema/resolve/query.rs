@@ -20,7 +20,7 @@ impl Resolved {
 
     fn compile(&self, root: ShapeId, expr: &syntax::Expr, has_value: bool) -> Result<ir::Expr, Vec<Diagnostic>> {
         let (mut resolver, compiled) = self.resolve_query(root, expr, has_value);
-        resolver.verdict().map(|()| compiled)
+        resolver.finish().map(|()| compiled)
     }
 
     fn resolve_query<'m>(&'m self, root: ShapeId, expr: &'m syntax::Expr, has_value: bool) -> (Resolver<'m>, ir::Expr) {

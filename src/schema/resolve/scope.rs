@@ -30,7 +30,7 @@ pub(super) struct Scope<'m> {
     pub(super) owner: Option<StructId>,
     /// How many `_parent`s away that struct is: more than none in a generic struct's argument.
     pub(super) hops: u32,
-    /// The first slot that has not been read yet, if reading cannot wait for it.
+    /// The first slot that has not been read yet, where naming it or a later one is an error.
     pub(super) unread: Option<u32>,
     /// The slot of the field that is being resolved.
     pub(super) field: Option<u32>,

@@ -1,6 +1,7 @@
-//! Structs: one for each way in which a declaration is used, with fields resolved on demand.
+//! Struct instantiation: one for each layout, byte order, encoding and list of generic arguments,
+//! with fields resolved on demand.
 
-use super::declarations::{DeclId, Item, Wanted};
+use super::declarations::{DeclId, Item, ItemKind};
 use super::generics::{self, Binding};
 use super::scope::{Scope, Setting};
 use super::ty::Ty;
@@ -173,7 +174,7 @@ impl<'m> Resolver<'m> {
                 cases.iter().map(|case| &case.ty).chain(default.as_deref()).all(|ty| self.takes_no_bytes(ty, scope))
             }
             TypeKind::Named { path, .. } if scope.as_generic(ty).is_none() => {
-                let Some(Item::Type(decl)) = self.declarations.find(path, Wanted::Type, scope.home) else {
+                let Some(Item::Type(decl)) = self.declarations.find(path, ItemKind::Type, scope.home) else {
                     return false;
                 };
                 let syntax = self.declarations.syntax(decl);
@@ -201,8 +202,8 @@ impl<'m> Resolver<'m> {
         }
         let (role, instance) = (field.role, &self.instances[&id]);
         let ty = instance.types[slot as usize];
-        let is_in_turn = role == Role::Stored && !instance.scope.rules.late_errors;
-        let scope = Scope { unread: is_in_turn.then_some(slot), field: Some(slot), ..instance.scope.clone() };
+        let is_sequential = role == Role::Stored && !instance.scope.rules.late_errors;
+        let scope = Scope { unread: is_sequential.then_some(slot), field: Some(slot), ..instance.scope.clone() };
         // Its mistakes are its own, whatever expression asked for it.
         let caught = self.caught.take();
         let shape = deeper(|| if role == Role::Param { self.param_shape(ty, &scope) } else { self.shape(ty, &scope) });

@@ -1,4 +1,4 @@
-//! What is known about a value without the data.
+//! Static types: what is known about a value without the data.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ const DEEPEST: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Ty {
-    /// Only the data tells; also the type of a mistake, which so causes no other.
+    /// The dynamic type, and also that of an erroneous expression, so that errors do not cascade.
     Any,
     Null,
     Bool,

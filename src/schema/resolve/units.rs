@@ -1,7 +1,7 @@
 //! Whole schemas: their layouts, roots and inputs, and the types that nothing uses.
 
 use super::Resolver;
-use super::declarations::{DeclId, Home, Item, Wanted};
+use super::declarations::{DeclId, Home, Item, ItemKind};
 use super::generics::Binding;
 use super::scope::{Scope, Setting};
 use super::ty::Ty;
@@ -146,7 +146,7 @@ impl<'m> Resolver<'m> {
         let root = self.declarations.root(module).map(Item::Type);
         let shape = match &input.ty.kind {
             TypeKind::Named { path, .. }
-                if root.is_some() && self.declarations.find(path, Wanted::Type, scope.home) == root =>
+                if root.is_some() && self.declarations.find(path, ItemKind::Type, scope.home) == root =>
             {
                 let kind = ShapeKind::Unit { id: UnitId(module as u32), inputs: Box::new([]) };
                 self.add_shape(kind, Ty::Any, &path[0].text, input.ty.span)

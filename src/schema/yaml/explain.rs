@@ -1,4 +1,6 @@
 //! Says what the writer did, where the YAML parser says only what it could not do.
+//!
+//! The cause is told from the text at the parser's position. Its message is only ever passed on.
 
 use super::build::MAX_DEPTH;
 use crate::error::source::{Diagnostic, FileId, Span};
@@ -11,16 +13,20 @@ const NO_BREAK_SPACE_AFTER_COLON: Cause = ("a no-break space follows this `:`", 
 const TAG: Cause =
     ("YAML takes a `!` at a value's start for a tag", "quote the whole expression, as in '!done', or write `not done`");
 
+/// What may follow a backslash in double quotes.
+const ESCAPES: &str = "0abtnvfre \t\"/\\N_LPxuU";
+
 /// The likely cause of the parser's complaint `info` at the byte `at`.
 pub(super) fn syntax_error(text: &str, file: FileId, at: usize, info: &str, in_flow: bool) -> Diagnostic {
     let span = word_at(text, file, at);
     let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
     let line = text[start..].lines().next().unwrap_or("");
-    if info.contains("recursion limit") {
+    let open_brackets = text[..at].matches(['[', '{']).count().saturating_sub(text[..at].matches([']', '}']).count());
+    if open_brackets > MAX_DEPTH {
         return too_deep(span);
     }
     stray_text(&text[..start + line.len()], file).unwrap_or_else(|| {
-        match cause(line, at - start, &text[at..], info, in_flow) {
+        match cause(line, at - start, &text[at..], in_flow || (open_brackets > 0 && !text[at..].starts_with(':'))) {
             Some(cause) => caused_by(cause, span),
             None => Diagnostic::new(span, format!("this is not valid YAML: {info}"))
                 .with_help("if this is part of a value, quote the whole value"),
@@ -46,29 +52,31 @@ fn stray_text(text: &str, file: FileId) -> Option<Diagnostic> {
 }
 
 /// The cause of a complaint at `column` of `line`, where the text goes on with `after`.
-fn cause(line: &str, column: usize, after: &str, info: &str, in_flow: bool) -> Option<Cause> {
+fn cause(line: &str, column: usize, after: &str, in_flow: bool) -> Option<Cause> {
     let before = line.get(..column).unwrap_or(line);
     let indentation = &line[..line.len() - line.trim_start().len()];
     let in_braces = before.matches('{').count() > before.matches('}').count();
+    let word = before.rsplit([' ', '\t', '[', '{', ',']).next().unwrap_or_default();
+    let quoted = Quoted::at_start_of(after);
     Some(if line.contains(": >") && !line.trim_end().ends_with(['>', '-', '+']) {
         ("YAML takes a `>` at a value's start for a block of text", "a condition names its value: `_ > 0`")
-    } else if indentation.contains('\t') || info.starts_with("tab") {
+    } else if indentation.contains('\t') || after.starts_with('\t') || before.ends_with('\t') {
         ("YAML does not allow a tab as indentation", "indent with spaces")
     } else if indentation.contains('\u{A0}') {
         NO_BREAK_SPACES
     } else if line.contains(['“', '”', '‘', '’']) {
         ("YAML does not take curly quotes as quotes", "quote with the straight ' or \"")
-    } else if info.contains(" tag") || info.contains("handle") {
+    } else if after.starts_with('!') || word.starts_with('!') {
         TAG
-    } else if info.contains("unknown escape") {
+    } else if quoted == Some(Quoted::UnknownEscape) {
         ("YAML does not know this escape inside double quotes", "quote with ' instead, which keeps a `\\` as it is")
-    } else if info.contains("quoted scalar") && !info.contains("parsing") && !info.contains("trailing") {
+    } else if quoted == Some(Quoted::Unclosed) {
         ("a quote is not closed", "close it, and indent every line of the quoted text")
     } else if before.contains(" ? ") && after.trim_start().starts_with(':') {
         ("YAML takes the `:` of `a ? b : c` for the end of a key", "quote the whole expression: 'a ? b : c'")
     } else if in_braces && after.starts_with(['[', ']', '{']) {
         ("inside `{ }`, YAML takes a bracket as its own", "quote the whole value, as in { type: 'u8[n]' }")
-    } else if info.contains("anchor") {
+    } else if after.starts_with(['*', '&']) {
         (
             "YAML takes `*` and `&` at a value's start for an alias and an anchor",
             "define the anchor first, or quote the value",
@@ -78,14 +86,14 @@ fn cause(line: &str, column: usize, after: &str, info: &str, in_flow: bool) -> O
             "YAML ends the value at its closing quote or bracket, but more follows",
             "quote the whole value, as in '\"a\" + b'",
         )
-    } else if in_flow || info.contains("flow") {
+    } else if in_flow || after.starts_with([']', '}']) {
         (
             "a `,` or a closing bracket is missing here or just before",
             "close each `{` and `[`, and quote a value that holds brackets or `: `",
         )
-    } else if info.contains("mapping values") && before.contains(": ") {
+    } else if after.starts_with(':') && before.contains(": ") {
         ("YAML takes this second `: ` for the end of a key", "quote the whole value, or put each key on its own line")
-    } else if ["block", "indent", "mapping", "simple key"].iter().any(|word| info.contains(word)) {
+    } else if (before.trim().is_empty() || after.starts_with([':', '-', '?'])) && !after.starts_with([',', '%', '@', '`']) {
         (
             "this line does not fit the indentation of those above",
             "line up the keys of one map, indent them under their parent, and write each as `key: value`",
@@ -93,6 +101,29 @@ fn cause(line: &str, column: usize, after: &str, info: &str, in_flow: bool) -> O
     } else {
         return None;
     })
+}
+
+/// What is wrong with a quoted scalar on its first line.
+#[derive(PartialEq)]
+enum Quoted {
+    UnknownEscape,
+    Unclosed,
+}
+
+impl Quoted {
+    fn at_start_of(text: &str) -> Option<Quoted> {
+        let mut chars = text.lines().next()?.chars().peekable();
+        let quote = chars.next().filter(|c| matches!(c, '"' | '\''))?;
+        while let Some(c) = chars.next() {
+            match (quote, c) {
+                ('"', '\\') if chars.next().is_some_and(|code| !ESCAPES.contains(code)) => return Some(Quoted::UnknownEscape),
+                ('\'', '\'') if chars.next_if_eq(&quote).is_some() => {}
+                _ if c == quote => return None,
+                _ => {}
+            }
+        }
+        Some(Quoted::Unclosed)
+    }
 }
 
 fn caused_by((message, help): Cause, span: Span) -> Diagnostic {

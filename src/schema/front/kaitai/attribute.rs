@@ -16,21 +16,21 @@ const KEYS: &[&str] = &[
 const VALUE_KEYS: &[&str] = &["value", "enum", "if", "doc", "doc-ref"];
 
 #[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Section {
     Seq,
     Instance,
 }
 
 impl Reader<'_, '_> {
-    pub(super) fn attribute(&mut self, node: &Node, place: Place, defaults: &Defaults) -> Option<Type> {
-        self.check_attribute_keys(node, place);
+    pub(super) fn attribute(&mut self, node: &Node, section: Section, defaults: &Defaults) -> Option<Type> {
+        self.check_attribute_keys(node, section);
         let condition = node.get("if").and_then(|condition| nodes::expr(condition, self.cx));
-        let ty = match node.get("value").filter(|_| place == Place::Instance) {
+        let ty = match node.get("value").filter(|_| section == Section::Instance) {
             Some(value) => {
                 let kind = TypeKind::Value(nodes::expr(value, self.cx)?);
                 self.with_enum(node, Type { kind, span: value.span })?
             }
-            None => self.stored(node, place, defaults)?,
+            None => self.stored(node, section, defaults)?,
         };
         Some(match condition {
             Some(condition) => wrap(ty, |inner| TypeKind::If { condition, inner }),
@@ -39,7 +39,7 @@ impl Reader<'_, '_> {
     }
 
     /// An attribute that reads bytes.
-    fn stored(&mut self, node: &Node, place: Place, defaults: &Defaults) -> Option<Type> {
+    fn stored(&mut self, node: &Node, section: Section, defaults: &Defaults) -> Option<Type> {
         let content = self.content(node, defaults);
         let check = node.get("valid").and_then(|check| valid::parse(check, node, self.cx));
         let length = self.repeat(node);
@@ -52,7 +52,7 @@ impl Reader<'_, '_> {
         if let Some(length) = length {
             ty = wrap(ty, |item| TypeKind::Array { item, length, key: None, name: None });
         }
-        if place == Place::Instance {
+        if section == Section::Instance {
             let offset = Some(offset.unwrap_or_else(|| current_position(data.clone(), &ty)));
             ty = wrap(ty, |inner| TypeKind::At { offset, data, inner });
         }
@@ -81,12 +81,12 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn check_attribute_keys(&mut self, node: &Node, place: Place) {
+    fn check_attribute_keys(&mut self, node: &Node, section: Section) {
         self.cx.check_keys(node, KEYS);
         let class = Class::of(node);
         for (key, _) in node.as_map().unwrap_or_default() {
             let Some(word) = key.as_str().filter(|word| KEYS.contains(word)) else { continue };
-            if let Some(reason) = misplaced(word, node, place, class) {
+            if let Some(reason) = misplaced(word, node, section, class) {
                 self.cx.report(Diagnostic::new(key.span, format!("`{word}` cannot be used here")).with_help(reason));
             }
         }
@@ -94,14 +94,14 @@ impl Reader<'_, '_> {
 }
 
 /// Why a known key does not belong in this attribute, if it does not.
-fn misplaced(key: &str, node: &Node, place: Place, class: Class) -> Option<&'static str> {
-    if place == Place::Instance && node.get("value").is_some() {
+fn misplaced(key: &str, node: &Node, section: Section, class: Class) -> Option<&'static str> {
+    if section == Section::Instance && node.get("value").is_some() {
         return (!VALUE_KEYS.contains(&key)).then_some("beside `value` stand only `enum`, `if`, `doc` and `doc-ref`");
     }
     let repeat = node.get("repeat").and_then(Node::as_str);
     let is_number = matches!(class, Class::Integer | Class::Float);
     Some(match key {
-        "pos" | "io" | "value" if place == Place::Seq => "move the field from `seq` to `instances`",
+        "pos" | "io" | "value" if section == Section::Seq => "move the field from `seq` to `instances`",
         "repeat-expr" if repeat != Some("expr") => "it goes with `repeat: expr`",
         "repeat-until" if repeat != Some("until") => "it goes with `repeat: until`",
         "enum" if class != Class::Integer => "only a field whose `type` is an integer can have an `enum`",

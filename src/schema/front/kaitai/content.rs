@@ -44,7 +44,7 @@ impl Class {
 
 /// The keys of an attribute that mark off and prepare its bytes.
 #[derive(Clone)]
-struct Frame {
+struct Framing {
     /// From `size` or `size-eos`.
     extent: Option<Extent>,
     /// Its `bytes` are empty where no `terminator` is given.
@@ -53,9 +53,9 @@ struct Frame {
     process: Option<Unpack>,
 }
 
-impl Frame {
+impl Framing {
     /// Something harmless stands in for each key that has a mistake.
-    fn parse(node: &Node, cx: &mut Context) -> Frame {
+    fn parse(node: &Node, cx: &mut Context) -> Framing {
         let size = node.get("size").map(|size| nodes::expr(size, cx).map_or(Extent::Rest, Extent::Size));
         let to_end = node.entry("size-eos").filter(|_| nodes::flag(node, "size-eos", cx) != Some(false));
         if let Some((key, _)) = to_end.filter(|_| size.is_some()) {
@@ -71,7 +71,7 @@ impl Frame {
             consume: nodes::flag(node, "consume", cx).unwrap_or(true),
             required: nodes::flag(node, "eos-error", cx).unwrap_or(true),
         };
-        Frame {
+        Framing {
             extent: size.or(to_end.map(|_| Extent::Rest)),
             terminator,
             padding: nodes::byte(node, "pad-right", cx),
@@ -80,9 +80,9 @@ impl Frame {
     }
 
     /// The same extent with no `terminator` or `pad-right`, if it has an extent.
-    fn untrimmed(&self) -> Option<Frame> {
+    fn untrimmed(&self) -> Option<Framing> {
         let terminator = Terminator { bytes: Vec::new(), ..self.terminator };
-        self.extent.is_some().then(|| Frame { terminator, padding: None, ..self.clone() })
+        self.extent.is_some().then(|| Framing { terminator, padding: None, ..self.clone() })
     }
 
     /// Puts `inner` in its window. Only a user type can do without one.
@@ -112,7 +112,7 @@ impl Frame {
 
 /// What all the types that an attribute may have share.
 struct Attribute<'a> {
-    frame: Frame,
+    framing: Framing,
     encoding: Option<Name>,
     bit_order: Option<Endian>,
     parent: Option<&'a Expr>,
@@ -122,7 +122,7 @@ impl Reader<'_, '_> {
     pub(super) fn content(&mut self, node: &Node, defaults: &Defaults) -> Option<Type> {
         let parent = node.get("parent").and_then(|parent| nodes::expr(parent, self.cx));
         let attribute = Attribute {
-            frame: Frame::parse(node, self.cx),
+            framing: Framing::parse(node, self.cx),
             encoding: node.get("encoding").and_then(|name| self.cx.name(name)).or_else(|| defaults.encoding.clone()),
             bit_order: defaults.bit_order,
             parent: parent.as_ref(),
@@ -134,8 +134,8 @@ impl Reader<'_, '_> {
                 self.with_enum(node, ty)
             }
             (Some(ty), _) => self.single(ty, &attribute),
-            (None, Some(contents)) => magic(contents, attribute.frame, self.cx),
-            (None, None) => attribute.frame.around(raw_bytes(nodes::heading(node)), self.cx),
+            (None, Some(contents)) => magic(contents, attribute.framing, self.cx),
+            (None, None) => attribute.framing.around(raw_bytes(nodes::heading(node)), self.cx),
         }
     }
 
@@ -145,7 +145,7 @@ impl Reader<'_, '_> {
         match number(name, attribute.bit_order) {
             Some(kind) => Some(Type { kind, span: node.span }),
             None if matches!(name, "str" | "strz") => text(node, attribute, self.cx),
-            None => attribute.frame.clone().around(self.user_type(node, attribute)?, self.cx),
+            None => attribute.framing.clone().around(self.user_type(node, attribute)?, self.cx),
         }
     }
 
@@ -163,10 +163,10 @@ impl Reader<'_, '_> {
         let switch = Switch::parse(node, self.cx)?;
         let mut types = switch.cases.iter().map(|&(_, ty)| ty).chain(switch.default);
         // With no size, a switch that has no matching case reads nothing, not even up to its `terminator`.
-        let is_always_read = switch.default.is_some() || attribute.frame.extent.is_some();
+        let is_always_read = switch.default.is_some() || attribute.framing.extent.is_some();
         // The bytes of a case that does not match are processed, but not trimmed.
-        let untrimmed = attribute.frame.untrimmed().filter(|_| switch.default.is_none());
-        let is_trimmed = !attribute.frame.terminator.bytes.is_empty() || attribute.frame.padding.is_some();
+        let untrimmed = attribute.framing.untrimmed().filter(|_| switch.default.is_none());
+        let is_trimmed = !attribute.framing.terminator.bytes.is_empty() || attribute.framing.padding.is_some();
         let shares_window = is_always_read
             && !(untrimmed.is_some() && is_trimmed)
             && types.all(|ty| Class::of_type(ty) == Class::Composite);
@@ -174,13 +174,13 @@ impl Reader<'_, '_> {
             true => switch.read(|ty| self.user_type(ty, attribute))?,
             false => switch.read(|ty| self.single(ty, attribute))?,
         };
-        if let Some(frame) = untrimmed {
+        if let Some(framing) = untrimmed {
             let bytes = raw_bytes(span);
-            default = if shares_window { Some(bytes) } else { frame.around(bytes, self.cx) };
+            default = if shares_window { Some(bytes) } else { framing.around(bytes, self.cx) };
         }
         let cases = cases.into_iter().map(|(pattern, ty)| Case { pattern, ty }).collect();
         let ty = Type { kind: TypeKind::Switch { on, cases, default: default.map(Box::new), exhaustive: false }, span };
-        if shares_window { attribute.frame.clone().around(ty, self.cx) } else { Some(ty) }
+        if shares_window { attribute.framing.clone().around(ty, self.cx) } else { Some(ty) }
     }
 }
 
@@ -195,11 +195,11 @@ fn text(node: &Node, attribute: &Attribute, cx: &mut Context) -> Option<Type> {
         return None;
     };
     // Text can meet a `process` only as a case of a switch, and there Kaitai ignores it.
-    let mut frame = Frame { process: None, ..attribute.frame.clone() };
-    if node.as_str() == Some("strz") && frame.terminator.bytes.is_empty() {
-        frame.terminator.bytes = vec![0; Encoding::named(&encoding.text).map_or(1, Encoding::unit)];
+    let mut framing = Framing { process: None, ..attribute.framing.clone() };
+    if node.as_str() == Some("strz") && framing.terminator.bytes.is_empty() {
+        framing.terminator.bytes = vec![0; Encoding::named(&encoding.text).map_or(1, Encoding::unit)];
     }
-    frame.around(Type { kind: TypeKind::Text { encoding }, span: node.span }, cx)
+    framing.around(Type { kind: TypeKind::Text { encoding }, span: node.span }, cx)
 }
 
 /// `contents`: a text, or a list of texts and bytes. In a list, even a quoted number is a byte.
@@ -227,12 +227,12 @@ pub(super) fn contents(node: &Node, cx: &mut Context) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-fn magic(node: &Node, frame: Frame, cx: &mut Context) -> Option<Type> {
+fn magic(node: &Node, framing: Framing, cx: &mut Context) -> Option<Type> {
     let bytes = contents(node, cx)?;
     let size = Expr { kind: ExprKind::Int(bytes.len() as i128), span: node.span };
     let magic = Type { kind: TypeKind::Magic(bytes), span: node.span };
-    match frame.process {
-        Some(_) => Frame { extent: Some(Extent::Size(size)), ..frame }.around(magic, cx),
+    match framing.process {
+        Some(_) => Framing { extent: Some(Extent::Size(size)), ..framing }.around(magic, cx),
         None => Some(magic),
     }
 }

@@ -12,7 +12,7 @@ mod valid;
 
 use std::collections::HashSet;
 
-use self::attribute::Place;
+use self::attribute::Section;
 pub(crate) use self::detect::detect;
 use self::meta::Defaults;
 use super::Context;
@@ -95,11 +95,11 @@ impl Reader<'_, '_> {
         let mut fields = Vec::new();
         for (at, attribute) in self.items(node, "seq") {
             let name = self.optional_id(at, attribute, "a field");
-            fields.extend(self.field(name, attribute, Place::Seq, &defaults));
+            fields.extend(self.field(name, attribute, Section::Seq, &defaults));
         }
         for (key, instance) in self.entries(node, "instances") {
             let name = nodes::id(key, "an instance", self.cx);
-            fields.extend(self.field(name, instance, Place::Instance, &defaults));
+            fields.extend(self.field(name, instance, Section::Instance, &defaults));
         }
         let names = params.iter().map(|param| &param.name).chain(fields.iter().map(|field| &field.name));
         nodes::check_unique(names, &format!("the type `{}`", name.text), self.cx);
@@ -125,11 +125,11 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn field(&mut self, name: Option<Name>, node: &Node, place: Place, defaults: &Defaults) -> Option<Field> {
+    fn field(&mut self, name: Option<Name>, node: &Node, section: Section, defaults: &Defaults) -> Option<Field> {
         self.cx.map(node)?;
         let doc = nodes::doc(node, self.cx);
-        let ty = self.attribute(node, place, defaults);
-        let instance = place == Place::Instance;
+        let ty = self.attribute(node, section, defaults);
+        let instance = section == Section::Instance;
         Some(Field {
             name: name?,
             ty: ty?,

@@ -1,6 +1,6 @@
 //! The type of one entry, from its keys.
 
-use super::memory::{Location, Memory};
+use super::memory::{Location, AddressSpace};
 use super::{Entry, FOREIGN_PACKINGS, listed, native_type, word};
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;
@@ -56,7 +56,7 @@ pub(super) fn read(
     entry: &Entry,
     config: &Node,
     all: &[Entry],
-    memory: &mut Memory,
+    memory: &mut AddressSpace,
     notices: &mut Vec<String>,
     cx: &mut Context,
 ) -> Option<Type> {
@@ -98,7 +98,7 @@ impl Entry<'_> {
     }
 }
 
-fn locate(entry: &Entry, memory: &mut Memory, cx: &mut Context) -> Option<Location> {
+fn locate(entry: &Entry, memory: &mut AddressSpace, cx: &mut Context) -> Option<Location> {
     let location = memory.locate(word(entry.offset, cx)?, entry.is_packed(), entry.offset.span);
     location.map_err(|error| cx.report(error)).ok()
 }
@@ -122,13 +122,13 @@ fn palette(
     texture: &Entry,
     config: &Node,
     all: &[Entry],
-    memory: &mut Memory,
+    memory: &mut AddressSpace,
     notices: &mut Vec<String>,
     cx: &mut Context,
 ) -> Option<String> {
     let tlut = texture.node.get("tlut").or(texture.node.get("tlut_symbol"))?;
     let address = tlut.as_int().and_then(|address| u32::try_from(address).ok());
-    let is_meant = |name: Option<&str>, node: &Node, memory: &Memory| match address {
+    let is_meant = |name: Option<&str>, node: &Node, memory: &AddressSpace| match address {
         Some(address) => {
             let own = node.get("offset").and_then(|offset| u32::try_from(offset.as_int()?).ok());
             own.is_some_and(|own| memory.are_same(own, address))
@@ -154,7 +154,7 @@ fn palette(
 }
 
 /// Where the colours of the entry `palette` start.
-fn palette_in(palette: &Entry, memory: &mut Memory, cx: &mut Context) -> Option<Location> {
+fn palette_in(palette: &Entry, memory: &mut AddressSpace, cx: &mut Context) -> Option<Location> {
     let location = locate(palette, memory, cx)?;
     if !palette.is_packed() {
         return Some(location);

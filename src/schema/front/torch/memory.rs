@@ -12,7 +12,7 @@ use crate::schema::yaml::Node;
 const SEGMENT_NUMBERS: std::ops::RangeInclusive<u32> = 0x01..=0x1F;
 
 /// The settings that place entries, and the hidden fields that hold the bytes they lie in.
-pub(super) struct Memory {
+pub(super) struct AddressSpace {
     segments: Vec<Segment>,
     /// An address, and the ROM offset that is loaded there.
     vram: Option<(u32, u32)>,
@@ -47,14 +47,14 @@ impl Location {
     }
 }
 
-impl Memory {
-    pub(super) fn new(settings: Option<&Node>, entries: &[Entry], span: Span, cx: &mut Context) -> Memory {
+impl AddressSpace {
+    pub(super) fn new(settings: Option<&Node>, entries: &[Entry], span: Span, cx: &mut Context) -> AddressSpace {
         let setting = |key| settings.and_then(|settings| settings.get(key));
         let listed = setting("segments").filter(|list| !list.is_null()).and_then(|list| cx.list(list));
         let names = entries.iter().map(|entry| &entry.name.text);
         let similar = names.filter(|name| ["rom", "segment_", "block_"].iter().any(|own| name.starts_with(own)));
         let underscores = similar.map(|name| name.len() - name.trim_end_matches('_').len() + 1).max();
-        Memory {
+        AddressSpace {
             segments: listed.unwrap_or_default().iter().filter_map(|node| segment(node, cx)).collect(),
             vram: setting("vram").and_then(|vram| {
                 let [address, offset] = ["addr", "offset"].map(|key| word(cx.required(vram, key)?, cx));

@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use self::asset::Kind;
-use self::memory::Memory;
+use self::memory::AddressSpace;
 use super::Context;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::Endian;
@@ -51,7 +51,7 @@ pub(crate) fn is_project(root: &Node) -> bool {
 pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
     let span = Span { end: root.span.start, ..root.span };
     let (entries, skipped) = entries(root, cx);
-    let mut memory = Memory::new(root.get(SETTINGS_KEY), &entries, span, cx);
+    let mut memory = AddressSpace::new(root.get(SETTINGS_KEY), &entries, span, cx);
     let mut notices = Vec::from_iter(skipped);
     let (mut fields, mut unreadable) = (Vec::new(), Vec::new());
     for entry in &entries {

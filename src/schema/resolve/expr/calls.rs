@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use super::methods::{self, Gives, Param, Signature};
+use super::methods::{self, Returns, Param, Signature};
 use super::{Typed, fold, mentions};
 use crate::bytes::hash::Hash;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{BinaryOp, Const, EnumId, Expr, Math, Method};
-use crate::schema::resolve::declarations::{Item, Wanted};
+use crate::schema::resolve::declarations::{Item, ItemKind};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::resolve::{Resolver, counted};
@@ -91,7 +91,7 @@ impl<'m> Resolver<'m> {
             _ => return None,
         };
         path.push(name.clone());
-        if let Some(Item::Enum(id)) = self.declarations.find(&path, Wanted::Enum, scope.home) { Some(id) } else { None }
+        if let Some(Item::Enum(id)) = self.declarations.find(&path, ItemKind::Enum, scope.home) { Some(id) } else { None }
     }
 
     fn function(&mut self, name: &Name, args: &'m [syntax::Expr], scope: &Scope<'m>) -> Typed {
@@ -201,25 +201,25 @@ impl<'m> Resolver<'m> {
     pub(super) fn apply(&mut self, signature: Signature, of: Typed, args: Vec<Typed>, scope: &Scope<'m>) -> Typed {
         self.note_position(signature.method, &of.expr, scope);
         let last = args.last().map_or(Ty::Any, |arg| arg.ty.clone());
-        let ty = match (signature.gives, &of.ty) {
-            (Gives::Int, _) => Ty::Int,
-            (Gives::Float, _) => Ty::Float,
-            (Gives::Bool, _) => Ty::Bool,
-            (Gives::Text, _) => Ty::Text,
-            (Gives::Ints, _) => Ty::array(Ty::Int),
-            (Gives::Parts, ty) => Ty::array(ty.clone()),
-            (Gives::Bytes, _) => Ty::Bytes,
-            (Gives::Stream, _) => Ty::Stream,
-            (Gives::Parent, &Ty::Struct(id)) => self.parent_type(id),
-            (Gives::Root, Ty::Struct(id)) if self.instances.contains_key(id) => {
+        let ty = match (signature.returns, &of.ty) {
+            (Returns::Int, _) => Ty::Int,
+            (Returns::Float, _) => Ty::Float,
+            (Returns::Bool, _) => Ty::Bool,
+            (Returns::Text, _) => Ty::Text,
+            (Returns::Ints, _) => Ty::array(Ty::Int),
+            (Returns::Parts, ty) => Ty::array(ty.clone()),
+            (Returns::Bytes, _) => Ty::Bytes,
+            (Returns::Stream, _) => Ty::Stream,
+            (Returns::Parent, &Ty::Struct(id)) => self.parent_type(id),
+            (Returns::Root, Ty::Struct(id)) if self.instances.contains_key(id) => {
                 self.root_type(&self.instances[id].scope.clone())
             }
-            (Gives::Parent | Gives::Root, _) => Ty::Any,
-            (Gives::Same, Ty::Map(_)) | (Gives::Items, _) => Ty::array(of.ty.item()),
-            (Gives::Same, ty) => ty.clone(),
-            (Gives::Item, ty) => ty.item(),
-            (Gives::Mapped, _) => Ty::array(last),
-            (Gives::Flattened, _) => Ty::array(last.item()),
+            (Returns::Parent | Returns::Root, _) => Ty::Any,
+            (Returns::Same, Ty::Map(_)) | (Returns::Items, _) => Ty::array(of.ty.item()),
+            (Returns::Same, ty) => ty.clone(),
+            (Returns::Item, ty) => ty.item(),
+            (Returns::Mapped, _) => Ty::array(last),
+            (Returns::Flattened, _) => Ty::array(last.item()),
         };
         match (signature.method, &of.expr) {
             (Method::ToInt, &Expr::Const(Const::Enum(_, value))) => Typed::constant(Const::Int(value)),

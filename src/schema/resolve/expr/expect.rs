@@ -1,4 +1,4 @@
-//! Expressions in places that need a certain type.
+//! Type checks and implicit conversions, for expressions in places that need a certain type.
 
 use super::{Typed, fold};
 use crate::bytes::text_file;
@@ -131,10 +131,10 @@ impl<'m> Resolver<'m> {
         scope: &Scope<'m>,
     ) -> Expr {
         let value = self.hinted(expr, other, scope);
-        self.made_comparable(value, other, expr.span, scope)
+        self.make_comparable(value, other, expr.span, scope)
     }
 
-    pub(in crate::schema::resolve) fn made_comparable(
+    pub(in crate::schema::resolve) fn make_comparable(
         &mut self,
         value: Typed,
         other: &Ty,

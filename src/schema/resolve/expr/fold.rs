@@ -1,4 +1,4 @@
-//! Working out what is known without the data. What would fail is left to fail when it is read.
+//! Constant folding. What would fail is left to fail when it is read.
 
 use crate::ir::{BinaryOp, Const, Expr, UnaryOp, in_range};
 

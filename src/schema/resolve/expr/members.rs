@@ -6,7 +6,7 @@ use crate::bytes::hash::Hash;
 use crate::error::source::Diagnostic;
 use crate::ir::{Const, Expr, Method, ShapeId, Symbol};
 use crate::schema::resolve::Resolver;
-use crate::schema::resolve::declarations::{Item, Wanted};
+use crate::schema::resolve::declarations::{Item, ItemKind};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::syntax::{self, ExprKind, Name};
@@ -45,7 +45,7 @@ impl<'m> Resolver<'m> {
                 }),
                 None => match self.declarations.find(
                     &[Name { text: space.clone(), span: of.span }],
-                    Wanted::Enum,
+                    ItemKind::Enum,
                     scope.home,
                 ) {
                     Some(Item::Enum(id)) => self.member_of_enum(id, text, name.span),
@@ -70,16 +70,16 @@ impl<'m> Resolver<'m> {
         let method = methods::find(text, &of.ty, scope).filter(|method| method.takes(0));
         let needs_cast = scope.is_strict() && matches!(of.ty, Ty::Either(_) | Ty::SomeStruct);
         let own = if needs_cast { None } else { self.field_of(&of.ty, text) };
-        let is_vague = !needs_cast
+        let is_dynamic = !needs_cast
             && !text.starts_with('_')
             && of.ty.may(|ty| match ty {
                 Ty::Struct(id) => self.is_open_ended(*id),
                 _ => matches!(ty, Ty::SomeStruct | Ty::Map(_)),
             });
         match (own, method) {
-            (None, Some(method)) if !is_vague => self.apply(method, of, Vec::new(), scope),
+            (None, Some(method)) if !is_dynamic => self.apply(method, of, Vec::new(), scope),
             (Some(ty), _) if !matches!(of.ty, Ty::Either(_)) => Typed::new(field(of.expr, text), ty),
-            (None, None) if !is_vague => {
+            (None, None) if !is_dynamic => {
                 extra_member(&of, text, scope).unwrap_or_else(|| self.unknown_member(&of, name, needs_cast, scope))
             }
             (own, method) => {
@@ -87,7 +87,7 @@ impl<'m> Resolver<'m> {
                     self.note_position(method.method, &of.expr, scope);
                 }
                 let ty = match (own, method, &of.ty) {
-                    (Some(ty), None, _) if !is_vague => ty,
+                    (Some(ty), None, _) if !is_dynamic => ty,
                     (_, None, Ty::Map(item)) => Ty::clone(item),
                     _ => Ty::Any,
                 };

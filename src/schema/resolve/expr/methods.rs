@@ -12,8 +12,8 @@ pub(super) struct Signature {
     pub(super) params: &'static [Param],
     /// How many of the last params may be left out.
     optional: usize,
-    pub(super) gives: Gives,
-    in_kaitai: bool,
+    pub(super) returns: Returns,
+    is_core: bool,
 }
 
 #[derive(Copy, Clone, PartialEq)]
@@ -31,7 +31,7 @@ pub(super) enum Param {
 }
 
 #[derive(Copy, Clone, PartialEq)]
-pub(super) enum Gives {
+pub(super) enum Returns {
     Int,
     Float,
     Bool,
@@ -54,24 +54,25 @@ pub(super) enum Gives {
     Flattened,
 }
 
-const fn native(
+/// A method that a strict language lacks.
+const fn extra(
     name: &'static str,
     method: Method,
     receiver: fn(&Ty) -> bool,
     params: &'static [Param],
-    gives: Gives,
+    returns: Returns,
 ) -> Signature {
-    Signature { name, method, receiver, params, optional: 0, gives, in_kaitai: false }
+    Signature { name, method, receiver, params, optional: 0, returns, is_core: false }
 }
 
-const fn kaitai(
+const fn core(
     name: &'static str,
     method: Method,
     receiver: fn(&Ty) -> bool,
     params: &'static [Param],
-    gives: Gives,
+    returns: Returns,
 ) -> Signature {
-    Signature { in_kaitai: true, ..native(name, method, receiver, params, gives) }
+    Signature { is_core: true, ..extra(name, method, receiver, params, returns) }
 }
 
 impl Signature {
@@ -84,7 +85,7 @@ impl Signature {
     }
 
     fn applies(&self, ty: &Ty, scope: &Scope) -> bool {
-        (self.in_kaitai || !scope.is_strict()) && ty.may(self.receiver)
+        (self.is_core || !scope.is_strict()) && ty.may(self.receiver)
     }
 }
 
@@ -115,61 +116,61 @@ fn scalar(ty: &Ty) -> bool {
 /// Of the entries with one name, the first that applies is used.
 #[rustfmt::skip]
 const METHODS: &[Signature] = &[
-    native("_offset", Method::Offset, any, &[], Gives::Int),
-    native("_end", Method::End, any, &[], Gives::Int),
-    native("_bytes", Method::RawBytes, any, &[], Gives::Bytes),
-    kaitai("_parent", Method::Parent, Ty::is_struct, &[], Gives::Parent),
-    kaitai("_root", Method::Root, Ty::is_struct, &[], Gives::Root),
-    kaitai("_io", Method::Io, Ty::is_struct, &[], Gives::Stream),
-    kaitai("pos", Method::Position, stream, &[], Gives::Int),
-    kaitai("eof", Method::Eof, stream, &[], Gives::Bool),
-    native("peek", Method::Peek, stream, &[Param::Int], Gives::Bytes).optionally(),
-    kaitai("to_i", Method::ToInt, text, &[Param::Int], Gives::Int).optionally(),
-    kaitai("to_i", Method::ToInt, |ty| scalar(ty) && *ty != Ty::Int, &[], Gives::Int),
-    native("to_i", Method::ToInt, scalar, &[], Gives::Int),
-    native("to_f", Method::ToFloat, |ty| ty.is_number() || text(ty), &[], Gives::Float),
-    native("to_s", Method::ToText, |ty| scalar(ty) || text(ty) || *ty == Ty::Bytes, &[Param::Encoding], Gives::Text).optionally(),
-    kaitai("to_s", Method::ToText, |ty| *ty == Ty::Bytes, &[Param::Encoding], Gives::Text),
-    kaitai("to_s", Method::ToText, |ty| *ty == Ty::Int, &[], Gives::Text),
-    native("to_bytes", Method::ToBytes, run, &[], Gives::Bytes),
-    native("name", Method::Name, is_enum, &[], Gives::Text),
-    native("abs", Method::Abs, Ty::is_number, &[], Gives::Same),
-    kaitai("size", Method::Size, |ty| ty.is_sequence() || stream(ty), &[], Gives::Int),
-    native("size", Method::Size, text, &[], Gives::Int),
-    kaitai("length", Method::Size, |ty| text(ty) || *ty == Ty::Bytes, &[], Gives::Int),
-    native("length", Method::Size, Ty::is_sequence, &[], Gives::Int),
-    kaitai("reverse", Method::Reverse, text, &[], Gives::Same),
-    native("reverse", Method::Reverse, Ty::is_sequence, &[], Gives::Same),
-    native("substring", Method::Slice, text, &[Param::Int, Param::Int], Gives::Same).optionally(),
-    kaitai("substring", Method::Slice, text, &[Param::Int, Param::Int], Gives::Same),
-    native("slice", Method::Slice, run, &[Param::Int, Param::Int], Gives::Same).optionally(),
-    native("contains", Method::Contains, run, &[Param::Part], Gives::Bool),
-    native("starts_with", Method::StartsWith, run, &[Param::Part], Gives::Bool),
-    native("ends_with", Method::EndsWith, run, &[Param::Part], Gives::Bool),
-    native("indexes_of", Method::IndexesOf, run, &[Param::Part], Gives::Ints),
-    native("lower", Method::Lower, text, &[], Gives::Text),
-    native("upper", Method::Upper, text, &[], Gives::Text),
-    native("trim", Method::Trim, text, &[], Gives::Text),
-    native("split", Method::Split, |ty| text(ty) || *ty == Ty::Bytes, &[Param::Part], Gives::Parts),
-    native("replace", Method::Replace, text, &[Param::Text, Param::Text], Gives::Text),
-    kaitai("first", Method::First, Ty::is_sequence, &[], Gives::Item),
-    kaitai("last", Method::Last, Ty::is_sequence, &[], Gives::Item),
-    kaitai("min", Method::Min, Ty::is_sequence, &[], Gives::Item),
-    kaitai("max", Method::Max, Ty::is_sequence, &[], Gives::Item),
-    native("sum", Method::Sum, Ty::is_sequence, &[], Gives::Item),
-    native("join", Method::Join, Ty::is_sequence, &[Param::Text], Gives::Text).optionally(),
-    native("index_of", Method::IndexOf, Ty::is_sequence, &[Param::Part], Gives::Int),
-    native("map", Method::Map, Ty::is_sequence, &[Param::Function], Gives::Mapped),
-    native("flat_map", Method::FlatMap, Ty::is_sequence, &[Param::Function], Gives::Flattened),
-    native("filter", Method::Filter, Ty::is_sequence, &[Param::Test], Gives::Items),
-    native("find", Method::Find, Ty::is_sequence, &[Param::Test], Gives::Item),
-    native("find_index", Method::FindIndex, Ty::is_sequence, &[Param::Test], Gives::Int),
-    native("take_while", Method::TakeWhile, Ty::is_sequence, &[Param::Test], Gives::Items),
-    native("any", Method::Any, Ty::is_sequence, &[Param::Test], Gives::Bool),
-    native("all", Method::All, Ty::is_sequence, &[Param::Test], Gives::Bool),
-    native("count", Method::Count, Ty::is_sequence, &[Param::Test], Gives::Int),
-    native("sort_by", Method::SortBy, Ty::is_sequence, &[Param::Function], Gives::Items),
-    native("fold", Method::Fold, Ty::is_sequence, &[Param::Part, Param::Function], Gives::Item),
+    extra("_offset", Method::Offset, any, &[], Returns::Int),
+    extra("_end", Method::End, any, &[], Returns::Int),
+    extra("_bytes", Method::RawBytes, any, &[], Returns::Bytes),
+    core("_parent", Method::Parent, Ty::is_struct, &[], Returns::Parent),
+    core("_root", Method::Root, Ty::is_struct, &[], Returns::Root),
+    core("_io", Method::Io, Ty::is_struct, &[], Returns::Stream),
+    core("pos", Method::Position, stream, &[], Returns::Int),
+    core("eof", Method::Eof, stream, &[], Returns::Bool),
+    extra("peek", Method::Peek, stream, &[Param::Int], Returns::Bytes).optionally(),
+    core("to_i", Method::ToInt, text, &[Param::Int], Returns::Int).optionally(),
+    core("to_i", Method::ToInt, |ty| scalar(ty) && *ty != Ty::Int, &[], Returns::Int),
+    extra("to_i", Method::ToInt, scalar, &[], Returns::Int),
+    extra("to_f", Method::ToFloat, |ty| ty.is_number() || text(ty), &[], Returns::Float),
+    extra("to_s", Method::ToText, |ty| scalar(ty) || text(ty) || *ty == Ty::Bytes, &[Param::Encoding], Returns::Text).optionally(),
+    core("to_s", Method::ToText, |ty| *ty == Ty::Bytes, &[Param::Encoding], Returns::Text),
+    core("to_s", Method::ToText, |ty| *ty == Ty::Int, &[], Returns::Text),
+    extra("to_bytes", Method::ToBytes, run, &[], Returns::Bytes),
+    extra("name", Method::Name, is_enum, &[], Returns::Text),
+    extra("abs", Method::Abs, Ty::is_number, &[], Returns::Same),
+    core("size", Method::Size, |ty| ty.is_sequence() || stream(ty), &[], Returns::Int),
+    extra("size", Method::Size, text, &[], Returns::Int),
+    core("length", Method::Size, |ty| text(ty) || *ty == Ty::Bytes, &[], Returns::Int),
+    extra("length", Method::Size, Ty::is_sequence, &[], Returns::Int),
+    core("reverse", Method::Reverse, text, &[], Returns::Same),
+    extra("reverse", Method::Reverse, Ty::is_sequence, &[], Returns::Same),
+    extra("substring", Method::Slice, text, &[Param::Int, Param::Int], Returns::Same).optionally(),
+    core("substring", Method::Slice, text, &[Param::Int, Param::Int], Returns::Same),
+    extra("slice", Method::Slice, run, &[Param::Int, Param::Int], Returns::Same).optionally(),
+    extra("contains", Method::Contains, run, &[Param::Part], Returns::Bool),
+    extra("starts_with", Method::StartsWith, run, &[Param::Part], Returns::Bool),
+    extra("ends_with", Method::EndsWith, run, &[Param::Part], Returns::Bool),
+    extra("indexes_of", Method::IndexesOf, run, &[Param::Part], Returns::Ints),
+    extra("lower", Method::Lower, text, &[], Returns::Text),
+    extra("upper", Method::Upper, text, &[], Returns::Text),
+    extra("trim", Method::Trim, text, &[], Returns::Text),
+    extra("split", Method::Split, |ty| text(ty) || *ty == Ty::Bytes, &[Param::Part], Returns::Parts),
+    extra("replace", Method::Replace, text, &[Param::Text, Param::Text], Returns::Text),
+    core("first", Method::First, Ty::is_sequence, &[], Returns::Item),
+    core("last", Method::Last, Ty::is_sequence, &[], Returns::Item),
+    core("min", Method::Min, Ty::is_sequence, &[], Returns::Item),
+    core("max", Method::Max, Ty::is_sequence, &[], Returns::Item),
+    extra("sum", Method::Sum, Ty::is_sequence, &[], Returns::Item),
+    extra("join", Method::Join, Ty::is_sequence, &[Param::Text], Returns::Text).optionally(),
+    extra("index_of", Method::IndexOf, Ty::is_sequence, &[Param::Part], Returns::Int),
+    extra("map", Method::Map, Ty::is_sequence, &[Param::Function], Returns::Mapped),
+    extra("flat_map", Method::FlatMap, Ty::is_sequence, &[Param::Function], Returns::Flattened),
+    extra("filter", Method::Filter, Ty::is_sequence, &[Param::Test], Returns::Items),
+    extra("find", Method::Find, Ty::is_sequence, &[Param::Test], Returns::Item),
+    extra("find_index", Method::FindIndex, Ty::is_sequence, &[Param::Test], Returns::Int),
+    extra("take_while", Method::TakeWhile, Ty::is_sequence, &[Param::Test], Returns::Items),
+    extra("any", Method::Any, Ty::is_sequence, &[Param::Test], Returns::Bool),
+    extra("all", Method::All, Ty::is_sequence, &[Param::Test], Returns::Bool),
+    extra("count", Method::Count, Ty::is_sequence, &[Param::Test], Returns::Int),
+    extra("sort_by", Method::SortBy, Ty::is_sequence, &[Param::Function], Returns::Items),
+    extra("fold", Method::Fold, Ty::is_sequence, &[Param::Part, Param::Function], Returns::Item),
 ];
 
 pub(super) fn find(name: &str, receiver: &Ty, scope: &Scope) -> Option<Signature> {

@@ -8,18 +8,18 @@ use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::syntax::Name;
 
-pub(super) const KAITAI_NAMES: [&str; 5] = ["_root", "_parent", "_io", "_index", "_sizeof"];
-pub(super) const NATIVE_NAMES: [&str; 4] = ["_start", "_slot", "_layout", "_file"];
+pub(super) const CORE_NAMES: [&str; 5] = ["_root", "_parent", "_io", "_index", "_sizeof"];
+pub(super) const EXTRA_NAMES: [&str; 4] = ["_start", "_slot", "_layout", "_file"];
 
 impl<'m> Resolver<'m> {
     pub(super) fn name(&mut self, name: &str, span: Span, hint: &Ty, scope: &Scope<'m>) -> Typed {
         let member = self.enum_member(name, hint, scope).map(Typed::constant);
         // Where an enum is expected, its members come before all but values of that enum.
-        let is_outranked = member.is_some()
+        let is_shadowed = member.is_some()
             && matches!(hint, Ty::Enum(_))
             && self.peek(name, scope).is_none_or(|value| value.ty != *hint);
-        let value = if is_outranked { None } else { self.value_named(name, span, scope) };
-        let found = value.or(member).or_else(|| self.own_name(name, span, scope));
+        let value = if is_shadowed { None } else { self.value_named(name, span, scope) };
+        let found = value.or(member).or_else(|| self.special_name(name, span, scope));
         let word = || scope.words.contains(&name).then(|| Typed::constant(Const::Text(name.into())));
         let found = found.or_else(word).or_else(|| self.possible_member(name, scope));
         found.unwrap_or_else(|| self.unknown_name(name, span, hint, scope))
@@ -109,11 +109,11 @@ impl<'m> Resolver<'m> {
 
     /// A member of a value whose type only the data tells, where such members can be named bare.
     fn possible_member(&mut self, name: &str, scope: &Scope<'m>) -> Option<Typed> {
-        let is_vague = |ty: &Ty| ty.alternatives().iter().any(|ty| matches!(ty, Ty::Any | Ty::Map(_)));
+        let is_dynamic = |ty: &Ty| ty.alternatives().iter().any(|ty| matches!(ty, Ty::Any | Ty::Map(_)));
         for (out, local) in (0..).zip(scope.locals.iter().rev()).filter(|(_, local)| local.open) {
             let is_open_ended =
                 local.ty.alternatives().iter().any(|ty| matches!(ty, Ty::Struct(id) if self.is_open_ended(*id)));
-            if is_vague(&local.ty) || is_open_ended {
+            if is_dynamic(&local.ty) || is_open_ended {
                 return Some(Typed::new(field(Expr::Local(out), name), Ty::Any));
             }
         }
@@ -136,8 +136,8 @@ impl<'m> Resolver<'m> {
     }
 
     /// A name that the language has built in.
-    fn own_name(&mut self, name: &str, span: Span, scope: &Scope<'m>) -> Option<Typed> {
-        if !KAITAI_NAMES.contains(&name) && (scope.is_strict() || !NATIVE_NAMES.contains(&name)) {
+    fn special_name(&mut self, name: &str, span: Span, scope: &Scope<'m>) -> Option<Typed> {
+        if !CORE_NAMES.contains(&name) && (scope.is_strict() || !EXTRA_NAMES.contains(&name)) {
             let is_roots = scope.is_query && matches!(name, "_offset" | "_end" | "_bytes");
             return is_roots.then(|| self.member_of(self.this(scope), &Name { text: name.to_owned(), span }, scope));
         }

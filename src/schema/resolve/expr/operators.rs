@@ -46,7 +46,7 @@ impl<'m> Resolver<'m> {
             _ => {
                 let (left, right) =
                     self.pair((left, scope), (right, scope), if hint == &Ty::Any { &Ty::Null } else { hint });
-                if let Some(ty) = self.kept_by_masking(op, &left.ty, &right.ty).filter(|_| !scope.is_strict()) {
+                if let Some(ty) = self.mask_result(op, &left.ty, &right.ty).filter(|_| !scope.is_strict()) {
                     return Typed::new(fold::binary(op, left.expr, right.expr), ty);
                 }
                 // With static types, a switch between integers and floats gives a float.
@@ -90,7 +90,7 @@ impl<'m> Resolver<'m> {
     }
 
     /// `&`, `|` and `^` make flags from flags, and a boolean from booleans.
-    fn kept_by_masking(&self, op: BinaryOp, left: &Ty, right: &Ty) -> Option<Ty> {
+    fn mask_result(&self, op: BinaryOp, left: &Ty, right: &Ty) -> Option<Ty> {
         let is_mask = *left == Ty::Bool || matches!(left, Ty::Enum(id) if self.program[*id].flags);
         (matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor) && is_mask && left == right)
             .then(|| left.clone())

@@ -1,6 +1,6 @@
 //! What to say of a name or a member that means nothing.
 
-use super::names::{KAITAI_NAMES, NATIVE_NAMES};
+use super::names::{CORE_NAMES, EXTRA_NAMES};
 use super::{Typed, methods};
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{Expr, Method, StructId, StructKind};
@@ -40,7 +40,7 @@ impl<'m> Resolver<'m> {
             enums.find(|((_, home), table)| home.module == scope.home.module && table.value_of(name).is_some());
         let error = match holder {
             Some((_, table)) => error.with_help(format!("did you mean `{}::{name}`?", table.name)),
-            None if scope.is_strict() && NATIVE_NAMES.contains(&name) => {
+            None if scope.is_strict() && EXTRA_NAMES.contains(&name) => {
                 error.with_help("only a native schema has this name")
             }
             None => Diagnostic { help: self.way_to_field(name, scope), ..error }
@@ -63,8 +63,8 @@ impl<'m> Resolver<'m> {
         known.extend(module.constants.iter().map(|(name, _)| name.text.clone()));
         known.extend(module.inputs.iter().map(|input| input.name.text.clone()));
         let variables = scope.each.iter().map(|&(name, _)| name);
-        let native = NATIVE_NAMES.into_iter().filter(|_| !scope.is_strict());
-        known.extend(variables.chain(KAITAI_NAMES).chain(native).chain(scope.words.iter().copied()).map(str::to_owned));
+        let extra = EXTRA_NAMES.into_iter().filter(|_| !scope.is_strict());
+        known.extend(variables.chain(CORE_NAMES).chain(extra).chain(scope.words.iter().copied()).map(str::to_owned));
         known.retain(|name| name != "_");
         known
     }

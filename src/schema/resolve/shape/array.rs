@@ -4,7 +4,7 @@ use super::named::Reference;
 use crate::error::source::Span;
 use crate::ir::{self, BinaryOp, Endian, Expr, Extent, Method, ShapeId, ShapeKind};
 use crate::schema::resolve::Resolver;
-use crate::schema::resolve::declarations::{Item, Wanted};
+use crate::schema::resolve::declarations::{Item, ItemKind};
 use crate::schema::resolve::scope::{Local, Scope};
 use crate::schema::resolve::ty::Ty;
 use crate::schema::syntax::{self, BuiltIn, ExprKind, Length, Name, Type, TypeKind};
@@ -113,7 +113,7 @@ impl<'m> Resolver<'m> {
                 None => self.mistake(name.span),
             });
         }
-        match self.declarations.find(std::slice::from_ref(name), Wanted::Type, scope.home) {
+        match self.declarations.find(std::slice::from_ref(name), ItemKind::Type, scope.home) {
             Some(Item::Type(decl)) => {
                 let path = std::slice::from_ref(&self.declarations.syntax(decl).name);
                 Some(self.named(Reference { path, generics: &[], args: &[], parent: None, span: name.span }, scope))

@@ -4,7 +4,7 @@ use crate::bytes::encoding::Encoding;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{Endian, Expr, Extent, Int, Order, ShapeId, ShapeKind, Terminator, Trim, Window};
 use crate::schema::resolve::Resolver;
-use crate::schema::resolve::declarations::{Item, Wanted};
+use crate::schema::resolve::declarations::{Item, ItemKind};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::syntax::{Body, BuiltIn, Name, Rules, Type, TypeKind};
@@ -89,7 +89,7 @@ impl<'m> Resolver<'m> {
         if !generics.is_empty() || !args.is_empty() {
             return None;
         }
-        match (self.declarations.find(path, Wanted::Type, scope.home), &path[..]) {
+        match (self.declarations.find(path, ItemKind::Type, scope.home), &path[..]) {
             (None, [name]) => Some(((scope.rules.prelude.find)(&name.text)?, &name.text)),
             (Some(Item::Type(decl)), _)
                 if scope.typedefs.len() < 8 && self.declarations.syntax(decl).helpers.is_empty() =>

@@ -89,7 +89,7 @@ impl<'m> Resolver<'m> {
                     Expr::Const(ir::Const::List(items)) if !ty.is_sequence() => {
                         ir::Check::OneOf(items.iter().cloned().map(Expr::Const).collect())
                     }
-                    _ => ir::Check::OneOf(vec![self.made_comparable(value, ty, valid.span, scope)]),
+                    _ => ir::Check::OneOf(vec![self.make_comparable(value, ty, valid.span, scope)]),
                 }
             }
         }

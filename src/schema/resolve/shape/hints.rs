@@ -50,7 +50,7 @@ impl<'m> Resolver<'m> {
         shape
     }
 
-    /// Gives a pointer or an `at` the `target_align` of its schema.
+    /// Returns a pointer or an `at` the `target_align` of its schema.
     pub(super) fn with_usual_alignment(&mut self, shape: ShapeId, scope: &Scope<'m>) -> ShapeId {
         if let Some(align) = self.modules[scope.home.module].defaults.target_align {
             self.hints_mut(shape).target_align = Some(Expr::int(align));

@@ -3,7 +3,7 @@
 use crate::error::source::Diagnostic;
 use crate::ir::{Expr, Format, Holds, Method, Overlay, ShapeId, ShapeKind, Switch, UnitId};
 use crate::schema::resolve::Resolver;
-use crate::schema::resolve::declarations::Wanted;
+use crate::schema::resolve::declarations::ItemKind;
 use crate::schema::resolve::expr::Typed;
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
@@ -47,7 +47,7 @@ impl<'m> Resolver<'m> {
         match &ty.kind {
             TypeKind::Named { path, .. }
                 if matches!(&path[..], [name] if name.text == "auto")
-                    && self.declarations.find(path, Wanted::Type, scope.home).is_none() =>
+                    && self.declarations.find(path, ItemKind::Type, scope.home).is_none() =>
             {
                 self.program.contents.has_auto = true;
                 Holds::Auto

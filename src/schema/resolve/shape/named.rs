@@ -2,7 +2,7 @@
 
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{Const, EnumId, Expr, Parent, Root, ShapeId, ShapeKind, StructId, UnitId};
-use crate::schema::resolve::declarations::{DeclId, Item, Wanted};
+use crate::schema::resolve::declarations::{DeclId, Item, ItemKind};
 use crate::schema::resolve::generics::{self, Binding};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
@@ -34,7 +34,7 @@ impl<'m> Resolver<'m> {
                 None => self.mistake(span),
             };
         }
-        let shape = match self.declarations.find(path, Wanted::Type, scope.home) {
+        let shape = match self.declarations.find(path, ItemKind::Type, scope.home) {
             Some(Item::Type(decl)) => self.declared(decl, used, scope),
             Some(Item::Module(module)) => self.imported(module, used, scope),
             Some(Item::Enum(id)) => {
@@ -46,7 +46,7 @@ impl<'m> Resolver<'m> {
                 let built_in = if let [name] = path { self.built_in(&name.text, span, scope) } else { None };
                 match built_in {
                     Some(_) => self.refuse_arguments(used),
-                    None => self.report_unknown(path, Wanted::Type, scope),
+                    None => self.report_unknown(path, ItemKind::Type, scope),
                 }
                 built_in
             }
@@ -61,10 +61,10 @@ impl<'m> Resolver<'m> {
     }
 
     pub(in crate::schema::resolve) fn find_enum(&mut self, path: &[Name], scope: &Scope<'m>) -> Option<EnumId> {
-        match self.declarations.find(path, Wanted::Enum, scope.home) {
+        match self.declarations.find(path, ItemKind::Enum, scope.home) {
             Some(Item::Enum(id)) => return Some(id),
             Some(_) => {}
-            None => self.report_unknown(path, Wanted::Enum, scope),
+            None => self.report_unknown(path, ItemKind::Enum, scope),
         }
         None
     }

@@ -4,7 +4,7 @@ use super::built_in::unknown_encoding;
 use crate::bytes::encoding::Encoding;
 use crate::error::source::{Diagnostic, Span};
 use crate::ir::{Const, Endian, Expr, Extent, Int, Method, Order, ShapeId, ShapeKind};
-use crate::schema::resolve::declarations::Wanted;
+use crate::schema::resolve::declarations::ItemKind;
 use crate::schema::resolve::latent::failure;
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
@@ -84,7 +84,7 @@ impl<'m> Resolver<'m> {
     /// Whether a type that was not found may be one that only its author's code can read.
     pub(super) fn is_opaque(&self, path: &[Name], scope: &Scope<'m>) -> bool {
         self.modules[scope.home.module].opaque_types
-            && self.declarations.find(&path[..1], Wanted::Type, scope.home).is_none()
+            && self.declarations.find(&path[..1], ItemKind::Type, scope.home).is_none()
     }
 
     pub(super) fn opaque(&mut self, Name { text, span }: &Name) -> ShapeId {

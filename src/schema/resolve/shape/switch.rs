@@ -58,7 +58,7 @@ impl<'m> Resolver<'m> {
         let value = match (member, &pattern.kind) {
             (Some(member), _) => Expr::Const(member),
             (_, ExprKind::Name(word)) if !scope.is_strict() && self.is_literal_case(word, on, scope) => {
-                self.made_comparable(Typed::constant(Const::Text(word.as_str().into())), on, pattern.span, scope)
+                self.make_comparable(Typed::constant(Const::Text(word.as_str().into())), on, pattern.span, scope)
             }
             _ => self.comparable(pattern, on, scope),
         };

@@ -2,18 +2,18 @@
 
 use crate::error::source::Diagnostic;
 use crate::schema::resolve::Resolver;
-use crate::schema::resolve::declarations::Wanted;
+use crate::schema::resolve::declarations::ItemKind;
 use crate::schema::resolve::scope::Scope;
 use crate::schema::syntax::Name;
 
 impl<'m> Resolver<'m> {
-    pub(super) fn report_unknown(&mut self, path: &[Name], wanted: Wanted, scope: &Scope<'m>) {
+    pub(super) fn report_unknown(&mut self, path: &[Name], wanted: ItemKind, scope: &Scope<'m>) {
         let (at, mut known) = self.declarations.unknown_part(path, wanted, scope.home);
         let Name { text, span } = &path[at];
         if at == 0 && self.declarations.may_be_failed_import(scope.home.module, text, path.len() > 1) {
             return;
         }
-        let noun = if wanted == Wanted::Enum && at + 1 == path.len() { "enum" } else { "type" };
+        let noun = if wanted == ItemKind::Enum && at + 1 == path.len() { "enum" } else { "type" };
         let error = Diagnostic::new(
             *span,
             match at {
@@ -21,7 +21,7 @@ impl<'m> Resolver<'m> {
                 _ => format!("`{}` has no {noun} `{text}`", path[at - 1].text),
             },
         );
-        let is_bare_type = path.len() == 1 && wanted == Wanted::Type;
+        let is_bare_type = path.len() == 1 && wanted == ItemKind::Type;
         if is_bare_type {
             known.extend(scope.generics.iter().map(|binding| binding.name));
             known.extend_from_slice(scope.rules.prelude.common);

@@ -1,6 +1,6 @@
 //! Types that say only what kind of value something is: those of params, inputs and casts.
 
-use crate::schema::resolve::declarations::{DeclId, Item, Wanted};
+use crate::schema::resolve::declarations::{DeclId, Item, ItemKind};
 use crate::schema::resolve::scope::Scope;
 use crate::schema::resolve::ty::Ty;
 use crate::schema::resolve::{Resolver, deeper};
@@ -49,7 +49,7 @@ impl<'m> Resolver<'m> {
 
     fn named_value_type(&mut self, ty: &'m Type, path: &'m [Name], scope: &Scope<'m>) -> Ty {
         let word = if let [name] = path { name.text.as_str() } else { "" };
-        match self.declarations.find(path, Wanted::Type, scope.home) {
+        match self.declarations.find(path, ItemKind::Type, scope.home) {
             Some(Item::Type(decl)) => self.declared_value_type(decl, ty, scope),
             Some(Item::Enum(id)) => Ty::Enum(id),
             Some(Item::Module(module)) => match self.declarations.root(module) {
@@ -60,7 +60,7 @@ impl<'m> Resolver<'m> {
             None => match self.built_in(word, ty.span, scope) {
                 Some(shape) => self.type_of(shape),
                 None => {
-                    self.report_unknown(path, Wanted::Type, scope);
+                    self.report_unknown(path, ItemKind::Type, scope);
                     Ty::Any
                 }
             },
