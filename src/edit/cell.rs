@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::area::Area;
 use super::draft::is_sheet;
 use super::refusal::{Refusal, Result};
-use super::shapes::{inverse_of, layers};
+use super::shapes::{fill_at, inverse_of, layers};
 use crate::bytes::numeral::Numeral;
 use crate::interp::{BufferId, FrameId, Keep, Machine, Node, Site, Val};
 use crate::ir::{Endian, Extent, Order, Role, ShapeId, ShapeKind, VarInt};
@@ -65,6 +65,8 @@ impl Cell {
                     Numeral::new(*radix, (!matches!(extent, Extent::Until(_))).then_some(area.len() as usize));
                 if !is_sheet(area.buffer) {
                     style = style.like(machine.memory.slice(area.buffer, area.start, area.end));
+                } else if fill_at(machine, site) == b' ' {
+                    style = style.like(&vec![b' '; area.len() as usize]);
                 }
                 return Some(Cell::new(area, Format::Digits(style), node, site));
             }

@@ -48,6 +48,25 @@ fn a_size_is_solved_through_its_digits() {
 }
 
 #[test]
+fn a_new_field_that_is_filled_with_spaces_has_its_digits_first() {
+    assert_eq!(encode("{ n: { type: 'char[6]', radix: 10, fill: 0x20 } }", "n: 700"), b"700   ");
+}
+
+#[test]
+fn padding_follows_a_negated_size() {
+    let schema = with_fields("{ size: { type: char, radix: 10 }, data: 'char[size]', _: 'pad[-size % 4]', end: char }");
+    assert_eq!(set(&schema, b"3abc\0!", "data=abcde"), Ok(b"5abcde\0\0\0!".into()));
+}
+
+#[test]
+fn a_128_bit_number_is_no_gap() {
+    let folder =
+        Folder::with(&[("t.yaml", b"{ format: t, types: { Root: { fields: { v: u128 } } } }"), ("a", &[7; 16])]);
+    let gaps = folder.run(&["--schema", "t.yaml", "a", "--format", "gaps"]).stdout;
+    assert!(gaps.contains("16 of 16 bytes"), "{gaps}");
+}
+
+#[test]
 fn a_checksum_in_digits_follows() {
     let schema = with_fields("{ data: 'bytes[2]', sum: { type: 'char[5]', radix: 8, checksum: data.sum } }");
     assert_eq!(set(&schema, b"\x01\x02003\0 ", "data=0808"), Ok(b"\x08\x08020\0 ".into()));

@@ -7,7 +7,7 @@ use crate::edit::area::Area;
 use crate::edit::cell::Cell;
 use crate::edit::shapes::{field_at, is_computed, layers};
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Selected, Site, StreamId, Val};
-use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind, StructKind};
+use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind, StructKind, UnaryOp};
 
 /// An expression is opened up to this many parts. The interpreter works out the rest.
 const MOST_PARTS: u32 = 200;
@@ -65,6 +65,7 @@ impl Opener<'_, '_, '_> {
         match expr {
             Expr::Const(Const::Int(number) | Const::Enum(_, number)) => Some(Term::Constant(*number)),
             Expr::Binary(BinaryOp::OrElse, left, right) => self.term(left, site).or_else(|| self.term(right, site)),
+            Expr::Unary(UnaryOp::Negate, of) => Some(Term::Constant(0).and(BinaryOp::Subtract, self.term(of, site)?)),
             Expr::Binary(op, left, right) => Some(self.term(left, site)?.and(*op, self.term(right, site)?)),
             Expr::Conditional(condition, then, otherwise) => {
                 let holds = self.machine.eval_bool(condition, site).ok()?;

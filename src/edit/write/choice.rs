@@ -85,6 +85,7 @@ fn can_hold(program: &Program, shape: ShapeId, tree: Tree) -> bool {
         ShapeKind::Window(window) => can_hold(program, window.inner, tree),
         ShapeKind::Bytes if matches!(program[shape].holds.as_deref(), Some(Holds::Type(_) | Holds::Switch(_))) => true,
         ShapeKind::Bytes | ShapeKind::Text(_) | ShapeKind::Int(_) | ShapeKind::Float { .. } => tree.is_scalar(),
+        ShapeKind::Int128 { .. } | ShapeKind::Digits { .. } => tree.is_scalar(),
         _ => true,
     }
 }

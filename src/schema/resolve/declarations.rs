@@ -172,7 +172,13 @@ impl<'m> Declarations<'m> {
     }
 
     /// What `path` names. Else which of its parts is unknown; `missed` gets the tables that lack it.
-    fn search(&self, path: &[Name], wanted: ItemKind, home: Home, missed: impl FnMut(&Table<'m>)) -> Result<Item, usize> {
+    fn search(
+        &self,
+        path: &[Name],
+        wanted: ItemKind,
+        home: Home,
+        missed: impl FnMut(&Table<'m>),
+    ) -> Result<Item, usize> {
         let one_namespace = !self.modules[home.module].rules.lexical;
         let mut spaces = self.visible(home);
         let mut found = Err(0);

@@ -93,7 +93,9 @@ fn cause(line: &str, column: usize, after: &str, in_flow: bool) -> Option<Cause>
         )
     } else if after.starts_with(':') && before.contains(": ") {
         ("YAML takes this second `: ` for the end of a key", "quote the whole value, or put each key on its own line")
-    } else if (before.trim().is_empty() || after.starts_with([':', '-', '?'])) && !after.starts_with([',', '%', '@', '`']) {
+    } else if (before.trim().is_empty() || after.starts_with([':', '-', '?']))
+        && !after.starts_with([',', '%', '@', '`'])
+    {
         (
             "this line does not fit the indentation of those above",
             "line up the keys of one map, indent them under their parent, and write each as `key: value`",
@@ -116,7 +118,9 @@ impl Quoted {
         let quote = chars.next().filter(|c| matches!(c, '"' | '\''))?;
         while let Some(c) = chars.next() {
             match (quote, c) {
-                ('"', '\\') if chars.next().is_some_and(|code| !ESCAPES.contains(code)) => return Some(Quoted::UnknownEscape),
+                ('"', '\\') if chars.next().is_some_and(|code| !ESCAPES.contains(code)) => {
+                    return Some(Quoted::UnknownEscape);
+                }
                 ('\'', '\'') if chars.next_if_eq(&quote).is_some() => {}
                 _ if c == quote => return None,
                 _ => {}

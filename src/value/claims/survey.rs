@@ -245,6 +245,7 @@ impl<'d, 'l, L: Listener<'d>> Survey<'d, 'l, L> {
             (Val::Null, _) => return,
             (Val::Bytes { .. }, Some(ShapeKind::Magic(_))) => Usage::Value,
             (Val::Bytes { .. }, _) if exposure != Exposure::Shown => Usage::Holder,
+            (_, Some(ShapeKind::Int128 { .. })) => Usage::Value,
             _ if !node.val.is_scalar() => return,
             _ if shape.is_some_and(|shape| is_bits(self.program, shape)) => Usage::Bits,
             _ => Usage::Value,

@@ -1,6 +1,6 @@
 //! The type of one entry, from its keys.
 
-use super::memory::{Location, AddressSpace};
+use super::memory::{AddressSpace, Location};
 use super::{Entry, FOREIGN_PACKINGS, listed, native_type, word};
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;

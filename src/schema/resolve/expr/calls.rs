@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use super::methods::{self, Returns, Param, Signature};
+use super::methods::{self, Param, Returns, Signature};
 use super::{Typed, fold, mentions};
 use crate::bytes::hash::Hash;
 use crate::error::source::{Diagnostic, Span};
@@ -91,7 +91,11 @@ impl<'m> Resolver<'m> {
             _ => return None,
         };
         path.push(name.clone());
-        if let Some(Item::Enum(id)) = self.declarations.find(&path, ItemKind::Enum, scope.home) { Some(id) } else { None }
+        if let Some(Item::Enum(id)) = self.declarations.find(&path, ItemKind::Enum, scope.home) {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     fn function(&mut self, name: &Name, args: &'m [syntax::Expr], scope: &Scope<'m>) -> Typed {
