@@ -21,7 +21,12 @@ fn language() {
 }
 
 fn transcript(path: &Path) -> String {
-    let print = |format| common::print_case(path, format);
+    let print = |format| {
+        let mut run = common::print_case(path, format);
+        // A case's options may be meant for one format alone.
+        run.stderr = run.stderr.split_inclusive('\n').filter(|line| !line.contains("has no effect")).collect();
+        run
+    };
 
     let checked = print("none");
     assert_eq!(checked.stdout, "");
