@@ -77,6 +77,15 @@ impl Schema {
         Err(Error::Schema(SchemaError { sources: self.sources.clone(), diagnostics: errors }))
     }
 
+    /// Whether it is written in the native language.
+    pub(crate) fn is_native(&self) -> bool {
+        self.sources
+            .iter()
+            .next()
+            .and_then(|source| yaml::parse(&source.text, Default::default()).ok())
+            .is_some_and(|top| top.get("format").is_some())
+    }
+
     pub(crate) fn sources(&self) -> &Sources {
         &self.sources
     }

@@ -1,8 +1,7 @@
 //! Writes a schema as a person would: one line a field, where that fits.
 
 use super::model::{Enum, Field, Schema, Struct, Type};
-
-const LINE_LENGTH: usize = 100;
+use crate::author::yaml_text::{LINE_LENGTH, scalar};
 
 pub(super) fn write(schema: &Schema, name: &str) -> String {
     let mut out = Writer::default();
@@ -157,18 +156,4 @@ impl Writer {
 
 fn offset(number: u64) -> String {
     if number < 10 { number.to_string() } else { format!("{number:#X}") }
-}
-
-/// Text as YAML: in quotes only if it would otherwise be read as something else.
-fn scalar(text: &str, in_braces: bool) -> String {
-    let breaks_braces = in_braces && text.contains([',', '[', ']', '{', '}', '?', ':']);
-    let is_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && !text.ends_with([':', ' '])
-        && !text.contains(": ")
-        && !text.contains(" #")
-        && !text.contains(char::is_control)
-        && !breaks_braces
-        && !["null", "true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
-    // Every JSON string is a YAML string too.
-    if is_plain { text.into() } else { serde_json::Value::from(text).to_string() }
 }

@@ -8,6 +8,7 @@ mod encode;
 mod extract;
 mod hash;
 mod import;
+mod infer;
 mod list;
 mod man;
 mod set;
@@ -37,6 +38,8 @@ pub(super) enum Command {
     Stats(stats::Args),
     /// Write a first schema from a wiki's tables or a C header
     Import(import::Args),
+    /// Write a first schema from files that nobody has described
+    Infer(infer::Args),
     /// Hash names, to find out which ids they stand for
     Hash(hash::Args),
     /// Print a shell's completion script
@@ -57,6 +60,7 @@ impl Command {
             Command::Extract(args) => extract::run(&args, console),
             Command::Stats(args) => stats::run(&args, console),
             Command::Import(args) => import::run(&args, console),
+            Command::Infer(args) => infer::run(&args, console),
             Command::Hash(args) => hash::run(&args, console),
             Command::Completions(args) => completions::run(&args, console),
             Command::Man => man::run(console),

@@ -1,0 +1,118 @@
+//! YAML as a person would write it, and adding entries to a text without touching the rest.
+
+use crate::schema::yaml::Node;
+
+pub(super) const LINE_LENGTH: usize = 100;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Yaml {
+    Text(String),
+    /// Written as it is, such as a number.
+    Raw(String),
+    /// On one line, if it fits there.
+    Map(Vec<(String, Yaml)>),
+    /// A line for each entry.
+    Block(Vec<(String, Yaml)>),
+}
+
+impl Yaml {
+    pub(crate) fn text(text: impl ToString) -> Yaml {
+        Yaml::Text(text.to_string())
+    }
+
+    pub(crate) fn map<'k>(entries: impl IntoIterator<Item = (&'k str, Yaml)>) -> Yaml {
+        Yaml::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    fn flow(&self) -> String {
+        match self {
+            Yaml::Text(text) => scalar(text, true),
+            Yaml::Raw(text) => text.clone(),
+            Yaml::Map(entries) | Yaml::Block(entries) if entries.is_empty() => "{}".to_owned(),
+            Yaml::Map(entries) | Yaml::Block(entries) => format!("{{ {} }}", flow_entries(entries)),
+        }
+    }
+}
+
+fn flow_entries(entries: &[(String, Yaml)]) -> String {
+    Vec::from_iter(entries.iter().map(|(key, value)| format!("{key}: {}", value.flow()))).join(", ")
+}
+
+/// The lines of a map's entries. Keys are written as they are.
+pub(super) fn block(entries: &[(String, Yaml)], indent: usize) -> String {
+    let mut text = String::new();
+    for (index, (key, value)) in entries.iter().enumerate() {
+        let flow = value.flow();
+        let rest = match value {
+            Yaml::Text(text) => format!(" {}\n", scalar(text, false)),
+            Yaml::Map(inner) if indent + key.len() + 2 + flow.len() > LINE_LENGTH => {
+                format!("\n{}", block(inner, indent + 2))
+            }
+            Yaml::Block(inner) if !inner.is_empty() => format!("\n{}", block(inner, indent + 2)),
+            _ => format!(" {flow}\n"),
+        };
+        if index > 0 && indent <= 2 && matches!(value, Yaml::Block(_)) {
+            text.push('\n');
+        }
+        text += &format!("{:indent$}{key}:{rest}", "");
+    }
+    text
+}
+
+/// `text` with `entries` added to the end of `map`, which is one of its nodes. Comments and layout stay as they are.
+pub(crate) fn with_entries(text: &str, map: &Node, entries: &[(String, Yaml)]) -> String {
+    let (start, end) = (map.span.start as usize, map.span.end as usize);
+    let last = map.as_map().and_then(<[_]>::last);
+    let (at, added) = match last {
+        _ if entries.is_empty() => (0, String::new()),
+        Some((key, _)) if !text[start..].starts_with('{') => {
+            let key = key.span.start as usize;
+            let indent = key - text[..key].rfind('\n').map_or(0, |newline| newline + 1);
+            let at = key + entry_length(&text[key..], indent);
+            let spaced = indent <= 2 && matches!(entries[0].1, Yaml::Block(_));
+            let newlines = usize::from(!text[..at].ends_with('\n')) + usize::from(spaced);
+            (at, "\n".repeat(newlines) + &block(entries, indent))
+        }
+        _ if map.is_null() => (end, format!(" {{ {} }}", flow_entries(entries))),
+        _ => {
+            let inside = &text[..start + text[start..end.max(start + 1)].rfind('}').unwrap_or(1)];
+            match last {
+                // Before the entries' end there may be a comment, and after it a comma.
+                Some((_, value)) => (value.span.end as usize, format!(", {}", flow_entries(entries))),
+                None => (inside.len(), format!(" {} ", flow_entries(entries))),
+            }
+        }
+    };
+    format!("{}{added}{}", &text[..at], &text[at..])
+}
+
+/// The length of the lines of the entry that `text` starts with, whose key is `indent` columns in.
+fn entry_length(text: &str, indent: usize) -> usize {
+    let (mut seen, mut length) = (0, 0);
+    for line in text.split_inclusive('\n') {
+        let words = line.trim_start();
+        let is_inside = seen == 0 || line.len() - words.len() > indent || words.starts_with(['}', ']']);
+        seen += line.len();
+        match words.chars().next() {
+            None => {}
+            Some(_) if is_inside => length = seen,
+            Some('#') => {}
+            Some(_) => break,
+        }
+    }
+    length
+}
+
+/// Text as YAML: in quotes only if it would otherwise be read as something else.
+pub(super) fn scalar(text: &str, in_braces: bool) -> String {
+    let breaks_braces = in_braces && text.contains([',', '[', ']', '{', '}', '?', ':']);
+    let is_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && !text.ends_with([':', ' '])
+        && !text.contains(": ")
+        && !text.contains(" #")
+        && !text.contains(char::is_control)
+        && !breaks_braces
+        && !["null", "true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    // Every JSON string is a YAML string too.
+    if is_plain { text.into() } else { serde_json::Value::from(text).to_string() }
+}
