@@ -63,6 +63,7 @@ fn length_advice(value: Value) -> Option<&'static str> {
     let Val::Array(array) = value.child.node.val else { return None };
     match value.document.run(|machine| machine.array_shape(array))?.length {
         Length::Until(_) => Some("it ends with the first item that meets its `until`, so that one must come last"),
+        Length::While(_) => Some("it goes on as long as its `while` is true, so change what that tests too"),
         Length::Each(_) => Some("it has one item for each that its `for` goes through, so change that too"),
         _ => None,
     }

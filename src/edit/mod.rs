@@ -20,6 +20,7 @@ mod guess;
 mod precedent;
 mod preserve;
 mod reference;
+mod first_of;
 mod refusal;
 mod render;
 mod revise;

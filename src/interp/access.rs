@@ -61,7 +61,7 @@ impl<'a> Machine<'a, '_> {
                 return self.failed(fault);
             }
             (Role::Param, _) => return Node::bare(Val::Null),
-            (Role::Lazy, _) => self.arena[site.stream].cursor(),
+            (Role::Lazy, _) => self.cursor_of_lazy(self.arena[slot], &site),
             (Role::Stored, Some(offset)) if record.view => Cursor::at(record.start + offset),
             (Role::Stored, _) => {
                 let fault = self.fault(&site, format!("`{}` is needed before it has been read", field.name));

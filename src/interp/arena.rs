@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicU64;
 
 use rustc_hash::FxHashMap;
 
-use super::eval::{Datum, LookupIndex};
+use super::eval::{Carry, Datum, LookupIndex};
 use super::fault::Fault;
 use super::memory::BufferId;
 use super::node::Node;
@@ -273,6 +273,7 @@ pub(crate) enum Places {
 pub(super) struct ArrayCache {
     pub(super) items: FxHashMap<u64, Node>,
     pub(super) lookups: Vec<LookupIndex>,
+    pub(super) carry: Carry,
 }
 
 /// A value that is read on demand. The node that refers to it has the range of the pointer's

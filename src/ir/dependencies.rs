@@ -23,7 +23,7 @@ pub(crate) enum Grade {
 
 pub(crate) struct Dependencies {
     grades: Vec<Grade>,
-    /// For each struct, whether it looks at `_parent` or `_index`.
+    /// For each struct, whether it looks at `_parent`, `_index` or `_previous`.
     looks_outward: Vec<bool>,
     /// For each field of each struct, whether an expression may use it.
     used: Vec<Vec<bool>>,
@@ -42,7 +42,7 @@ impl Dependencies {
                     match expr {
                         Expr::Slot(slot) => slots.get_mut(*slot as usize).into_iter().for_each(|used| *used = true),
                         Expr::Member { name, .. } => _ = members.insert(name.hash),
-                        Expr::ItemIndex | Expr::Enclosing(_) | Expr::EachOf(..) | Expr::Method(Method::Parent, _) => {
+                        Expr::ItemIndex | Expr::Previous(_) | Expr::Enclosing(_) | Expr::EachOf(..) | Expr::Method(Method::Parent, _) => {
                             outward = true
                         }
                         _ => {}
@@ -189,7 +189,7 @@ fn take_apart<'p>(kind: &'p ShapeKind, found: &mut Vec<&'p Expr>, shapes: &mut V
         ShapeKind::Array(array) => {
             found.extend(array.key.iter().chain(&array.name));
             shapes.push(array.item);
-            if let Length::Count(expr) | Length::Until(expr) | Length::Each(expr) = &array.length {
+            if let Length::Count(expr) | Length::Until(expr) | Length::While(expr) | Length::Each(expr) = &array.length {
                 found.push(expr);
             }
         }

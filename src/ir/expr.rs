@@ -70,6 +70,10 @@ pub(crate) enum Expr {
     EachOf(StructId, u32),
     /// `_index`.
     ItemIndex,
+    /// Something of `_previous`, which is `Local(0)` here; it uses nothing else. Equal ones are one `Arc`.
+    Previous(Arc<Expr>),
+    /// What a `first_of` switches on: the number of the first case that reads without an error.
+    FirstFit,
     /// `_start`.
     Start,
     /// `_slot`.
@@ -152,6 +156,7 @@ impl Expr {
         test(self)
             || match self {
                 Expr::Member { of: a, .. } | Expr::Match(a, _) | Expr::ToEnum(_, a) | Expr::Unary(_, a) => a.any(test),
+                Expr::Previous(a) => a.any(test),
                 Expr::Index(a, b) | Expr::Binary(_, a, b) | Expr::Range(a, b) | Expr::Chain(a, b) => {
                     a.any(test) || b.any(test)
                 }

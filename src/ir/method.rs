@@ -18,6 +18,7 @@ pub(crate) enum Method {
     // Structs.
     Parent,
     Root,
+    /// With no receiver, the window of the field that is being read.
     Io,
     // Streams, which also have `Size`.
     Position,

@@ -221,6 +221,8 @@ pub(crate) struct Field {
     pub(crate) offset: Option<u64>,
     /// It says where it lies, so the bytes before it are unknown rather than padding.
     pub(crate) states_offset: bool,
+    /// It is lazy and asks where the cursor stands, which is where the fields before it left that.
+    pub(crate) at_cursor: bool,
     pub(crate) shown: bool,
     pub(crate) inline: bool,
     /// Its failure is a warning, unless something needs it.

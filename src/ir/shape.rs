@@ -198,6 +198,8 @@ pub(crate) enum Length {
     ToEnd,
     /// The item just read is `Local(0)`.
     Until(Expr),
+    /// Tested before each item.
+    While(Expr),
     /// One item for each of an array's or a range's; [`Expr::Each`] is that one.
     Each(Expr),
 }

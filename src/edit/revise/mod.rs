@@ -146,6 +146,7 @@ impl<'a> Reviser<'a> {
             _ if tree.reference().is_some() => self.aim(old, site, tree),
             _ if is_nulled => self.rewrite(old, site, Wanted::Given(tree)),
             Val::Struct(_) | Val::Array(_) if tree.as_bytes().is_some() => self.rewrite(old, site, Wanted::Given(tree)),
+            _ if super::first_of::takes_another_type(old, tree) => self.rewrite(old, site, Wanted::Given(tree)),
             Val::Struct(frame) if takes_none || node.start < node.end => self.record(old, frame, site, tree),
             Val::Array(array) if takes_none || node.start < node.end || !old.is_empty() => {
                 self.array(old, array, site, tree)

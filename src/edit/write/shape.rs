@@ -67,6 +67,11 @@ impl<'a> Writer<'a> {
             Unit { id: unit, inputs } => self.unit(*unit, inputs, site, wanted),
             Array(array) => self.array(id, array, site, wanted),
             Pointer(pointer) => self.pointer(id, pointer, site, wanted),
+            Switch(switch) if matches!(switch.on, Expr::FirstFit) => {
+                let Wanted::Given(tree) = wanted else { return self.write(switch.cases[0].1, site, wanted) };
+                let choice = crate::edit::first_of::choose(self.program, switch, tree);
+                self.write(choice.map_err(|refusal| self.refuse(site, wanted, refusal))?, site, wanted)
+            }
             Switch(switch) => {
                 let case = self.case(switch, site, wanted)?;
                 self.write(case, site, wanted)

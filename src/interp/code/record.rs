@@ -8,7 +8,7 @@ use crate::ir::{Field, Program, Role, ShapeId, ShapeKind, StructId};
 pub(in crate::interp) struct StructCode {
     /// By slot.
     pub(in crate::interp) fields: Box<[FieldCode]>,
-    /// The slots of the fields that are read at the cursor.
+    /// The slots of the fields that are read at the cursor, or that ask where it stands.
     pub(in crate::interp) stored: Box<[u32]>,
     /// True where the struct's own `endian` is big.
     pub(in crate::interp) is_big_endian: Term,
@@ -25,6 +25,7 @@ pub(in crate::interp) struct FieldCode {
     pub(in crate::interp) offset: Option<u64>,
     pub(in crate::interp) role: Role,
     pub(in crate::interp) optional: bool,
+    pub(in crate::interp) at_cursor: bool,
     pub(in crate::interp) visit: Visit,
 }
 
@@ -50,12 +51,12 @@ impl StructCode {
             };
             let offset = def.size.and(field.offset).filter(|_| field.role == Role::Stored);
             let (role, optional, visit) = (field.role, field.optional, Visit::of(program, field));
-            FieldCode { guard, op, shape, name, offset, role, optional, visit }
+            FieldCode { guard, op, shape, name, offset, role, optional, at_cursor: field.at_cursor, visit }
         };
         let order = def.endian.as_ref().filter(|_| code.is_compiled());
         StructCode {
             fields: (code.first_names[id.0 as usize]..).zip(&def.fields).map(lower).collect(),
-            stored: (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored).map(|(at, _)| at).collect(),
+            stored: (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored || field.at_cursor).map(|(at, _)| at).collect(),
             is_big_endian: order.and_then(|order| Term::of_order(order, Context::VALUE)).unwrap_or(Term::MISS),
         }
     }

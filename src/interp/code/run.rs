@@ -122,7 +122,7 @@ impl<'a> Machine<'a, '_> {
     pub(in crate::interp) fn try_fill(&mut self, field: &FieldCode, site: &Site) -> bool {
         let slots = self.arena[site.frame].slots.0 as usize;
         let slot = slots + site.field as usize;
-        if field.role != Role::Lazy || self.depth >= self.memory.limits.depth {
+        if field.role != Role::Lazy || field.at_cursor || self.depth >= self.memory.limits.depth {
             return self.fill_in_view(field, site);
         }
         self.arena.slots[slot].val = Val::Reading;

@@ -5,7 +5,7 @@ use crate::interp::arena::{ArrayId, FrameId, OwnedId, Places, Site};
 use crate::interp::{Keep, Machine, Node, Val};
 use crate::ir::{Role, ShapeKind, StructId};
 
-/// How many levels up an item looks for the array that it is part of.
+/// How many levels up an item looks for an array that is still being read.
 const REACH: usize = 32;
 
 impl Machine<'_, '_> {
@@ -36,22 +36,29 @@ impl Machine<'_, '_> {
     }
 
     fn outwards(&self, site: &Site) -> impl Iterator<Item = Site> {
-        std::iter::successors(Some(*site), |site| self.outer(site)).take(REACH)
+        std::iter::successors(Some(*site), |site| self.outer(site))
     }
 
-    /// The index of the item that `site` is part of.
+    /// The nearest item that `site` is in, for the built-in `name`.
+    pub(super) fn own_item(&mut self, name: &str, site: &Site) -> Evaluated<Site> {
+        let found = self.outwards(site).enumerate().find(|(_, site)| site.array != ArrayId::NONE);
+        let Some((levels, item)) = found else {
+            return Err(self.fault(site, format!("`{name}` has no value: this is in no array")));
+        };
+        self.spend(levels as u64 / 16, site).map(|()| item)
+    }
+
+    /// The index of the item that `site` is part of, if that is near.
     #[inline]
     pub(in crate::interp) fn index_at(&self, site: &Site) -> Option<u64> {
         if site.array != ArrayId::NONE {
             return Some(site.index);
         }
-        self.outwards(site).find(|site| site.array != ArrayId::NONE).map(|item| item.index)
+        self.outwards(site).take(REACH).find(|site| site.array != ArrayId::NONE).map(|item| item.index)
     }
 
     pub(super) fn item_index(&mut self, site: &Site) -> Evaluated {
-        self.index_at(site)
-            .map(Datum::count)
-            .ok_or_else(|| self.fault(site, "`_index` has no value: this is in no array"))
+        self.own_item("_index", site).map(|item| Datum::count(item.index))
     }
 
     /// The place in the nearest `id` from which the struct of `site` was reached.
@@ -101,7 +108,7 @@ impl Machine<'_, '_> {
                     && !matches!(self.program[field.shape].kind, ShapeKind::Pointer(_))
             })
         };
-        let own = self.outwards(site).take_while(read_in_turn).find(|site| site.array == array);
+        let own = self.outwards(site).take(REACH).take_while(read_in_turn).find(|site| site.array == array);
         own.map_or(record.length, |item| item.index.min(record.length))
     }
 }

@@ -9,7 +9,7 @@ use crate::ir::{Const, Expr, Method, in_range};
 
 impl Machine<'_, '_> {
     pub(super) fn eval_method(&mut self, method: Method, args: &[Expr], site: &Site) -> Evaluated {
-        let Some((receiver, args)) = args.split_first() else { return Ok(Datum::Null) };
+        let Some((receiver, args)) = args.split_first() else { return Ok(Datum::Stream(site.stream)) };
         let receiver = match method {
             Method::Offset | Method::End | Method::RawBytes | Method::SizeOf => self.eval_place(receiver, site)?,
             Method::Content | Method::ShownContent => {

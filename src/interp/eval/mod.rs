@@ -9,6 +9,7 @@ mod loops;
 mod math;
 mod method;
 mod operator;
+mod previous;
 mod search;
 mod select;
 mod sequence;
@@ -16,6 +17,7 @@ mod text;
 
 pub(crate) use datum::Datum;
 pub(super) use lookup::LookupIndex;
+pub(super) use previous::Carry;
 pub(crate) use select::Selected;
 
 use super::arena::{FaultId, FrameId, Site};
@@ -59,6 +61,8 @@ impl Machine<'_, '_> {
             }
             Expr::EachOf(id, place) => self.each_variable_of(*id, *place, site),
             Expr::ItemIndex => self.item_index(site),
+            Expr::Previous(part) => self.eval_previous(part, site),
+            Expr::FirstFit => Err(self.fault(site, "only reading tells which type of a `first_of` fits")),
             Expr::Start => Ok(self.offset_from(self.struct_start(site), site)),
             Expr::SlotOffset => {
                 let stream = &self.arena[site.stream];

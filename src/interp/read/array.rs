@@ -20,6 +20,8 @@ enum End<'a> {
     Count(u64),
     Data,
     Item(&'a Expr, &'a Term),
+    /// The first place where this is false.
+    Condition(&'a Expr),
 }
 
 impl<'a> Machine<'a, '_> {
@@ -35,6 +37,7 @@ impl<'a> Machine<'a, '_> {
             Length::Prefix(prefix) => End::Count(self.read_prefix(*prefix, site)?),
             Length::ToEnd => End::Data,
             Length::Until(condition) => End::Item(condition, term),
+            Length::While(condition) => End::Condition(condition),
             Length::Each(each) => {
                 let each = self.eval_plain(each, site)?;
                 let each = self.indexable(each, site)?;
@@ -94,6 +97,11 @@ impl<'a> Machine<'a, '_> {
         let op = self.op(item);
         let mut at = Site { array: id, index: self.arena[id].length, ..*site };
         loop {
+            if let End::Condition(condition) = end
+                && !self.goes_on(condition, &at)?
+            {
+                return Ok(());
+            }
             let stream = &self.arena[site.stream];
             match end {
                 End::Count(count) if at.index >= count => return Ok(()),
@@ -129,6 +137,14 @@ impl<'a> Machine<'a, '_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Tests `while` before the item at `site`. An error takes that item's place.
+    fn goes_on(&mut self, condition: &Expr, site: &Site) -> Result<bool, FaultId> {
+        let mark = self.arena.mark();
+        let goes_on = self.eval_bool(condition, site);
+        if goes_on.is_ok() { self.arena.release(mark) } else { self.arena.retain(mark) }
+        goes_on.map_err(|fault| self.end_with(fault.into(), site))
     }
 
     /// Adds one item to its array's head or tail, and says whether it meets `until`. An error is added to the tail.

@@ -5,6 +5,8 @@ mod check;
 mod content;
 mod elsewhere;
 mod packed;
+mod first_of;
+mod partial;
 mod picture;
 mod pointer;
 mod record;
@@ -55,6 +57,7 @@ impl<'a> Machine<'a, '_> {
             ShapeKind::Unit { id: unit, inputs } => self.nested(site, |this| this.read_unit(*unit, inputs, site)),
             ShapeKind::Array(_) => self.nested(site, |this| this.read_array(id, &Term::MISS, site)),
             ShapeKind::Pointer(pointer) => self.read_pointer(id, pointer, site),
+            ShapeKind::Switch(switch) if matches!(switch.on, Expr::FirstFit) => self.read_first_of(switch, site),
             ShapeKind::Switch(switch) => {
                 let case = *self.choose(switch, site)?;
                 self.read(case, site)

@@ -64,9 +64,13 @@ impl<'a> Machine<'a, '_> {
     fn read_typedef(&mut self, shape: ShapeId, frame: FrameId, def: &Struct) -> Outcome {
         self.arena[frame].typedef = shape;
         let Some((field, helpers)) = def.fields.split_last() else { return Ok(Node::bare(Val::Absent)) };
-        for (index, helper) in (0..).zip(helpers).filter(|(_, helper)| helper.role == Role::Stored) {
-            let read = self.read(helper.shape, &self.field_site(frame, index)).map_err(|stop| stop.fault)?;
-            self.arena.fill(frame, index, read);
+        for (index, helper) in (0..).zip(helpers) {
+            if helper.role == Role::Stored {
+                let read = self.read(helper.shape, &self.field_site(frame, index)).map_err(|stop| stop.fault)?;
+                self.arena.fill(frame, index, read);
+            } else if helper.at_cursor {
+                self.keep_cursor(frame, index);
+            }
         }
         self.read(field.shape, &self.field_site(frame, helpers.len() as u32))
     }
@@ -124,6 +128,10 @@ impl<'a> Machine<'a, '_> {
         let mut furthest = start;
         for &index in &code.stored {
             let (field, slot) = (&code.fields[index as usize], slots + index as usize);
+            if field.at_cursor {
+                self.keep_cursor(frame, index);
+                continue;
+            }
             site.field = index;
             if let Some(offset) = field.offset {
                 furthest = furthest.max(self.arena[site.stream].position);
@@ -165,7 +173,7 @@ impl<'a> Machine<'a, '_> {
     fn skip_after(&mut self, stop: Stop, code: &StructCode, site: &Site) -> FaultId {
         let (fault, slot) = (stop.fault, self.arena.slot(site.frame, site.field));
         self.arena[slot] = self.salvage(Err(stop));
-        for &later in code.stored.iter().filter(|&&later| later > site.field) {
+        for &later in code.stored.iter().filter(|&&later| later > site.field && !code.fields[later as usize].at_cursor) {
             self.arena.fill(site.frame, later, Node::bare(Val::Skipped(fault)));
         }
         fault
@@ -203,17 +211,6 @@ impl<'a> Machine<'a, '_> {
         self.arena[frame].fault = Some(fault);
         self.arena[frame].end = end;
         Stop { fault, partial: Some(Node { end, ..node }) }
-    }
-
-    /// Lets expressions see a field's struct or array while it is still being read.
-    #[inline]
-    pub(super) fn publish(&mut self, site: &Site, node: Node) {
-        if site.frame != FrameId::NONE && site.array == ArrayId::NONE {
-            let slot = self.arena.slot(site.frame, site.field);
-            if matches!(self.arena[slot].val, Val::Reading) {
-                self.arena.fill(site.frame, site.field, node);
-            }
-        }
     }
 
     /// Where one of a struct's fields is read.

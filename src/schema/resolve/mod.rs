@@ -86,6 +86,8 @@ struct Resolver<'m> {
     picture: Option<StructId>,
     /// What each function returns, once its body is resolved.
     function_types: FxHashMap<ir::FunctionId, Ty>,
+    /// What expressions take of `_previous`, by their debug form.
+    carried: FxHashMap<String, std::sync::Arc<ir::Expr>>,
     used_units: IndexSet<usize>,
     used_declarations: FxHashSet<DeclId>,
     lazy_typedefs: FxHashMap<DeclId, bool>,
@@ -132,6 +134,7 @@ impl<'m> Resolver<'m> {
             instance_ids: FxHashMap::default(),
             picture: None,
             function_types: FxHashMap::default(),
+            carried: FxHashMap::default(),
             used_units: IndexSet::new(),
             used_declarations: FxHashSet::default(),
             lazy_typedefs: FxHashMap::default(),

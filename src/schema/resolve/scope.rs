@@ -49,6 +49,8 @@ pub(super) struct Scope<'m> {
     /// How many of `each` belong to a struct further out, in which a generic's argument was written.
     pub(super) outer_each: usize,
     pub(super) in_array: bool,
+    /// This is inside the `size`, `codec` or `in` of a native field, so `_io` is not its struct's.
+    pub(super) in_window: bool,
     /// Names that, if nothing else has them, stand for their own text.
     pub(super) words: &'static [&'static str],
     /// The root is the first local, and nothing needs a cast.
@@ -85,6 +87,7 @@ impl<'m> Scope<'m> {
             each: Vec::new(),
             outer_each: 0,
             in_array: false,
+            in_window: false,
             words: &[],
             is_query: false,
             in_function: false,
@@ -109,6 +112,10 @@ impl<'m> Scope<'m> {
     /// For what is evaluated only once the whole struct has been read.
     pub(super) fn afterwards(&self) -> Self {
         Scope { unread: None, ..self.clone() }
+    }
+
+    pub(super) fn inside_window(&self) -> Self {
+        Scope { in_window: !self.is_strict(), ..self.clone() }
     }
 
     pub(super) fn with_order(&self, order: Order) -> Self {

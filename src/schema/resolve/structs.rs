@@ -206,6 +206,7 @@ impl<'m> Resolver<'m> {
         let scope = Scope { unread: is_sequential.then_some(slot), field: Some(slot), ..instance.scope.clone() };
         // Its mistakes are its own, whatever expression asked for it.
         let caught = self.caught.take();
+        let position_uses = self.position_uses;
         let shape = deeper(|| if role == Role::Param { self.param_shape(ty, &scope) } else { self.shape(ty, &scope) });
         self.caught = caught;
 
@@ -214,6 +215,7 @@ impl<'m> Resolver<'m> {
         let field = &mut self.program.structs[id.0 as usize].fields[slot as usize];
         field.shape = shape;
         field.shown &= !is_padding;
+        field.at_cursor = role == Role::Lazy && !scope.is_strict() && self.position_uses > position_uses;
         if field.inline && !value.may(|ty| ty.is_struct() || matches!(ty, Ty::Map(_))) {
             let found = value.describe(&self.program);
             self.error(ty.span, format!("only a struct can be `inline`, and this is {found}"));
@@ -296,6 +298,7 @@ pub(super) fn blank_field(name: &str, role: Role, span: Span) -> ir::Field {
         shown: false,
         inline: false,
         states_offset: false,
+        at_cursor: false,
         optional: false,
         amounts: Vec::new(),
         span,

@@ -69,6 +69,7 @@ pub(crate) enum TypeKind {
         default: Option<Box<Type>>,
         exhaustive: bool,
     },
+    FirstOf(Vec<Type>),
     Window(Box<Window>),
     /// `at` and `in`, or Kaitai's `pos` and `io`: read without moving on. With no offset, from
     /// the start of the data.
@@ -148,6 +149,7 @@ pub(crate) enum Length {
     ToEnd,
     /// `_` is the item just read.
     Until(Expr),
+    While(Expr),
     /// `for: p in ARRAY` or `for: i in 0..n`.
     Each {
         variable: Name,

@@ -10,10 +10,10 @@ use crate::schema::syntax::{Case, Expr, ExprKind, Field, Type, TypeKind};
 use crate::schema::yaml::Node;
 
 /// A description has exactly one of these keys.
-pub(super) const KINDS: [&str; 5] = ["type", "value", "switch", "magic", "image"];
+pub(super) const KINDS: [&str; 6] = ["type", "value", "switch", "first_of", "magic", "image"];
 
-const OTHER_KEYS: [&str; 25] = [
-    "holds", "cases", "if", "offset", "at", "size", "in", "codec", "for", "until", "valid", "checksum", "base",
+const OTHER_KEYS: &[&str] = &[
+    "holds", "cases", "if", "offset", "at", "size", "in", "codec", "for", "until", "while", "valid", "checksum", "base",
     "index", "none", "width", "to", "key", "name", "align", "endian", "encoding", "radix", "show", "doc",
 ];
 
@@ -70,7 +70,7 @@ fn described(node: &Node, extra: &[&str], cx: &mut Context) -> Option<Type> {
     let mut kinds = KINDS.iter().filter_map(|&kind| Some((kind, node.entry(kind)?)));
     let Some((kind, (_, value))) = kinds.next() else {
         if keys_known {
-            cx.error(node.span, "a field needs one of `type`, `value`, `switch`, `magic` and `image`");
+            cx.error(node.span, "a field needs one of `type`, `value`, `switch`, `first_of`, `magic` and `image`");
         }
         return None;
     };
@@ -87,6 +87,7 @@ fn described(node: &Node, extra: &[&str], cx: &mut Context) -> Option<Type> {
         _ => match kind {
             "value" => cx.expr(value).map(TypeKind::Value),
             "magic" => values::magic(value, cx).map(TypeKind::Magic),
+            "first_of" => first_of(value, cx),
             "image" => picture(value, cx),
             _ => switch(node, value, cx),
         }
@@ -96,7 +97,7 @@ fn described(node: &Node, extra: &[&str], cx: &mut Context) -> Option<Type> {
 }
 
 fn check_keys(node: &Node, extra: &[&str], cx: &mut Context) -> bool {
-    let mut known = [&KINDS[..], &OTHER_KEYS, &hints::KEYS, extra].concat();
+    let mut known = [&KINDS[..], OTHER_KEYS, &hints::KEYS, extra].concat();
     let mut all_known = true;
     for (word, help) in FOREIGN_KEYS {
         if let Some((key, _)) = node.entry(word) {
@@ -116,6 +117,11 @@ fn picture(node: &Node, cx: &mut Context) -> Option<TypeKind> {
     let params: Vec<_> = entries(Some(node), cx).map(|(key, value)| cx.name(key).zip(cx.expr(value))).collect();
     let params = params.into_iter().collect::<Option<_>>()?;
     (keys_known && missing == 0).then_some(TypeKind::Picture(params))
+}
+
+fn first_of(node: &Node, cx: &mut Context) -> Option<TypeKind> {
+    let choices = cx.expect(node, "a list of types to try in turn", node.as_list().filter(|list| !list.is_empty()))?;
+    Some(TypeKind::FirstOf(choices.iter().map(|choice| description(choice, &[], cx)).collect()))
 }
 
 fn switch(node: &Node, on: &Node, cx: &mut Context) -> Option<TypeKind> {

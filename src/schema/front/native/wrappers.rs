@@ -14,7 +14,8 @@ use crate::schema::yaml::Node;
 pub(super) fn apply(core: Option<Type>, node: &Node, cx: &mut Context) -> Option<Type> {
     let mut wrapping = Wrapping { ty: core, node, cx };
     wrapping.pointer_keys();
-    wrapping.until();
+    wrapping.ending("until", Length::Until);
+    wrapping.ending("while", Length::While);
     if node.get("for").is_none() {
         wrapping.labels();
     }
@@ -90,11 +91,14 @@ impl Wrapping<'_, '_> {
         }
     }
 
-    fn until(&mut self) {
-        let Some(condition) = self.read("until", expr) else { return };
+    fn ending(&mut self, key: &str, ending: fn(Expr) -> Length) {
+        let Some(condition) = self.read(key, expr) else { return };
         match self.ty.as_mut().and_then(outermost_array) {
-            Some(TypeKind::Array { length: length @ Length::ToEnd, .. }) => *length = Length::Until(condition),
-            _ => self.misplaced(&["until"], "an array with no count", "write the type as `T[]`"),
+            Some(TypeKind::Array { length: length @ Length::ToEnd, .. }) => *length = ending(condition),
+            Some(TypeKind::Array { length: Length::Until(_), .. }) => {
+                self.misplaced(&[key], "an array with no `until`", "keep one of the two")
+            }
+            _ => self.misplaced(&[key], "an array with no count", "write the type as `T[]`"),
         }
     }
 

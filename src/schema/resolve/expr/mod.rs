@@ -13,6 +13,7 @@ mod methods;
 mod names;
 mod operators;
 mod size_of;
+mod previous;
 mod unknown;
 
 pub(super) use fold::as_bytes;
@@ -66,7 +67,8 @@ impl<'m> Resolver<'m> {
             self.give_up(Diagnostic::new(expr.span, message).with_help(help));
             return Typed::mistake();
         }
-        let typed = deeper(|| self.expr_of_kind(expr, hint, scope));
+        let Typed { expr: resolved, ty } = deeper(|| self.expr_of_kind(expr, hint, scope));
+        let typed = Typed::new(self.narrow_previous(resolved), ty);
         self.terms += match (&expr.kind, &typed.expr) {
             (ExprKind::Name(_) | ExprKind::Member(..), Expr::Const(Const::List(items))) => 1 + items.len() / 64,
             (ExprKind::Name(_) | ExprKind::Member(..), Expr::Const(Const::Map(entries))) => 1 + entries.len() / 64,

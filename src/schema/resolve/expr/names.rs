@@ -9,7 +9,7 @@ use crate::schema::resolve::ty::Ty;
 use crate::schema::syntax::Name;
 
 pub(super) const CORE_NAMES: [&str; 5] = ["_root", "_parent", "_io", "_index", "_sizeof"];
-pub(super) const EXTRA_NAMES: [&str; 4] = ["_start", "_slot", "_layout", "_file"];
+pub(super) const EXTRA_NAMES: [&str; 5] = ["_previous", "_start", "_slot", "_layout", "_file"];
 
 impl<'m> Resolver<'m> {
     pub(super) fn name(&mut self, name: &str, span: Span, hint: &Ty, scope: &Scope<'m>) -> Typed {
@@ -152,6 +152,8 @@ impl<'m> Resolver<'m> {
                 Typed::new(self.report_late(Diagnostic::new(span, "`_index` needs a `repeat`"), scope), Ty::Int)
             }
             "_index" => Typed::new(Expr::ItemIndex, Ty::Int),
+            "_previous" => Typed::new(self.of_previous(Expr::Local(0)), Ty::Any),
+            "_io" if scope.in_window && scope.hops == 0 => Typed::new(Expr::Method(Method::Io, [].into()), Ty::Stream),
             "_start" => Typed::new(Expr::Start, Ty::Int),
             // A check runs once the cursor has passed its field.
             "_slot" => {

@@ -33,6 +33,7 @@ impl<'m> Resolver<'m> {
             Length::Count(count) => Some(self.count(count, scope)),
             Length::Clamped(count) => Some(ir::Length::Count(self.clamped(count, scope))),
             Length::ToEnd | Length::Until(_) => None,
+            Length::While(more) => Some(ir::Length::While(self.condition(more, &inside))),
             Length::Each { variable, source } => {
                 let each = self.expr(source, scope);
                 self.require(&each, source.span, "an array or a range to go through", Ty::is_sequence);
@@ -127,8 +128,9 @@ impl<'m> Resolver<'m> {
     fn run(&mut self, unit: BuiltIn, name: &str, length: &'m Length, span: Span, scope: &Scope<'m>) -> ShapeId {
         let length = match length {
             Length::Count(count) => self.count(count, scope),
-            Length::Until(last) => {
-                self.error(last.span, format!("`{name}[]` cannot have `until`; read `u8[]` instead"));
+            Length::Until(condition) | Length::While(condition) => {
+                let key = if matches!(length, Length::Until(_)) { "until" } else { "while" };
+                self.error(condition.span, format!("`{name}[]` cannot have `{key}`; read `u8[]` instead"));
                 return self.mistake(span);
             }
             _ => ir::Length::ToEnd,
@@ -144,8 +146,8 @@ impl<'m> Resolver<'m> {
             (BuiltIn::Bytes, extent) => self.bytes(extent, &label, span),
             (BuiltIn::Pad, Extent::Size(size)) => self.add_shape(ShapeKind::Padding(size), Ty::Bytes, &label, span),
             (BuiltIn::Pad, Extent::Rest) => {
-                let ask =
-                    |method| Box::new(Expr::Method(method, [Expr::Method(Method::Io, [Expr::This].into())].into()));
+                let data = Expr::Method(Method::Io, if scope.in_window { [].into() } else { [Expr::This].into() });
+                let ask = |method| Box::new(Expr::Method(method, [data.clone()].into()));
                 let rest = Expr::Binary(BinaryOp::Subtract, ask(Method::Size), ask(Method::Position));
                 self.add_shape(ShapeKind::Padding(rest), Ty::Bytes, &label, span)
             }

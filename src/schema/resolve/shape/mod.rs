@@ -59,11 +59,12 @@ impl<'m> Resolver<'m> {
             TypeKind::Switch { on, cases, default, exhaustive } => {
                 self.switch(on, cases, default.as_deref(), *exhaustive, span, scope)
             }
+            TypeKind::FirstOf(choices) => self.first_of(choices, span, scope),
             TypeKind::Window(window) => self.window(window, scope),
             TypeKind::At { offset, data, inner } => {
                 let offset = offset.as_ref().map(|offset| self.amount(offset, "offset", scope));
                 let data = data.as_ref().map(|data| self.data(data, scope));
-                let inner = self.shape(inner, scope);
+                let inner = self.shape(inner, &if data.is_some() { scope.inside_window() } else { scope.clone() });
                 let shape = self.wrap(inner, ShapeKind::At { offset, data, inner });
                 self.with_usual_alignment(shape, scope)
             }

@@ -30,6 +30,14 @@ impl<'m> Resolver<'m> {
         self.add_shape(ShapeKind::Switch(Box::new(Switch { on, cases, default })), ty, "switch", span)
     }
 
+    /// A switch whose case is found by trying.
+    pub(super) fn first_of(&mut self, choices: &'m [Type], span: Span, scope: &Scope<'m>) -> ShapeId {
+        let cases: Vec<_> = (0..).zip(choices).map(|(n, ty)| (Pattern::Ints(n, n), self.shape(ty, scope))).collect();
+        let ty = Ty::union(cases.iter().map(|&(_, case)| self.type_of(case)));
+        let switch = Switch { on: Expr::FirstFit, cases, default: None };
+        self.add_shape(ShapeKind::Switch(Box::new(switch)), ty, "first_of", span)
+    }
+
     /// A switch whose outcomes are still as written.
     pub(super) fn cases<T>(
         &mut self,

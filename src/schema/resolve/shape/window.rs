@@ -22,7 +22,7 @@ impl<'m> Resolver<'m> {
         };
         let position_uses = self.position_uses;
         let unpack = window.unpack.as_ref().map(|unpack| self.unpack(unpack, scope));
-        let inner = self.shape(&window.inner, scope);
+        let inner = self.shape(&window.inner, &scope.inside_window());
         let eager = self.position_uses > position_uses;
         // `bytes[]` or `char[]` with a `size` needs only one window.
         if let ShapeKind::Window(rest) = &mut self.shape_mut(inner).kind
