@@ -5,6 +5,8 @@
 #[path = "edit/commands.rs"]
 mod commands;
 mod common;
+#[path = "edit/constructs.rs"]
+mod constructs;
 #[path = "edit/containers/mod.rs"]
 mod containers;
 #[path = "edit/derived.rs"]

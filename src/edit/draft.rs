@@ -2,7 +2,9 @@
 //!
 //! Nothing moves until the draft is rendered, so an [`Area`] stays valid through all edits.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::area::Area;
 use super::cell::{Cell, CellKey, Format};
@@ -31,6 +33,8 @@ pub(super) enum Part {
     /// All of a sheet, however long it gets.
     Sheet(BufferId),
     Packed(Packing),
+    /// A piece's share of the data that it is part of, once that has been rendered.
+    Share(BufferId, Range<u64>),
     /// Filler of this length. It keeps what it can of the bytes that it replaces.
     Fill {
         length: u64,
@@ -69,6 +73,8 @@ pub(super) struct Draft<'a> {
     /// Where each sheet lies that was copied into another.
     homes: FxHashMap<BufferId, (BufferId, u64)>,
     pub(super) splices: Vec<Splice>,
+    /// The views whose pieces have splices.
+    shared_out: FxHashSet<BufferId>,
     /// The old bytes that were overwritten.
     pub(super) patched: Vec<Area>,
     /// Each item that was alone in an array which gains others, with its label. The two had the same bytes.
@@ -90,6 +96,7 @@ impl<'a> Draft<'a> {
             sheets: 0,
             homes: FxHashMap::default(),
             splices: Vec::new(),
+            shared_out: FxHashSet::default(),
             patched: Vec::new(),
             sole_items: FxHashMap::default(),
             numbers: FxHashMap::default(),
@@ -176,6 +183,9 @@ impl<'a> Draft<'a> {
             return Ok(());
         }
         self.touch(area.buffer)?;
+        if self.memory.view(area.buffer).is_some() {
+            self.patch_pieces(area, bytes)?;
+        }
         if !is_sheet(area.buffer) {
             self.patched.push(area);
         }
@@ -187,8 +197,32 @@ impl<'a> Draft<'a> {
     /// Adds a splice, and gives its number.
     pub(super) fn splice(&mut self, area: Area, owner: Area, parts: Vec<Part>) -> Result<usize> {
         self.touch(area.buffer)?;
+        self.share_out(area.buffer)?;
         self.splices.push(Splice { area, owner, parts });
         Ok(self.splices.len() - 1)
+    }
+
+    fn patch_pieces(&mut self, area: Area, mut bytes: &[u8]) -> Result<()> {
+        let memory = self.memory;
+        for piece in memory.locate(area.buffer, area.start..area.end) {
+            let (own, rest) = bytes.split_at(bytes.len().min(piece.len() as usize));
+            self.patch(Area::new(piece.buffer, piece.range.start, piece.range.end), own)?;
+            bytes = rest;
+        }
+        Ok(())
+    }
+
+    /// Data in pieces whose bytes move is dealt out to them again. Each keeps its size while the data
+    /// lasts, and the last takes all that is left.
+    fn share_out(&mut self, buffer: BufferId) -> Result<()> {
+        let memory = self.memory;
+        let Some(view) = memory.view(buffer).filter(|_| self.shared_out.insert(buffer)) else { return Ok(()) };
+        for (offset, piece) in &view.pieces {
+            let end = Some(offset + piece.len()).filter(|&end| end < view.size).unwrap_or(u64::MAX);
+            let area = Area::new(piece.buffer, piece.range.start, piece.range.end);
+            self.splice(area, area, vec![Part::Share(buffer, *offset..end)])?;
+        }
+        Ok(())
     }
 
     pub(super) fn load(&self, cell: &Cell) -> i128 {
@@ -225,7 +259,7 @@ impl<'a> Draft<'a> {
         if is_sheet(buffer) || self.bytes.contains_key(&buffer) {
             return Ok(());
         }
-        if buffer != BufferId::MAIN {
+        if buffer != BufferId::MAIN && self.memory.view(buffer).is_none() {
             self.pack_again(buffer)?;
         }
         self.bytes.insert(buffer, self.memory.bytes(buffer).to_vec());

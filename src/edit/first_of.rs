@@ -78,7 +78,9 @@ fn has_fields(program: &Program, fields: &[Field], map: Tree, fits: impl Fn(Shap
     let is_open = fields.iter().any(|field| field.inline);
     let shown = || fields.iter().filter(|field| field.shown && !field.inline);
     let is_known = |part: Tree| match shown().find(|field| Some(field.name.as_str()) == part.name()) {
-        Some(field) => is_computed(program, field.shape) || tree::found(part).is_none_or(|part| fits(field.shape, part)),
+        Some(field) => {
+            is_computed(program, field.shape) || tree::found(part).is_none_or(|part| fits(field.shape, part))
+        }
         None => is_open,
     };
     let is_needed = |field: &Field| {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -64,8 +65,15 @@ pub(super) fn render(draft: &Draft, root: BufferId, packs: &mut Packs) -> Result
     let spliced = vec![None; joints.len()];
     let positions =
         Positions { joints, spliced, copied: BTreeMap::new(), replaced: BTreeMap::new(), ends: FxHashMap::default() };
-    let mut renderer =
-        Renderer { draft, packs, precedents: Precedents::new(draft.memory), replaced: None, positions, depth: 0 };
+    let mut renderer = Renderer {
+        draft,
+        packs,
+        precedents: Precedents::new(draft.memory),
+        replaced: None,
+        positions,
+        views: FxHashMap::default(),
+        depth: 0,
+    };
     let mut bytes = Vec::new();
     renderer.area(draft.whole(root), &mut bytes)?;
     Ok((bytes, renderer.positions))
@@ -78,6 +86,8 @@ struct Renderer<'r> {
     /// The old bytes in whose place it is writing.
     replaced: Option<Area>,
     positions: Positions,
+    /// The new bytes of data that lies in pieces.
+    views: FxHashMap<BufferId, Vec<u8>>,
     depth: u64,
 }
 
@@ -130,6 +140,7 @@ impl Renderer<'_> {
                 Part::Kept(area) => self.area(draft.settled(*area), out)?,
                 Part::Sheet(sheet) => self.area(draft.whole(*sheet), out)?,
                 Part::Packed(packing) => self.pack(packing, joint.area, out)?,
+                Part::Share(view, range) => self.share(*view, range, out)?,
                 Part::Fill { length, fill } => pad(draft.slice(joint.area), *length, *fill, out),
                 Part::Align { origin, align, fill } => {
                     let origin = self.positions.start(draft.settled(*origin)).unwrap_or(out.len() as u64);
@@ -141,6 +152,18 @@ impl Renderer<'_> {
         }
         self.replaced = outer;
         self.positions.spliced[joint.number] = Some((start, out.len() as u64));
+        Ok(())
+    }
+
+    fn share(&mut self, view: BufferId, range: &Range<u64>, out: &mut Vec<u8>) -> Result<()> {
+        if !self.views.contains_key(&view) {
+            let mut bytes = Vec::new();
+            self.area(self.draft.whole(view), &mut bytes)?;
+            self.views.insert(view, bytes);
+        }
+        let bytes = &self.views[&view];
+        let [start, end] = [range.start, range.end].map(|at| at.min(bytes.len() as u64) as usize);
+        out.extend_from_slice(&bytes[start..end]);
         Ok(())
     }
 

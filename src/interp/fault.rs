@@ -75,6 +75,8 @@ impl Machine<'_, '_> {
         if !place.has_bytes() {
             return self.fault_of(cause, site, message);
         }
+        let origin = self.memory.origin(place.buffer, place.start..place.end);
+        let place = &Node { buffer: origin.buffer, start: origin.range.start, end: origin.range.end, ..*place };
         let last = (self.memory.bytes(place.buffer).len() as u64).saturating_sub(1);
         let first = (place.start.min(last) & !15).saturating_sub(16);
         let span = (site.frame != FrameId::NONE)
@@ -97,13 +99,14 @@ impl Machine<'_, '_> {
     #[cold]
     pub(super) fn overrun(&mut self, site: &Site, what: &str, size: u64) -> FaultId {
         let stream = self.arena[site.stream];
-        let whole = stream.start == 0 && stream.end == self.memory.bytes(stream.buffer).len() as u64;
+        let whole = stream.start == 0 && stream.end == self.memory.size(stream.buffer);
         let data =
             if whole { "the data".to_owned() } else { format!("its window of {}", bytes(stream.end - stream.start)) };
+        let last = self.memory.origin(stream.buffer, stream.end.saturating_sub(1)..stream.end).range.end;
         let found = match stream.remaining() {
             _ if stream.end == 0 => "the data is empty".to_owned(),
-            0 => format!("{data} ends at 0x{:X}", stream.end),
-            left => format!("{data} ends after {left}, at 0x{:X}", stream.end),
+            0 => format!("{data} ends at 0x{last:X}"),
+            left => format!("{data} ends after {left}, at 0x{last:X}"),
         };
         let end = stream.position.saturating_add(size);
         let place = Node { buffer: stream.buffer, start: stream.position, end, ..Node::bare(Val::Null) };

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::pieces::{Piece, View};
 use super::{Code, Limits, Node, Val};
 use crate::bytes::codec::{CodecError, Pipeline, Unpacked};
 
@@ -65,6 +66,8 @@ struct Made {
     bytes: Vec<u8>,
     description: String,
     packed: Option<Packed>,
+    /// In place of `bytes`, for data in pieces.
+    view: Option<Box<View>>,
 }
 
 /// Shared by all threads that read one file. Buffers are only ever added.
@@ -73,6 +76,8 @@ pub(crate) struct Memory<'a> {
     made: boxcar::Vec<Made>,
     /// Each block is unpacked once.
     unpacked: Mutex<FxHashMap<Block, Unpacking>>,
+    /// Each list of pieces has one view. The number is the size of all views.
+    views: Mutex<(FxHashMap<Vec<Piece>, BufferId>, u64)>,
     /// Held by the one thread that may unpack a large block.
     large_block: Mutex<()>,
     made_size: AtomicU64,
@@ -91,6 +96,7 @@ impl<'a> Memory<'a> {
             files,
             made: boxcar::Vec::new(),
             unpacked: Mutex::default(),
+            views: Mutex::default(),
             large_block: Mutex::default(),
             made_size: zero(),
             wasted: zero(),
@@ -108,16 +114,43 @@ impl<'a> Memory<'a> {
     pub(crate) fn bytes(&self, id: BufferId) -> &[u8] {
         match self.files.get(id.0 as usize) {
             Some(file) => file.bytes,
-            None => self.made(id).map_or(&[], |made| &made.bytes),
+            None => self.made_slice(id, 0, u64::MAX),
+        }
+    }
+
+    /// A buffer's bytes, unless they would have to be copied from its pieces.
+    #[inline]
+    pub(super) fn contiguous(&self, id: BufferId) -> Option<&[u8]> {
+        match self.files.get(id.0 as usize) {
+            Some(file) => Some(file.bytes),
+            None => self.view(id).is_none_or(View::is_contiguous).then(|| self.bytes(id)),
+        }
+    }
+
+    /// A buffer's length. Unlike [`Self::bytes`], this never copies data that is in pieces.
+    pub(crate) fn size(&self, id: BufferId) -> u64 {
+        self.view(id).map_or_else(|| self.bytes(id).len() as u64, |view| view.size)
+    }
+
+    #[inline]
+    pub(crate) fn view(&self, id: BufferId) -> Option<&View> {
+        self.made(id)?.view.as_deref()
+    }
+
+    fn made_slice(&self, id: BufferId, start: u64, end: u64) -> &[u8] {
+        match self.made(id) {
+            Some(Made { view: Some(view), .. }) => view.slice(self, start, end),
+            made => clipped(made.map_or(&[], |made| &made.bytes), start, end),
         }
     }
 
     /// As much of the range as the buffer has.
     #[inline]
     pub(crate) fn slice(&self, id: BufferId, start: u64, end: u64) -> &[u8] {
-        let bytes = self.bytes(id);
-        let end = end.min(bytes.len() as u64);
-        &bytes[start.min(end) as usize..end as usize]
+        match self.files.get(id.0 as usize) {
+            Some(file) => clipped(file.bytes, start, end),
+            None => self.made_slice(id, start, end),
+        }
     }
 
     /// What a bytes or text value holds, without any terminator or padding.
@@ -181,8 +214,29 @@ impl<'a> Memory<'a> {
 
     /// Keeps bytes that an expression made, unless that would pass the limit.
     pub(super) fn keep(&self, bytes: Vec<u8>) -> Option<BufferId> {
-        (bytes.len() as u64 <= self.room())
-            .then(|| self.add(Made { bytes, description: "computed bytes".into(), packed: None }, &self.made_size))
+        (bytes.len() as u64 <= self.room()).then(|| {
+            self.add(Made { bytes, description: "computed bytes".into(), packed: None, view: None }, &self.made_size)
+        })
+    }
+
+    /// The view on some pieces. Views may have to be copied, so together they keep to the limit on
+    /// unpacked bytes, once they are larger than all other data.
+    pub(super) fn join(&self, pieces: Vec<Piece>) -> Option<BufferId> {
+        let (views, size) = &mut *self.views.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&known) = views.get(&pieces) {
+            return Some(known);
+        }
+        let (view, (files, unpacked)) = (Box::new(View::new(&pieces)), self.sizes());
+        let grown = size.saturating_add(view.size + 3 * size_of_val(pieces.as_slice()) as u64);
+        *size = Some(grown).filter(|&grown| grown <= (files + unpacked).saturating_add(self.room()))?;
+        let first = pieces.first()?;
+        let mut description = format!("the pieces from 0x{:X} on", first.range.start);
+        if let Some(outer) = self.describe(first.buffer).filter(|outer| outer.len() < 200) {
+            description = format!("{description} in {outer}");
+        }
+        let id = self.add(Made { bytes: Vec::new(), description, packed: None, view: Some(view) }, &self.made_size);
+        views.insert(pieces, id);
+        Some(id)
     }
 
     fn known(&self) -> MutexGuard<'_, FxHashMap<Block, Unpacking>> {
@@ -228,7 +282,12 @@ impl<'a> Memory<'a> {
                 description = format!("{description} of {outer}");
             }
             let window_end = if is_followed { end } else { block.end };
-            Made { bytes, description, packed: Some(Packed { buffer, start, end, window_end, pipeline, is_cut }) }
+            Made {
+                bytes,
+                description,
+                packed: Some(Packed { buffer, start, end, window_end, pipeline, is_cut }),
+                view: None,
+            }
         };
         let (error, wasted) = match result {
             Ok(Unpacked { bytes, consumed }) => {
@@ -244,4 +303,10 @@ impl<'a> Memory<'a> {
         self.wasted.fetch_add(wasted, Relaxed);
         Err(error)
     }
+}
+
+#[inline]
+fn clipped(bytes: &[u8], start: u64, end: u64) -> &[u8] {
+    let end = end.min(bytes.len() as u64);
+    &bytes[start.min(end) as usize..end as usize]
 }

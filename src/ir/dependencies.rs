@@ -42,9 +42,11 @@ impl Dependencies {
                     match expr {
                         Expr::Slot(slot) => slots.get_mut(*slot as usize).into_iter().for_each(|used| *used = true),
                         Expr::Member { name, .. } => _ = members.insert(name.hash),
-                        Expr::ItemIndex | Expr::Previous(_) | Expr::Enclosing(_) | Expr::EachOf(..) | Expr::Method(Method::Parent, _) => {
-                            outward = true
-                        }
+                        Expr::ItemIndex
+                        | Expr::Previous(_)
+                        | Expr::Enclosing(_)
+                        | Expr::EachOf(..)
+                        | Expr::Method(Method::Parent, _) => outward = true,
                         _ => {}
                     }
                     false
@@ -189,7 +191,8 @@ fn take_apart<'p>(kind: &'p ShapeKind, found: &mut Vec<&'p Expr>, shapes: &mut V
         ShapeKind::Array(array) => {
             found.extend(array.key.iter().chain(&array.name));
             shapes.push(array.item);
-            if let Length::Count(expr) | Length::Until(expr) | Length::While(expr) | Length::Each(expr) = &array.length {
+            if let Length::Count(expr) | Length::Until(expr) | Length::While(expr) | Length::Each(expr) = &array.length
+            {
                 found.push(expr);
             }
         }

@@ -182,12 +182,17 @@ impl<'d> Value<'d> {
 
     /// Its bytes in the data, or in what [`Value::within`] names. A computed value has none.
     pub(crate) fn range(&self) -> Option<Range<u64>> {
-        self.child.node.has_bytes().then_some(self.child.node.start..self.child.node.end)
+        self.child.node.has_bytes().then(|| self.origin(&self.child.node).range)
     }
 
     /// The input or the unpacked block that it lies in, unless that is the file being decoded.
     pub(crate) fn within(&self) -> Option<&'d str> {
-        self.document.memory.describe(self.child.node.buffer)
+        self.document.memory.describe(self.origin(&self.child.node).buffer)
+    }
+
+    /// Where a node lies; for one in pieces, as far as it lies in the first.
+    fn origin(&self, node: &Node) -> crate::interp::Piece {
+        self.document.memory.origin(node.buffer, node.start..node.end)
     }
 
     pub(crate) fn is_map(&self) -> bool {
@@ -212,7 +217,7 @@ impl<'d> Value<'d> {
     /// The bytes of the pointer that led to it, if one did.
     pub(crate) fn pointer(&self) -> Option<Range<u64>> {
         let Val::Link(_) = self.child.stored.val else { return None };
-        self.document.run(|machine| machine.pointer_in(&self.child.stored)).map(|slot| slot.start..slot.end)
+        self.document.run(|machine| machine.pointer_in(&self.child.stored)).map(|slot| self.origin(&slot).range)
     }
 
     /// What was read, where it failed a check.

@@ -64,7 +64,8 @@ impl<'a> Reviser<'a> {
             let (node, item) = match paired {
                 Some(was) => (self.value(items[was], &at(was), part)?, Item::Old(was)),
                 None => {
-                    let written = self.writer.apart(shape.item, &Site { array: revised, ..at(index) }, Wanted::Given(part), 0)?;
+                    let written =
+                        self.writer.apart(shape.item, &Site { array: revised, ..at(index) }, Wanted::Given(part), 0)?;
                     (written.node, Item::New(Area::taken(&written)))
                 }
             };

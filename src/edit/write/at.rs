@@ -99,6 +99,8 @@ impl<'a> Writer<'a> {
         };
         self.run(|machine| match (machine.plain(value.clone()), value) {
             (Datum::Null, _) => Ok(None),
+            // The pieces are written, and reading back tells whether the value agrees with them.
+            (list, _) if machine.is_list_of_pieces(&list, site) == Ok(true) => Ok(None),
             (Datum::Stream(stream), _) => Ok(Some(stream)),
             (Datum::Node(Node { val: Val::Struct(frame), .. }), _) => Ok(Some(machine.frame_site(frame).stream)),
             (_, Datum::Node(node)) if node.has_bytes() => {

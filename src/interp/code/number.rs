@@ -108,7 +108,7 @@ impl Machine<'_, '_> {
     #[inline(always)]
     pub(in crate::interp) fn read_number(&mut self, number: &Number, site: &Site) -> Option<Node> {
         let stream = &mut self.arena[site.stream];
-        let (buffer, bytes) = (stream.buffer, self.memory.bytes(stream.buffer));
+        let (buffer, bytes) = (stream.buffer, self.memory.contiguous(stream.buffer)?);
         let (val, start, end, spare_bits) = if number.size > 0 {
             let start = number.start(stream.position)?;
             (number.at(bytes, start, site.endian)?, start, start + u64::from(number.size), 0)

@@ -56,7 +56,11 @@ impl StructCode {
         let order = def.endian.as_ref().filter(|_| code.is_compiled());
         StructCode {
             fields: (code.first_names[id.0 as usize]..).zip(&def.fields).map(lower).collect(),
-            stored: (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored || field.at_cursor).map(|(at, _)| at).collect(),
+            stored: (0..)
+                .zip(&def.fields)
+                .filter(|(_, field)| field.role == Role::Stored || field.at_cursor)
+                .map(|(at, _)| at)
+                .collect(),
             is_big_endian: order.and_then(|order| Term::of_order(order, Context::VALUE)).unwrap_or(Term::MISS),
         }
     }

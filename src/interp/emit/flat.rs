@@ -25,7 +25,7 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
         let record = &self.machine.arena[array];
         let Places::Strided { start, stride: stride @ 1.., count } = record.places else { return None };
         let item = self.machine.flat(self.machine.array_shape(array)?.item)?;
-        let buffer = self.machine.memory.bytes(self.machine.arena[record.site.stream].buffer);
+        let buffer = self.machine.memory.contiguous(self.machine.arena[record.site.stream].buffer)?;
         Some(FlatItems { item, count, start, stride, source: Source { buffer, endian: record.site.endian } })
     }
 

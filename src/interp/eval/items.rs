@@ -24,7 +24,7 @@ impl Machine<'_, '_> {
     }
 
     /// How many items a plain value has, unless an error has cut it short.
-    pub(super) fn whole_length(&mut self, datum: &Datum, site: &Site) -> Evaluated<u64> {
+    pub(in crate::interp) fn whole_length(&mut self, datum: &Datum, site: &Site) -> Evaluated<u64> {
         match datum {
             Datum::Node(Node { val: Val::Array(array), .. }) => {
                 self.arena[*array].fault.map_or(Ok(self.length_seen(*array, site)), Err)
@@ -34,7 +34,7 @@ impl Machine<'_, '_> {
     }
 
     /// An item of a plain value; `index` is below its length. A constant map's items are its keys.
-    pub(super) fn item_of(&mut self, datum: &Datum, index: u64, keep: Keep) -> Evaluated {
+    pub(in crate::interp) fn item_of(&mut self, datum: &Datum, index: u64, keep: Keep) -> Evaluated {
         let at = index as usize;
         Ok(match datum {
             Datum::Node(Node { val: Val::Array(array), .. }) => {

@@ -1,9 +1,11 @@
 //! Methods: which part runs each, and those on places, streams and numbers.
 
+use std::ops::Range;
+
 use super::{Datum, Evaluated};
 use crate::bytes::encoding::Encoding;
 use crate::bytes::hash::Hash;
-use crate::interp::arena::{Site, Stream};
+use crate::interp::arena::{FrameId, Site, Stream};
 use crate::interp::{Machine, Node, Val};
 use crate::ir::{Const, Expr, Method, in_range};
 
@@ -80,8 +82,8 @@ impl Machine<'_, '_> {
         let node = self.placed(receiver, site)?;
         let length = node.end.saturating_sub(node.start);
         Ok(match method {
-            Method::Offset => self.offset_from(node.start, site),
-            Method::End => self.offset_from(node.end, site),
+            Method::Offset => self.offset_from(self.range_seen(&node, site).start, site),
+            Method::End => self.offset_from(self.range_seen(&node, site).end, site),
             Method::SizeOf => Datum::count(length),
             _ => Datum::Node(Node {
                 buffer: node.buffer,
@@ -90,6 +92,16 @@ impl Machine<'_, '_> {
                 ..Node::bare(Val::Bytes { length })
             }),
         })
+    }
+
+    /// A value in pieces is where those lie, for a struct that is not in them itself.
+    fn range_seen(&self, node: &Node, site: &Site) -> Range<u64> {
+        let asker = if site.frame == FrameId::NONE { site.stream } else { self.arena[site.frame].site.stream };
+        if self.arena[asker].buffer == node.buffer {
+            return node.start..node.end;
+        }
+        let pieces = self.memory.locate(node.buffer, node.start..node.end).map(|piece| piece.range);
+        pieces.reduce(|first, last| first.start..last.end).unwrap_or(node.start..node.end)
     }
 
     fn about_struct(&mut self, method: Method, receiver: &Datum, site: &Site) -> Evaluated {

@@ -91,7 +91,11 @@ impl Machine<'_, '_> {
         let mark = self.arena.mark();
         let value = self.part_of_item(array, index, part);
         let remembered = self.remember(array, index, part, &value, Keep::Yes);
-        if remembered.is_ok() { self.arena.release(mark) } else { self.arena.retain(mark) }
+        if remembered.is_ok() {
+            self.arena.release(mark)
+        } else {
+            self.arena.retain(mark)
+        }
         remembered
     }
 
@@ -133,9 +137,12 @@ impl Machine<'_, '_> {
                 Some(Datum::Node(Node { shape: Node::NO_SHAPE, home: FrameId::NONE, ..*node }))
             }
             Datum::Node(Node { val: Val::Owned(id), .. }) => each(&self.arena[*id]),
-            Datum::Node(Node { val: Val::Array(list), .. }) if self.array_shape(*list).is_none() => {
-                self.arena[*list].head.iter().map(|&item| each(&Datum::Node(item))).collect::<Option<_>>().map(Datum::List)
-            }
+            Datum::Node(Node { val: Val::Array(list), .. }) if self.array_shape(*list).is_none() => self.arena[*list]
+                .head
+                .iter()
+                .map(|&item| each(&Datum::Node(item)))
+                .collect::<Option<_>>()
+                .map(Datum::List),
             Datum::List(items) => items.iter().map(each).collect::<Option<_>>().map(Datum::List),
             other => other.stands_alone().then(|| other.clone()),
         }

@@ -143,7 +143,11 @@ impl<'a> Machine<'a, '_> {
     fn goes_on(&mut self, condition: &Expr, site: &Site) -> Result<bool, FaultId> {
         let mark = self.arena.mark();
         let goes_on = self.eval_bool(condition, site);
-        if goes_on.is_ok() { self.arena.release(mark) } else { self.arena.retain(mark) }
+        if goes_on.is_ok() {
+            self.arena.release(mark)
+        } else {
+            self.arena.retain(mark)
+        }
         goes_on.map_err(|fault| self.end_with(fault.into(), site))
     }
 

@@ -1,7 +1,7 @@
-//! `at` and `in`: values that are read away from the cursor, perhaps in other data.
+//! `at` and `in`: values that are read away from the cursor, perhaps in other data or in pieces.
 
 use crate::interp::arena::{Cursor, FaultId, Site, Stream, StreamId};
-use crate::interp::{Datum, Machine, Node, Val};
+use crate::interp::{BufferId, Datum, Keep, Machine, Node, Piece, Val};
 use crate::ir::{Expr, ShapeId};
 
 impl Machine<'_, '_> {
@@ -47,14 +47,66 @@ impl Machine<'_, '_> {
             other => match self.plain(other) {
                 Datum::Null => return Ok(None),
                 Datum::Stream(stream) => return Ok(Some(stream)),
+                other if self.is_list_of_pieces(&other, site)? => self.join_pieces(&other, site)?,
                 other => {
-                    let bytes = self.bytes_of(&other, site)?.into_owned();
-                    let size = bytes.len() as u64;
-                    let buffer = self.memory.keep(bytes).ok_or_else(|| self.too_much_unpacked(site))?;
-                    Stream::over(buffer, 0, size)
+                    let Piece { buffer, range } = self.computed_piece(&other, site)?;
+                    Stream::over(buffer, range.start, range.end)
                 }
             },
         };
         Ok(Some(self.arena.add(stream)))
+    }
+
+    fn computed_piece(&mut self, value: &Datum, site: &Site) -> Result<Piece, FaultId> {
+        let bytes = self.bytes_of(value, site)?.into_owned();
+        let range = 0..bytes.len() as u64;
+        Ok(Piece { buffer: self.memory.keep(bytes).ok_or_else(|| self.too_much_unpacked(site))?, range })
+    }
+
+    /// Whether a plain value is a list of anything but numbers, which are the bytes themselves.
+    pub(crate) fn is_list_of_pieces(&mut self, list: &Datum, site: &Site) -> Result<bool, FaultId> {
+        let is_list = matches!(list, Datum::List(_) | Datum::Node(Node { val: Val::Array(_), .. }));
+        Ok(is_list && self.length_of(list, site)? > 0 && self.item_of(list, 0, Keep::Yes)?.number().is_none())
+    }
+
+    /// A list of bytes values as one run. Those that are null are left out.
+    fn join_pieces(&mut self, list: &Datum, site: &Site) -> Result<Stream, FaultId> {
+        let (mut pieces, mut empty) = (Vec::new(), Piece { buffer: BufferId::MAIN, range: 0..0 });
+        for index in 0..self.whole_length(list, site)? {
+            let mark = self.arena.mark();
+            let piece = self.piece(list, index, site);
+            if piece.is_ok() {
+                self.arena.release(mark)
+            } else {
+                self.arena.retain(mark)
+            }
+            let Some(piece) = piece? else { continue };
+            let before = pieces.len();
+            pieces.extend(self.memory.locate(piece.buffer, piece.range.clone()).filter(|part| part.len() > 0));
+            self.spend(1 + (pieces.len() - before) as u64, site)?;
+            self.has_room(size_of_val(pieces.as_slice()), site)?;
+            empty = piece;
+        }
+        if let [] | [_] = pieces[..] {
+            let Piece { buffer, range } = pieces.pop().unwrap_or(empty);
+            return Ok(Stream::over(buffer, range.start, range.end));
+        }
+        let buffer = self.memory.join(pieces).ok_or_else(|| self.too_much_unpacked(site))?;
+        Ok(Stream::over(buffer, 0, self.memory.size(buffer)))
+    }
+
+    fn piece(&mut self, list: &Datum, index: u64, site: &Site) -> Result<Option<Piece>, FaultId> {
+        let item = self.item_of(list, index, Keep::No)?;
+        match self.plain(item) {
+            Datum::Null => Ok(None),
+            Datum::Node(Node { val: Val::Bytes { length }, buffer, start, .. }) => {
+                Ok(Some(Piece { buffer, range: start..start + length }))
+            }
+            bytes @ Datum::Bytes(_) => self.computed_piece(&bytes, site).map(Some),
+            other => {
+                let fault = self.mismatch(site, "bytes for each piece in `in`", &other);
+                Err(self.advise(fault, "read each piece as `bytes[n]`, or take its `_bytes`"))
+            }
+        }
     }
 }

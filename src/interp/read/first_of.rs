@@ -1,7 +1,7 @@
 //! `first_of`: reading each of several types in turn, and backtracking from those that fail.
 
-use crate::interp::access::is_checked_unseen;
 use crate::interp::arena::{FaultId, Site};
+use crate::interp::traversal::is_checked_unseen;
 use crate::interp::{Keep, Machine, Node, Outcome, Val};
 use crate::ir::{Expr, ShapeId, ShapeKind, Switch};
 
@@ -34,7 +34,8 @@ impl Machine<'_, '_> {
                 journal.facts.truncate(noted);
             }
         }
-        let causes = misfits.iter().map(|(choice, error)| format!("`{}`: {}", self.program[*choice].label, error.message));
+        let causes =
+            misfits.iter().map(|(choice, error)| format!("`{}`: {}", self.program[*choice].label, error.message));
         let help = causes.collect::<Vec<_>>().join("\n");
         let fault = self.fault(site, "none of the types in `first_of` fits");
         Err(self.advise(fault, help).into())
@@ -62,7 +63,11 @@ impl Machine<'_, '_> {
                     let mark = self.arena.mark();
                     let item = self.item(array, index, Keep::No);
                     let verdict = self.nested(site, |this| this.first_error_in(item, site));
-                    if verdict.is_ok() { self.arena.release(mark) } else { self.arena.retain(mark) }
+                    if verdict.is_ok() {
+                        self.arena.release(mark)
+                    } else {
+                        self.arena.retain(mark)
+                    }
                     verdict
                 })
             }

@@ -173,7 +173,8 @@ impl<'a> Machine<'a, '_> {
     fn skip_after(&mut self, stop: Stop, code: &StructCode, site: &Site) -> FaultId {
         let (fault, slot) = (stop.fault, self.arena.slot(site.frame, site.field));
         self.arena[slot] = self.salvage(Err(stop));
-        for &later in code.stored.iter().filter(|&&later| later > site.field && !code.fields[later as usize].at_cursor) {
+        for &later in code.stored.iter().filter(|&&later| later > site.field && !code.fields[later as usize].at_cursor)
+        {
             self.arena.fill(site.frame, later, Node::bare(Val::Skipped(fault)));
         }
         fault

@@ -1,5 +1,7 @@
 //! Numbers, bits, padding and magic bytes.
 
+use std::ops::Range;
+
 use crate::interp::arena::{FaultId, Site};
 use crate::interp::fault::Cause;
 use crate::interp::{Machine, Node, Outcome, Val, number};
@@ -9,6 +11,13 @@ impl<'a> Machine<'a, '_> {
     /// Moves past `size` bytes, and gives them and their offset.
     #[inline]
     pub(super) fn take(&mut self, id: ShapeId, site: &Site, size: u64) -> Result<(&'a [u8], u64), FaultId> {
+        let Range { start, end } = self.advance(id, site, size)?;
+        Ok((self.memory.slice(self.arena[site.stream].buffer, start, end), start))
+    }
+
+    /// Moves past so many bytes without looking at them.
+    #[inline]
+    pub(super) fn advance(&mut self, id: ShapeId, site: &Site, size: u64) -> Result<Range<u64>, FaultId> {
         let stream = &mut self.arena[site.stream];
         stream.spare_bits = 0;
         let start = stream.position;
@@ -16,7 +25,7 @@ impl<'a> Machine<'a, '_> {
             return Err(self.overrun(site, &format!("`{}`", self.program[id].label), size));
         }
         stream.position += size;
-        Ok((self.memory.slice(stream.buffer, start, start + size), start))
+        Ok(start..start + size)
     }
 
     #[inline]

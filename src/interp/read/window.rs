@@ -1,5 +1,7 @@
 //! Windows: bytes that are marked off, trimmed and perhaps unpacked, and text and bytes in them.
 
+use std::ops::Range;
+
 use super::packed::Content;
 use crate::interp::arena::{Cursor, FaultId, Site, Stream};
 use crate::interp::fault::Cause;
@@ -9,14 +11,14 @@ use crate::ir::{Extent, ShapeId, ShapeKind, Terminator, Trim, Window};
 impl Machine<'_, '_> {
     pub(super) fn read_window(&mut self, id: ShapeId, window: &Window, site: &Site) -> Outcome {
         let first = self.arena[site.stream].position;
-        let (bytes, start) = match &window.extent {
+        let Range { start, end } = match &window.extent {
             Extent::Size(size) => {
                 let size = self.eval_size(size, site, "size")?;
-                self.take(id, site, size)?
+                self.advance(id, site, size)?
             }
             Extent::Prefix(prefix) => {
                 let size = self.read_prefix(*prefix, site)?;
-                self.take(id, site, size)?
+                self.advance(id, site, size)?
             }
             Extent::Rest | Extent::Stream => {
                 let stream = self.arena[site.stream];
@@ -25,22 +27,23 @@ impl Machine<'_, '_> {
                 }
                 let unpack = window.unpack.as_ref().filter(|_| matches!(window.extent, Extent::Stream));
                 let length = unpack.and_then(|unpack| self.stream_length(unpack, site));
-                self.take(id, site, length.unwrap_or(stream.remaining()))?
+                self.advance(id, site, length.unwrap_or(stream.remaining()))?
             }
             Extent::Until(terminator) => {
                 let (length, taken) = self.find_end(terminator, site)?;
-                self.take(id, site, taken)?;
-                (self.memory.slice(self.arena[site.stream].buffer, first, first + length), first)
+                self.advance(id, site, taken)?;
+                first..first + length
             }
         };
-        let length = window.trim.kept(bytes) as u64;
+        let mut length = end - start;
         if window.trim.terminator.is_some() || window.trim.padding.is_some() {
-            self.spend(bytes.len() as u64 / 256, site)?;
+            self.spend(length / 256, site)?;
+            length = window.trim.kept(self.memory.slice(self.arena[site.stream].buffer, start, end)) as u64;
         }
         let place = self.node(Val::Bytes { length }, id, site, start);
         let place = Node { end: place.end.max(start + length), ..place };
         if window.unpack.is_none() && matches!(self.program[window.inner].kind, ShapeKind::Bytes | ShapeKind::Text(_)) {
-            return Ok(self.content(window.inner, place, &bytes[..length as usize], site));
+            return Ok(self.content(window.inner, place, site));
         }
         let link = self.defer(id, site, place, place);
         if window.eager {
@@ -72,13 +75,14 @@ impl Machine<'_, '_> {
         let stream = self.arena[site.stream];
         self.arena[site.stream].seek(Cursor::at(stream.end.max(stream.position)));
         let place = self.node(Val::Bytes { length: stream.remaining() }, id, site, stream.position);
-        self.content(id, place, self.memory.slice(stream.buffer, stream.position, stream.end), site)
+        self.content(id, place, site)
     }
 
     /// `place`, a bytes value, as the `Bytes` or `Text` shape `id` takes it.
     #[inline]
-    fn content(&mut self, id: ShapeId, place: Node, bytes: &[u8], site: &Site) -> Node {
+    fn content(&mut self, id: ShapeId, place: Node, site: &Site) -> Node {
         let ShapeKind::Text(encoding) = self.program[id].kind else { return place };
+        let bytes = self.memory.content(&place);
         if let Err(fault) = self.spend(bytes.len() as u64 / 256, site) {
             return Node { val: Val::Fault(fault), ..place };
         }

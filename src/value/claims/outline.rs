@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::runs::{Run, Usage, settle};
 use super::survey::survey;
 use super::{Claim, Exposure, Listener};
-use crate::interp::{BufferId, Visible, push_name};
+use crate::interp::{BufferId, Piece, Visible, push_name};
 use crate::value::{Place, Value, Walk};
 
 /// A longer path keeps only its end, as in messages.
@@ -119,9 +119,10 @@ impl<'d> Outline<'d> {
     }
 
     fn locate(&mut self, place: Place) -> Location {
-        let region = self.region(place.buffer);
-        let end = place.end.min(self.regions[region].bytes.len() as u64);
-        Location { region: region as u32, range: place.start.min(end)..end }
+        let Piece { buffer, range } = self.root.document.memory.origin(place.buffer, place.start..place.end);
+        let region = self.region(buffer);
+        let end = range.end.min(self.regions[region].bytes.len() as u64);
+        Location { region: region as u32, range: range.start.min(end)..end }
     }
 
     /// A buffer's region. That of an unpacked block comes after that of the packed bytes.
@@ -130,7 +131,7 @@ impl<'d> Outline<'d> {
             return known;
         }
         let (root, memory) = (self.root, &self.root.document.memory);
-        let source = |&buffer: &BufferId| Some(memory.packed(buffer)?.buffer);
+        let source = |&buffer: &BufferId| memory.packed(buffer).map(|block| memory.origin(block.buffer, 0..0).buffer);
         source(&buffer).map(|packed| self.region(packed));
         let (name, bytes) = (memory.describe(buffer), memory.bytes(buffer));
         let is_whole = self.start.is_empty() && root.range().is_some();

@@ -7,7 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Claim, Exposure, Listener, Usage};
 use crate::error::DataError;
-use crate::interp::{BufferId, Child, Cycles, FrameId, Level, Lifetime, Node, Traversal, Val, Visible, with_stack};
+use crate::interp::{
+    BufferId, Child, Cycles, FrameId, Level, Lifetime, Node, Piece, Traversal, Val, Visible, with_stack,
+};
 use crate::ir::{Endian, Extent, Field, Length, Program, Role, ShapeKind, StructKind, Window};
 use crate::value::walk::Names;
 use crate::value::{Document, Identity, Place, Value};
@@ -113,7 +115,8 @@ impl<'d, 'l, L: Listener<'d>> Survey<'d, 'l, L> {
     }
 
     fn items(&mut self, array: Value<'d>, level: &mut Level, context: Context) {
-        let (records, mut names) = (array.records().filter(|_| !array.is_map()), Names::default());
+        let is_one_run = !array.is_map() && self.document.memory.view(array.child.node.buffer).is_none();
+        let (records, mut names) = (is_one_run.then(|| array.records()).flatten(), Names::default());
         while let Some((index, item)) = self.next(level) {
             let repeats = self.listener.begin_item(records.as_ref());
             let name = (L::VISIBLE == Visible::All).then(|| names.of(array, index, &item.child, |_| {})).flatten();
@@ -266,8 +269,15 @@ impl<'d, 'l, L: Listener<'d>> Survey<'d, 'l, L> {
 
     fn tell(&mut self, claim: Claim) {
         if claim.place.start < claim.place.end && claim.place.buffer != BufferId::NONE {
-            self.touch(claim.place.buffer);
-            self.listener.claim(claim);
+            let (Place { buffer, start, end }, mut passed) = (claim.place, 0);
+            for Piece { buffer, range } in self.document.memory.locate(buffer, start..end) {
+                let significant = claim.significant_end.saturating_sub(start + passed).min(range.end - range.start);
+                let bits = claim.bits.map(|bits| bits >> (8 * passed));
+                let place = Place { buffer, start: range.start, end: range.end };
+                self.touch(buffer);
+                self.listener.claim(Claim { place, significant_end: range.start + significant, bits, ..claim });
+                passed += range.end - range.start;
+            }
         }
     }
 

@@ -13,8 +13,8 @@ use crate::schema::yaml::Node;
 pub(super) const KINDS: [&str; 6] = ["type", "value", "switch", "first_of", "magic", "image"];
 
 const OTHER_KEYS: &[&str] = &[
-    "holds", "cases", "if", "offset", "at", "size", "in", "codec", "for", "until", "while", "valid", "checksum", "base",
-    "index", "none", "width", "to", "key", "name", "align", "endian", "encoding", "radix", "show", "doc",
+    "holds", "cases", "if", "offset", "at", "size", "in", "codec", "for", "until", "while", "valid", "checksum",
+    "base", "index", "none", "width", "to", "key", "name", "align", "endian", "encoding", "radix", "show", "doc",
 ];
 
 /// Keys that other languages have, with what does their work here.

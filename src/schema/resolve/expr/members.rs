@@ -116,7 +116,8 @@ impl<'m> Resolver<'m> {
     pub(super) fn note_position(&mut self, method: Method, stream: &Expr, scope: &Scope<'m>) {
         if matches!(method, Method::Position | Method::Eof | Method::Peek) {
             self.position_uses += 1;
-            self.foreign_position |= !matches!(stream, Expr::Method(Method::Io, of) if matches!(**of, [] | [Expr::This]));
+            self.foreign_position |=
+                !matches!(stream, Expr::Method(Method::Io, of) if matches!(**of, [] | [Expr::This]));
             if let Some(instance) = scope.owner.and_then(|owner| self.instances.get_mut(&owner)) {
                 instance.uses_position = true;
             }

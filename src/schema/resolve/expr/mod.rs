@@ -12,8 +12,8 @@ mod members;
 mod methods;
 mod names;
 mod operators;
-mod size_of;
 mod previous;
+mod size_of;
 mod unknown;
 
 pub(super) use fold::as_bytes;
