@@ -52,6 +52,7 @@ types:
       size: u32
       offset: u32
       comment_size: { type: u16, default: 0 }
+      comment: { type: 'bytes[]', default: [] }
 
   Zip64Locator:
     fields:

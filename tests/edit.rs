@@ -277,7 +277,7 @@ fn what_cannot_be_run_backwards_is_named() {
     assert!(encode(&hidden, &tree, None).unwrap_err().contains("secret: the schema hides it"));
     let product = with_fields("{ w: u8, h: u8, all: 'u8[w * h]' }");
     let refusal = encode(&product, &json!({ "w": 2, "h": 2, "all": [1, 2, 3] }), None).unwrap_err();
-    assert!(refusal.starts_with("all: the count would be 3, but the schema gives 4: its expression cannot be solved"));
+    assert!(refusal.starts_with("all: the count would be 3, but the schema gives 4: `w * h` cannot be solved"));
     let small = with_fields("{ count: 'u8:1', all: 'u8[count]' }");
     assert!(encode(&small, &tree, None).unwrap_err().starts_with("count: 3 does not fit"));
 }

@@ -172,6 +172,7 @@ impl<'s> Sample<'s> {
 
     fn unread(&self, old: &[u8]) -> Option<String> {
         let (&first, &end) = self.solved.moved.get(&BufferId::MAIN).zip(self.ends.get(&BufferId::MAIN))?;
+        let end = end.max(self.solved.reach);
         let rest = old.get(end as usize..).filter(|rest| first <= end && rest.iter().any(|&byte| byte != rest[0]))?;
         Some(format!(
             "the {} at 0x{end:X} that the schema does not show have moved, and it cannot know of all offsets to them",

@@ -81,7 +81,11 @@ impl Check<'_, '_> {
             _ if footprint.shares_a_tail(old) => false,
             Scope::SharedText => true,
             Scope::OutsideBlocks if node.has_bytes() && node.buffer != BufferId::MAIN => true,
-            _ if matches!(node.val, Val::Struct(_) | Val::Array(_) | Val::Null) => false,
+            // A typedef may store a size in an array of digits.
+            _ if matches!(node.val, Val::Array(_)) => {
+                new.is_some_and(|new| new.child.node.val.number().is_some()) && is_derived()
+            }
+            _ if matches!(node.val, Val::Struct(_) | Val::Null) => false,
             _ if matches!(node.val, Val::Bytes { .. } | Val::Text { .. }) => footprint.touches(old) || is_derived(),
             _ => footprint.overwrites(old) || footprint.is_derived(old) || is_derived(),
         }

@@ -3,6 +3,7 @@
 mod aim;
 mod array;
 mod claim;
+mod overlay;
 mod pairing;
 mod presented;
 mod rewrite;
@@ -201,8 +202,10 @@ impl<'a> Reviser<'a> {
             }
             (children, copy)
         });
-        for (index, child) in indexes.into_iter().zip(children) {
-            let (field, child) = (&def.fields[index as usize], Value { child, ..old });
+        let fields = Vec::from_iter(indexes.iter().map(|&index| &def.fields[index as usize]).zip(children));
+        let overlaid = self.overlaid(old, &fields, tree);
+        for (place, (index, (field, child))) in indexes.into_iter().zip(fields).enumerate() {
+            let child = Value { child, ..old };
             let (here, wanted) =
                 (self.writer.run(|machine| machine.field_site(copy, index)), Wanted::Given(tree).field(field));
             let node = match (wanted, child.child.node.val) {
@@ -211,7 +214,7 @@ impl<'a> Reviser<'a> {
                     continue;
                 }
                 _ if is_computed(program, field.shape) => continue,
-                _ if self.is_laid_out_anew(field.shape, &child.child.site, &here) => {
+                _ if overlaid.contains(&place) || self.is_laid_out_anew(field.shape, &child.child.site, &here) => {
                     self.rewrite(child, &here, wanted)?
                 }
                 (_, Val::Array(_))

@@ -4,6 +4,7 @@ use super::rules::{Gap, Target};
 use crate::edit::area::Area;
 use crate::edit::draft::Draft;
 use crate::edit::guess::ObservedAlignment;
+use crate::interp::BufferId;
 use crate::ir::{Program, ShapeId, ShapeKind};
 
 fn is_bytes(program: &Program, shape: ShapeId) -> bool {
@@ -85,4 +86,10 @@ pub(super) fn garbage(targets: &[Target], program: &Program) -> Vec<Area> {
         }
     }
     garbage
+}
+
+/// The end of the last target in the file itself.
+pub(super) fn reach(targets: &[Target], program: &Program) -> u64 {
+    let values = targets.iter().filter(|target| target.area.buffer == BufferId::MAIN && !target.is_whole_view(program));
+    values.map(|target| target.area.end).max().unwrap_or(0)
 }

@@ -77,6 +77,8 @@ pub(super) struct Solved {
     pub(super) guesses: Vec<String>,
     /// For each old buffer in which bytes have moved, the first that has.
     pub(super) moved: FxHashMap<BufferId, u64>,
+    /// How far the targets in the original reach, hidden ones too.
+    pub(super) reach: u64,
     /// The cells that the rules look after.
     pub(super) derived: FxHashSet<CellKey>,
 }
@@ -123,6 +125,7 @@ pub(super) fn solve(
                         doubt: doubt.map(|(_, refusal)| refusal),
                         guesses,
                         moved: positions.moved(),
+                        reach: align::reach(&rules.targets, document.schema.program()),
                         derived: rules.derived(),
                     })
                 }

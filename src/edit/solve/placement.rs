@@ -92,6 +92,7 @@ pub(super) fn place(rules: &mut Rules, draft: &mut Draft) -> Result<()> {
             trailers.entry(target.data).or_insert(target.area.start);
         }
     }
+    let end_of = |data: Area| trailers.get(&data).copied().unwrap_or(data.end);
     // What is to be put in at each place, in order.
     let mut insertions: IndexMap<(Area, u64), Vec<Part>> = IndexMap::new();
     let mut members: FxHashMap<CellKey, Vec<Placement>> = FxHashMap::default();
@@ -102,14 +103,17 @@ pub(super) fn place(rules: &mut Rules, draft: &mut Draft) -> Result<()> {
             continue;
         }
         let sibling = last.get(&(placement.field, data)).filter(|_| placement.is_hidden);
-        let at = sibling.or(trailers.get(&data)).copied().unwrap_or(data.end);
+        let at = sibling.copied().unwrap_or(end_of(data));
         insertions.entry((data, at)).or_default().extend(placement.parts(placement.sheet));
     }
     // Empty sections may all start at one place. Where any grows, a marker for each keeps them apart.
     rules.sections.sort_by(|a_key, a, b_key, b| (a.base.value, a_key).cmp(&(b.base.value, b_key)));
     let has_markers = !members.is_empty();
     for (key, section) in &rules.sections {
-        let (data, mut start) = (section.data, section.start());
+        // A base of 0 with nothing there says that the section has had no place so far.
+        let is_new = section.base.value == 0 && section.end == 0 && members.contains_key(key);
+        let (data, mut start) =
+            (section.data, if is_new { section.data.point(end_of(section.data)) } else { section.start() });
         if has_markers {
             let (hollow, solid): (Vec<_>, Vec<_>) =
                 members.remove(key).into_iter().flatten().partition(|member| member.is_hollow);

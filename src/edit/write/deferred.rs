@@ -113,14 +113,15 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Where `data` names hidden bytes that are empty in the original, writes those anew and gives their node.
+    /// Where `data` names hidden bytes that are empty in the original or outdated, writes those anew and gives their node.
     /// Empty bytes have no place of their own to grow at: they may share their offset with any neighbour.
     pub(super) fn renew(&mut self, data: &Expr, site: &Site, wanted: Wanted<'a>) -> Result<Option<Datum>> {
         let found = self.run(|machine| {
             let Selected::Part(node, home) = machine.select(data, site).ok()? else { return None };
             let node = machine.follow(node, Keep::Yes);
             let is_empty = matches!(node.val, Val::Bytes { length: 0 }) && !is_sheet(node.buffer);
-            (is_empty && is_hidden(machine, &home))
+            let is_outdated = matches!(node.val, Val::Bytes { .. }) && self.outdated.contains(&Area::of(&node));
+            ((is_empty || is_outdated) && is_hidden(machine, &home))
                 .then(|| Some((home, Seat::of(machine, &home), place_of(machine, &home)?)))?
         });
         let (Some((home, seat, place)), Wanted::Given(tree)) = (found, wanted) else { return Ok(None) };

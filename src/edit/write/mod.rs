@@ -80,8 +80,10 @@ pub(super) struct Writer<'a> {
     pools: IndexMap<BufferId, Pool>,
     /// Hidden fields that lie elsewhere and have not been needed, by the error that stands in their place.
     dormant: FxHashMap<FaultId, Job<'a>>,
-    /// Hidden bytes of the original that were empty, and have been written anew.
+    /// Hidden bytes of the original that have been written anew.
     pub(super) renewed: FxHashMap<Seat, Node>,
+    /// Hidden bytes of the original that the tree gives anew, with all that lies in them.
+    pub(super) outdated: FxHashSet<Area>,
     /// New padding whose byte is not zero, and the bytes of all values, which may lie in it.
     padding: Vec<(Area, u8)>,
     laid: Vec<Area>,
@@ -121,6 +123,7 @@ impl<'a> Writer<'a> {
             pools: IndexMap::new(),
             dormant: FxHashMap::default(),
             renewed: FxHashMap::default(),
+            outdated: FxHashSet::default(),
             padding: Vec::new(),
             laid: Vec::new(),
             views: FxHashMap::default(),
