@@ -10,14 +10,14 @@ use crate::author::import;
 use crate::bytes::codec::{Argument, Codec, Pipeline, Stage};
 use crate::bytes::text_file;
 use crate::compare::diff;
-use crate::compare::snapshot::{self, Snapshot};
+use crate::compare::snapshot::{self, Recording};
 use crate::error::source::Sources;
 use crate::output::extract::{Extraction, PictureFormat};
 use crate::output::report::Report;
 use crate::output::stats::Stats;
 use crate::output::{Format, Style, Subject, Title};
 use crate::schema::load::bundled;
-use crate::value::Document;
+use crate::value::{Document, Value};
 use crate::value::Walk;
 use crate::{Error, InputFile, Limits, Options, Schema};
 
@@ -89,7 +89,6 @@ pub fn snapshot(input: &[u8]) {
     };
     let (old, new) = split(input);
     let Some(old) = parse(old) else { return };
-    store(&old);
     if let Some(new) = parse(new) {
         compare(&old, &new);
     }
@@ -138,7 +137,7 @@ fn read(schema: &Schema, data: &[u8]) {
     let choice = adler2::adler32_slice(data) as usize;
     match choice % (FORMATS.len() + 5) {
         0 => _ = Stats::of(root, &mut Walk::new(root)).table(3),
-        1 => _ = Snapshot::of(root).map(|snapshot| store(&snapshot)),
+        1 => store(root),
         2 => {
             let mut changed = data.to_vec();
             changed.get_mut(choice / 16 % data.len().max(1)).into_iter().for_each(|byte| *byte ^= 1);
@@ -176,12 +175,14 @@ fn extract(document: &Document, format: PictureFormat) {
 }
 
 /// Writes a snapshot, which must read back as the same values.
-fn store(snapshot: &Snapshot) {
-    let mut text = snapshot::Header { schema: "schema".into(), ..Default::default() }.text();
-    snapshot.write(&mut text);
-    let (_, again) =
-        snapshot::parse(&text).unwrap_or_else(|bad| panic!("{} at {:?} in\n{text}", bad.message, bad.span));
-    assert_eq!(compare(snapshot, &again), 0, "{text}");
+fn store(value: Value) {
+    let mut text = snapshot::Header { schema: "schema".into(), ..Default::default() }.text().into_bytes();
+    if Recording::of(value).is_ok_and(|recording| recording.write(&mut text).is_ok()) {
+        let text = String::from_utf8(text).expect("a snapshot is text");
+        let (_, again) =
+            snapshot::parse(&text).unwrap_or_else(|bad| panic!("{} at {:?} in\n{text}", bad.message, bad.span));
+        assert_eq!(compare(&again, value), 0, "{text}");
+    }
 }
 
 /// Gives the number of changes.

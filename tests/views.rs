@@ -92,3 +92,35 @@ fn the_tutorial_starts_from_what_is_imported() {
     let finished = include_str!("../examples/tutorial/wad.yaml");
     assert!(include_str!("../docs/tutorial.md").contains(finished));
 }
+
+#[test]
+fn long_runs_of_bytes_keep_their_places_in_the_tree() {
+    let schema = "format: t\ntypes: { Root: { fields: { a: 'bytes[2049]', n: u8, b: 'bytes[]' } } }";
+    let bytes = Vec::from_iter((0..4000).map(|n| (n / 3) as u8));
+    let folder = common::Folder::with(&[("t.yaml", schema.as_bytes()), ("t.bin", &bytes)]);
+    let hex = |bytes: &[u8]| Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).join(" ");
+    let tree = folder.run(&["-s", "t.yaml", "t.bin"]).stdout;
+    let lines = Vec::from_iter(tree.lines().skip(1).map(|line| line.rsplit("  ").next().unwrap()));
+    assert_eq!(lines, [hex(&bytes[..2049]), "171".to_owned(), hex(&bytes[2050..])]);
+    assert_eq!(folder.run(&["-s", "t.yaml", "t.bin", "--get", "b"]).stdout, hex(&bytes[2050..]) + "\n");
+}
+
+#[test]
+fn bytes_that_a_codec_or_a_failed_field_left_unread_are_gaps() {
+    // A stored deflate block of one byte, and two more bytes.
+    let packed = [1, 1, 0, 0xFE, 0xFF, 7, 9, 9];
+    let cases: [(&str, &[u8], &str); 6] = [
+        ("a: { type: u8, size: 8, codec: deflate }", &packed, "6 of 8 bytes"),
+        ("raw: { type: 'bytes[8]', hidden: true }, a: { type: u8, in: raw, codec: deflate }", &packed, "6 of 8 bytes"),
+        ("a: { type: u8, size: 8, codec: deflate }, b: u8", &[7; 9], "1 of 9 bytes"),
+        ("raw: { type: 'bytes[8]', hidden: true }, a: { type: u8, in: raw, codec: deflate }", &[7; 8], "0 of 8 bytes"),
+        ("k: u8, a: { switch: k, cases: { 1: u32, 2: f32 } }, b: u8", &[0; 6], "2 of 6 bytes"),
+        ("k: u8, a: 'char[u16]'", &[0, 9, 0, 1, 1], "1 of 5 bytes"),
+    ];
+    for (fields, bytes, covered) in cases {
+        let schema = format!("format: t\ntypes: {{ Root: {{ fields: {{ {fields} }} }} }}");
+        let folder = common::Folder::with(&[("t.yaml", schema.as_bytes()), ("t.bin", bytes)]);
+        let run = folder.run(&["-s", "t.yaml", "t.bin", "--gaps"]);
+        assert!(run.stdout.contains(covered), "{fields}: {}{}", run.stdout, run.stderr);
+    }
+}

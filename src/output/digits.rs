@@ -13,7 +13,7 @@ const POWERS_OF_TEN: [u32; 8] = [10, 100, 1000, 10_000, 100_000, 1_000_000, 10_0
 
 /// Adds an integer or a finite float.
 #[inline(always)]
-pub(super) fn add(buffer: &mut Vec<u8>, number: Number) {
+pub(crate) fn add(buffer: &mut Vec<u8>, number: Number) {
     match number {
         Number::Int { negative, magnitude } => match u32::try_from(magnitude) {
             Ok(magnitude) => with_room(

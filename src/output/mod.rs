@@ -2,7 +2,7 @@
 
 mod captions;
 mod csv;
-mod digits;
+pub(crate) mod digits;
 pub(crate) mod extract;
 mod gaps;
 mod hex;
@@ -10,7 +10,7 @@ pub(crate) mod html;
 pub(crate) mod json;
 mod jsonl;
 mod none;
-mod padded;
+pub(crate) mod padded;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
 mod series;

@@ -224,6 +224,12 @@ impl<'d> Document<'d> {
         result
     }
 
+    /// Like [`Document::scoped`], but frees nothing if `work` gives true.
+    pub(crate) fn scoped_unless(&self, work: impl FnOnce() -> bool) {
+        let mark = self.arena.borrow_mut().mark();
+        if work() { self.arena.borrow_mut().retain(mark) } else { self.arena.borrow_mut().release(mark) }
+    }
+
     pub(crate) fn checkpoint(&self) -> Checkpoint {
         Checkpoint { arena: self.arena.borrow().clone(), queries: self.queries.borrow().clone() }
     }

@@ -3,6 +3,8 @@
 //! A snapshot is a graph. A struct that several paths lead to is one group, and so is a cycle.
 
 mod header;
+mod lines;
+mod long_array;
 mod parse;
 mod record;
 mod scalar;
@@ -10,6 +12,7 @@ mod write;
 
 pub(crate) use header::{Header, is_snapshot};
 pub(crate) use parse::{Malformed, parse};
+pub(crate) use record::Recording;
 
 use crate::value::{Content, Entry, TextId, TreeBuf};
 

@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use super::{Content, Snapshot};
 use crate::ir::in_range;
-use crate::output::text::{non_finite, push_hex, push_quoted};
+use crate::output::text::{self, push_hex, push_quoted};
+use crate::value::Kind;
 
 /// Words that are values of their own, so that an enum's name cannot be one.
 const RESERVED: [&str; 6] = ["null", "true", "false", "NaN", "Infinity", "error"];
@@ -14,49 +15,46 @@ const USUAL_NAN: u32 = 0x7FC0_0000;
 /// Why some text is not what it should be.
 pub(super) type Complaint = Cow<'static, str>;
 
-impl Snapshot {
-    pub(super) fn push_scalar(&self, line: &mut String, content: Content) {
-        match content {
-            Content::Null => line.push_str("null"),
-            Content::Bool(truth) => line.push_str(if truth { "true" } else { "false" }),
-            Content::Negative(value) => line.push_str(itoa::Buffer::new().format(value)),
-            Content::Natural(value) => line.push_str(itoa::Buffer::new().format(value)),
-            Content::BigInt(digits) => line.push_str(self.text(digits)),
-            Content::F32(number) if number.is_nan() && number.to_bits() != USUAL_NAN => {
-                _ = write!(line, "NaN(0x{:08x})", number.to_bits());
-            }
-            Content::F64(number) if number.is_nan() => _ = write!(line, "NaN(0x{:016x})", number.to_bits()),
-            Content::F32(number) => _ = push_float(line, number),
-            Content::F64(number) | Content::Decimal(_, number) => {
-                if !push_float(line, number).parse::<f32>().is_ok_and(|narrow| f64::from(narrow) == number) {
-                    line.push_str("f64");
-                }
-            }
-            Content::Symbol(name) if !RESERVED.contains(&self.text(name)) => push_name(line, self.text(name)),
-            Content::Text(text) | Content::Symbol(text) => push_quoted(line, self.text(text)),
-            Content::Verbatim(start, end) => push_quoted(line, self.verbatim(start, end)),
-            Content::Bytes(bytes) => push_bytes(line, &self.bytes[bytes]),
-            Content::Flags(flags) => {
-                let (names, rest) = &self.flags[flags];
-                line.push('(');
-                for &name in names {
-                    push_name(line, self.text(name));
-                    line.push_str(" | ");
-                }
-                match rest {
-                    0 => line.truncate(line.len() - if names.is_empty() { 0 } else { 3 }),
-                    rest => line.push_str(itoa::Buffer::new().format(*rest)),
-                }
-                line.push(')');
-            }
-            Content::Error(message) => {
-                line.push_str("error ");
-                push_quoted(line, self.text(message));
-            }
-            Content::Group(group) => line.push_str(if self.groups[group].is_array { "[]" } else { "{}" }),
+/// A struct or an array is taken to be empty.
+pub(super) fn push_scalar(line: &mut String, kind: &Kind) {
+    match *kind {
+        Kind::F32(number) if number.is_nan() && number.to_bits() != USUAL_NAN => {
+            _ = write!(line, "NaN(0x{:08x})", number.to_bits());
         }
+        Kind::F64(number) if number.is_nan() => _ = write!(line, "NaN(0x{:016x})", number.to_bits()),
+        Kind::F64(number) => {
+            let start = line.len();
+            text::push_scalar(line, kind);
+            if !line[start..].parse::<f32>().is_ok_and(|narrow| f64::from(narrow) == number) {
+                line.push_str("f64");
+            }
+        }
+        Kind::Enum { name: Some(name), .. } if RESERVED.contains(&name) => push_quoted(line, name),
+        Kind::Enum { name: Some(name), .. } => push_name(line, name),
+        Kind::Bytes(ref bytes) => push_bytes(line, bytes),
+        Kind::Flags { ref names, rest, .. } => {
+            line.push('(');
+            for name in names {
+                push_name(line, name);
+                line.push_str(" | ");
+            }
+            match rest {
+                0 => line.truncate(line.len() - if names.is_empty() { 0 } else { 3 }),
+                rest => line.push_str(itoa::Buffer::new().format(rest)),
+            }
+            line.push(')');
+        }
+        Kind::Error(ref error) => {
+            line.push_str("error ");
+            push_quoted(line, &error.message);
+        }
+        Kind::Array => line.push_str("[]"),
+        Kind::Struct | Kind::Map => line.push_str("{}"),
+        _ => text::push_scalar(line, kind),
     }
+}
 
+impl Snapshot {
     pub(super) fn parse_scalar(&mut self, text: &str) -> Result<Content, Complaint> {
         let inside = |open: &str, close: char| text.strip_prefix(open)?.strip_suffix(close);
         Ok(match text {
@@ -92,16 +90,6 @@ impl Snapshot {
             if text.is_empty() { 0 } else { text.parse().map_err(|_| "expected flags, such as `(a | b | 16)`")? };
         Ok(Content::Flags(self.flags.insert_full((names, rest)).0))
     }
-}
-
-/// Gives the text that it adds.
-fn push_float(line: &mut String, number: impl zmij::Float + Into<f64> + Copy) -> &str {
-    let start = line.len();
-    match non_finite(number.into()) {
-        Some(name) => line.push_str(name),
-        None => line.push_str(zmij::Buffer::new().format_finite(number)),
-    }
-    &line[start..]
 }
 
 pub(super) fn push_bytes(line: &mut String, bytes: &[u8]) {

@@ -1,20 +1,20 @@
-//! Writes a snapshot's values, one to a line.
-//!
-//! Lines hold no item numbers, so that an inserted item changes no line but its own.
+//! Writes a snapshot's values, each group in full at the end of the shortest path to it, and as a link elsewhere.
 
 use std::collections::VecDeque;
-use std::fmt::Write;
+use std::fmt::Write as _;
+use std::io::{self, Write};
 
-use super::scalar::{push_bytes, push_name};
-use super::{Content, Entry, Snapshot};
-use crate::interp::with_stack;
-use crate::output::text::push_quoted;
+use super::lines::{ItemPrinter, Lines};
+use super::long_array::LongArray;
+use super::scalar::push_name;
+use super::{Recording, Snapshot};
+use crate::error::{DataError, Error};
+use crate::stack::with_stack;
+use crate::value::{self, Content, Key, Preview, Tree, Value, Walk};
 
-const BYTES_PER_LINE: usize = 32;
-/// A deeper line starts with its level, so that a long linked list's text is linear in its length.
-const DEEPEST_INDENT: usize = 32;
+const BUFFER_SIZE: usize = 64 << 10;
 
-/// Where a group is written in full: at the end of the shortest path to it.
+/// Where a group is written in full.
 #[derive(Copy, Clone)]
 struct Home {
     holder: usize,
@@ -22,133 +22,156 @@ struct Home {
     level: usize,
 }
 
-impl Snapshot {
-    /// Adds the lines that follow the header.
-    pub(crate) fn write(&self, text: &mut String) {
-        let mut writer = Writer { snapshot: self, homes: self.homes(), open: Vec::new(), text };
-        match self.root().content() {
-            Content::Group(root) if !self.groups[root].entries.is_empty() => writer.group(root, false),
-            Content::Bytes(bytes) if self.bytes[bytes].len() > BYTES_PER_LINE => writer.rows(&self.bytes[bytes]),
-            scalar => {
-                self.push_scalar(text, scalar);
-                text.push('\n');
-            }
+impl Recording<'_> {
+    /// Writes the lines that follow the header. It fails with an [`Error::Write`], or where a limit ends all reading.
+    pub(crate) fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
+        let mut output = Output { lines: Lines::default(), out, limit: None };
+        let root = self.graph.root();
+        if self.has_parts(root) {
+            Writer::new(self, &mut output).parts(root).map_err(Error::Write)?;
+        } else {
+            output.lines.scalar(&root.kind());
         }
+        output.flush().map_err(Error::Write)?;
+        output.limit.map_or(Ok(()), |limit| Err(limit.into()))
     }
 
-    fn homes(&self) -> Vec<Home> {
-        let mut homes = vec![None; self.groups.len()];
-        let nowhere = Home { holder: usize::MAX, index: 0, level: 0 };
-        let mut waiting = VecDeque::from_iter(self.root().identity().map(|root| (root, 0)));
-        waiting.iter().for_each(|&(root, _)| homes[root] = Some(nowhere));
-        while let Some((holder, level)) = waiting.pop_front() {
-            for (index, entry) in self.groups[holder].entries.iter().enumerate() {
-                if let Content::Group(group) = entry.content
-                    && homes[group].is_none()
-                {
-                    homes[group] = Some(Home { holder, index, level: level + 1 });
-                    waiting.push_back((group, level + 1));
-                }
-            }
-        }
-        homes.into_iter().map(|home| home.unwrap_or(nowhere)).collect()
+    fn has_parts(&self, tree: Tree) -> bool {
+        tree.identity().is_some_and(|group| tree.len() > 0 || self.long_arrays.contains_key(&group))
     }
 }
 
-struct Writer<'w> {
-    snapshot: &'w Snapshot,
+/// Breadth first, so that each path is a shortest one.
+fn homes(graph: &Snapshot) -> Vec<Home> {
+    let mut homes = vec![None; graph.groups.len()];
+    let nowhere = Home { holder: usize::MAX, index: 0, level: 0 };
+    let mut waiting = VecDeque::from_iter(graph.root().identity().map(|root| (root, 0)));
+    waiting.iter().for_each(|&(root, _)| homes[root] = Some(nowhere));
+    while let Some((holder, level)) = waiting.pop_front() {
+        for (index, entry) in graph.groups[holder].entries.iter().enumerate() {
+            if let Content::Group(group) = entry.content
+                && homes[group].is_none()
+            {
+                homes[group] = Some(Home { holder, index, level: level + 1 });
+                waiting.push_back((group, level + 1));
+            }
+        }
+    }
+    homes.into_iter().map(|home| home.unwrap_or(nowhere)).collect()
+}
+
+struct Output<'o> {
+    lines: Lines,
+    out: &'o mut dyn Write,
+    limit: Option<DataError>,
+}
+
+impl Output<'_> {
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.write_all(&self.lines.text)?;
+        self.lines.text.clear();
+        Ok(())
+    }
+}
+
+struct Writer<'w, 'd, 'o> {
+    recording: &'w Recording<'d>,
     homes: Vec<Home>,
     /// The groups being written, from the root down.
     open: Vec<usize>,
-    text: &'w mut String,
+    output: &'w mut Output<'o>,
 }
 
-impl Writer<'_> {
-    /// `continues` is set where the first entry goes on the line of an item's dash.
-    fn group(&mut self, id: usize, continues: bool) {
-        let (snapshot, level) = (self.snapshot, self.open.len());
-        let group = &snapshot.groups[id];
+impl<'w, 'd, 'o> Writer<'w, 'd, 'o> {
+    fn new(recording: &'w Recording<'d>, output: &'w mut Output<'o>) -> Self {
+        Writer { recording, homes: homes(&recording.graph), open: Vec::new(), output }
+    }
+
+    fn parts(&mut self, group: Tree) -> io::Result<()> {
+        let Some(id) = group.identity() else { return Ok(()) };
+        if let Some(&array) = self.recording.long_arrays.get(&id) {
+            let mut walk = Walk::new(array.value);
+            walk.write_children(array.value, 0, &mut Items { array, output: self.output })?;
+            self.output.limit = self.output.limit.take().or(walk.limit().cloned());
+            return Ok(());
+        }
         self.open.push(id);
-        for (index, &Entry { name, content }) in group.entries.iter().enumerate() {
-            if index > 0 || !continues {
-                self.indent(level);
+        for (index, part) in group.parts().enumerate() {
+            self.output.lines.label(part.name(), group.is_list());
+            match part.identity().filter(|_| self.recording.has_parts(part)) {
+                Some(inner) if (self.homes[inner].holder, self.homes[inner].index) == (id, index) => {
+                    self.output.lines.level += 1;
+                    with_stack(self.output.lines.level as u64, || self.parts(part))?;
+                    self.output.lines.level -= 1;
+                }
+                Some(inner) => self.link(inner),
+                None => self.output.lines.scalar(&part.kind()),
             }
-            match (group.is_array, name.map(|name| snapshot.text(name))) {
-                (true, None) => self.text.push('-'),
-                (true, Some(key)) => {
-                    self.text.push_str("- @");
-                    push_quoted(self.text, key);
-                }
-                (false, name) => {
-                    push_name(self.text, name.unwrap_or_default());
-                    self.text.push(':');
-                }
-            }
-            match content {
-                Content::Group(inner) if !snapshot.groups[inner].entries.is_empty() => {
-                    if (self.homes[inner].holder, self.homes[inner].index) == (id, index) {
-                        self.text.push(if name.is_none() { ' ' } else { '\n' });
-                        with_stack(level as u64, || self.group(inner, name.is_none()));
-                    } else {
-                        self.link(inner);
-                    }
-                }
-                Content::Bytes(bytes) if snapshot.bytes[bytes].len() > BYTES_PER_LINE => {
-                    self.text.push('\n');
-                    self.rows(&snapshot.bytes[bytes]);
-                }
-                scalar => {
-                    self.text.push(' ');
-                    snapshot.push_scalar(self.text, scalar);
-                    self.text.push('\n');
-                }
+            if self.output.lines.text.len() >= BUFFER_SIZE {
+                self.output.flush()?;
             }
         }
         self.open.pop();
-    }
-
-    fn indent(&mut self, level: usize) {
-        if level > DEEPEST_INDENT {
-            _ = write!(self.text, "#{level} ");
-        } else {
-            (0..level).for_each(|_| self.text.push_str("  "));
-        }
-    }
-
-    fn rows(&mut self, bytes: &[u8]) {
-        for row in bytes.chunks(BYTES_PER_LINE) {
-            self.indent(self.open.len());
-            push_bytes(self.text, row);
-            self.text.push('\n');
-        }
+        Ok(())
     }
 
     /// Writes the way to a group's home, from the nearest group that holds both it and this line.
     fn link(&mut self, mut target: usize) {
-        let mut steps = Vec::new();
+        let (graph, mut steps) = (&self.recording.graph, Vec::new());
         while self.open.get(self.homes[target].level) != Some(&target) {
             steps.push(self.homes[target]);
             target = self.homes[target].holder;
         }
-        self.text.push_str(" -> ");
-        let start = self.text.len();
-        match self.homes[target].level {
-            0 if steps.is_empty() => self.text.push_str("_root"),
-            0 => {}
-            level => _ = write!(self.text, "^{}", self.open.len() - level),
-        }
-        for step in steps.iter().rev() {
-            let holder = &self.snapshot.groups[step.holder];
-            match holder.entries[step.index].name.filter(|_| !holder.is_array).map(|name| self.snapshot.text(name)) {
-                None => _ = write!(self.text, "[{}]", step.index),
-                Some(name) => {
-                    if self.text.len() > start || name == "_root" {
-                        self.text.push('.');
+        self.output.lines.end_with(|line| {
+            line.push_str("-> ");
+            let start = line.len();
+            match self.homes[target].level {
+                0 if steps.is_empty() => line.push_str("_root"),
+                0 => {}
+                level => _ = write!(line, "^{}", self.open.len() - level),
+            }
+            for step in steps.iter().rev() {
+                let holder = &graph.groups[step.holder];
+                match holder.entries[step.index].name.filter(|_| !holder.is_array).map(|name| graph.text(name)) {
+                    None => _ = write!(line, "[{}]", step.index),
+                    Some(name) => {
+                        if line.len() > start || name == "_root" {
+                            line.push('.');
+                        }
+                        push_name(line, name);
                     }
-                    push_name(self.text, name);
                 }
             }
+        });
+    }
+}
+
+/// The items of a long array. One that no printer takes is recorded by itself.
+struct Items<'w, 'd, 'o> {
+    array: LongArray<'d>,
+    output: &'w mut Output<'o>,
+}
+
+impl<'d> value::Writer<'d> for Items<'_, 'd, '_> {
+    type Printer = ItemPrinter;
+
+    fn child(&mut self, _: &mut Walk<'d>, _: Key, item: Value<'d>) -> io::Result<()> {
+        match Recording::of_item(self.array.value, item) {
+            Ok(recording) => Writer::new(&recording, self.output).parts(recording.graph.root())?,
+            Err(limit) => _ = self.output.limit.get_or_insert(limit),
         }
-        self.text.push('\n');
+        Ok(())
+    }
+
+    fn printer(&mut self, preview: &Preview) -> Option<ItemPrinter> {
+        (!self.array.has_keys).then(|| ItemPrinter::new(preview, self.output.lines.level))
+    }
+
+    fn printed(&mut self, text: &[u8]) -> io::Result<()> {
+        if text.len() < BUFFER_SIZE / 2 && self.output.lines.text.len() < BUFFER_SIZE {
+            return self.output.lines.text.write_all(text);
+        }
+        self.output.flush()?;
+        self.output.out.write_all(text)
     }
 }

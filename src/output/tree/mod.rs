@@ -4,12 +4,14 @@ mod printer;
 mod row;
 mod sheet;
 
+use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use self::printer::TreePrinter;
 use self::row::Row;
 use self::sheet::{LONGEST_VECTOR, Sheet};
-use super::text::{escaped, push_scalar};
+use super::text::{escaped, push_hex, push_scalar};
 use super::{Out, Style, Subject};
 use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 
@@ -17,6 +19,8 @@ use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 const ITEMS_SHOWN: u64 = 16;
 /// How many rows are held back to align them.
 const PAGE: usize = 1024;
+/// More bytes than this are not held as text. Their row has a zero byte in their place, which nothing else gives.
+const MOST_BYTES_HELD: usize = 1024;
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<'d>, out: &mut Out) -> io::Result<()> {
     let Subject { value, title, among_others } = subject;
@@ -26,9 +30,13 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
         _ => subject.write_heading(style.colour, out)?,
     }
     if title.is_none() && !is_container(&kind) {
-        return writeln!(out, "{}", bare(&kind));
+        match &kind {
+            Kind::Bytes(bytes) => write_hex(bytes, out)?,
+            _ => out.write_all(bare(&kind).as_bytes())?,
+        }
+        return writeln!(out);
     }
-    let mut tree = Tree { sheet: Sheet::new(style.colour), out, style };
+    let mut tree = Tree { sheet: Sheet::new(style.colour), long_runs: VecDeque::new(), out, style };
     if is_container(&kind) {
         let within = value.within();
         if let Some(data) = within {
@@ -51,6 +59,16 @@ fn bare(kind: &Kind) -> String {
     text
 }
 
+fn write_hex(bytes: &[u8], out: &mut Out) -> io::Result<()> {
+    let mut text = String::new();
+    bytes.chunks(MOST_BYTES_HELD).try_for_each(|chunk| {
+        push_hex(&mut text, chunk, " ");
+        out.write_all(text.as_bytes())?;
+        text.replace_range(.., " ");
+        Ok(())
+    })
+}
+
 fn is_container(kind: &Kind) -> bool {
     matches!(kind, Kind::Struct | Kind::Array | Kind::Map)
 }
@@ -62,13 +80,15 @@ struct Place<'p> {
     within: Option<&'p str>,
 }
 
-struct Tree<'w, 'o> {
+struct Tree<'w, 'o, 'd> {
     sheet: Sheet,
+    /// The bytes that the sheet's rows leave out.
+    long_runs: VecDeque<Cow<'d, [u8]>>,
     out: &'w mut Out<'o>,
     style: Style,
 }
 
-impl Tree<'_, '_> {
+impl<'d> Tree<'_, '_, 'd> {
     fn add_row(&mut self, depth: usize) -> io::Result<&mut Row> {
         if self.sheet.waiting().len() == PAGE {
             // The last rows may yet be joined into one.
@@ -79,19 +99,32 @@ impl Tree<'_, '_> {
 
     fn write_all_but(&mut self, kept: usize) -> io::Result<()> {
         self.sheet.write_all_but(kept);
-        self.out.write_all(&self.sheet.text)?;
+        let mut rest = &self.sheet.text[..];
+        while let Some(at) = self.long_runs.front().and_then(|_| memchr::memchr(0, rest)) {
+            self.out.write_all(&rest[..at])?;
+            write_hex(&self.long_runs.pop_front().unwrap_or_default(), self.out)?;
+            rest = &rest[at + 1..];
+        }
+        self.out.write_all(rest)?;
         self.sheet.text.clear();
         Ok(())
     }
 
-    fn value<'d>(&mut self, walk: &mut Walk<'d>, key: Key, value: Value<'d>, place: Place) -> io::Result<()> {
-        let (kind, style) = (value.kind(), self.style);
+    fn value(&mut self, walk: &mut Walk<'d>, key: Key, value: Value<'d>, place: Place) -> io::Result<()> {
+        let (mut kind, style) = (value.kind(), self.style);
+        let is_long = matches!(&kind, Kind::Bytes(bytes) if bytes.len() > MOST_BYTES_HELD && !style.abridged);
+        if let (Kind::Bytes(bytes), true) = (&mut kind, is_long) {
+            self.long_runs.push_back(std::mem::replace(bytes, Cow::Borrowed(&[0])));
+        }
         let row = self.add_row(place.depth)?;
         match key {
             Key::Name(name) => row.name.push_str(&escaped(name)),
             Key::Index(index) => row.set_index(index),
         }
         describe(row, value, &kind, style.abridged);
+        if is_long {
+            row.value = "\0".into();
+        }
         let inside = Place { depth: place.depth + 1, within: locate(row, &value, place) };
         if let Some(found) = value.found() {
             return self.value(walk, Key::Name("found"), found, inside);
@@ -114,7 +147,7 @@ impl Tree<'_, '_> {
     }
 
     /// Adds the rows of what `value` holds, and says how many children were shown.
-    fn children<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Place) -> io::Result<usize> {
+    fn children(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Place) -> io::Result<usize> {
         // Hiding a few items would save too little to be worth asking again.
         let is_cut = self.style.abridged && matches!(value.kind(), Kind::Array) && value.len() > ITEMS_SHOWN + 4;
         if !is_cut {
@@ -131,7 +164,7 @@ impl Tree<'_, '_> {
 
 /// The rows under one value.
 struct Branch<'b, 'w, 'o, 'd> {
-    tree: &'b mut Tree<'w, 'o>,
+    tree: &'b mut Tree<'w, 'o, 'd>,
     holder: Value<'d>,
     place: Place<'b>,
     shown: usize,

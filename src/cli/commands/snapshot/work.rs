@@ -1,7 +1,7 @@
 //! Records or checks one file.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::Args;
@@ -14,7 +14,8 @@ use crate::cli::files::Listed;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::snapshot_file::{self, header_for};
 use crate::compare::diff::{self, Tally};
-use crate::compare::snapshot::{Snapshot, is_snapshot};
+use crate::compare::snapshot::{Recording, is_snapshot};
+use crate::error::Error;
 use crate::output::text::escaped;
 use crate::output::theme::{TITLE, paint};
 use crate::value::Document;
@@ -62,18 +63,59 @@ pub(super) fn print(args: &Args, path: &Path, console: Console) -> Outcome {
     let reader = Reader::new(&args.schema, console)?;
     let opened = reader.open(path)?;
     let document = opened.decode()?;
-    if args.textconv {
-        return console.print(with_values(String::new(), &opened, &document)?);
+    let (mut header, mut verdict) = Default::default();
+    if !args.textconv {
+        verdict = opened.verdict(&diff::problems(document.root()));
+        header = header_for(Path::new("-"), &opened, document.layout(), &args.schema, None)?.text();
     }
-    let verdict = opened.verdict(&diff::problems(document.root()));
-    let header = header_for(Path::new("-"), &opened, document.layout(), &args.schema, None)?;
-    console.print(with_values(header.text(), &opened, &document)?)?;
+    Text::new(header, &opened, &document)?.put(Destination::open(None, reader.paths(), console)?)?;
     Ok(console.tell(&verdict))
 }
 
-fn with_values(mut text: String, opened: &Opened, document: &Document) -> Result<String, Failure> {
-    Snapshot::of(document.root()).map_err(|limit| opened.failure(&limit.into()))?.write(&mut text);
-    Ok(text)
+/// A snapshot's text, which is made as it is written.
+struct Text<'t> {
+    header: String,
+    recording: Recording<'t>,
+    opened: &'t Opened<'t>,
+}
+
+impl<'t> Text<'t> {
+    fn new(header: String, opened: &'t Opened, document: &'t Document) -> Result<Self, Failure> {
+        let recording = Recording::of(document.root()).map_err(|limit| opened.failure(&limit.into()))?;
+        Ok(Text { header, recording, opened })
+    }
+
+    fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
+        out.write_all(self.header.as_bytes()).map_err(Error::Write)?;
+        self.recording.write(out)
+    }
+
+    fn put(&self, mut out: Destination) -> Result<(), Failure> {
+        match self.write(&mut out) {
+            Ok(()) => out.finish(),
+            Err(Error::Write(error)) => Err(out.failure(&error)),
+            Err(error) => Err(self.opened.failure(&error)),
+        }
+    }
+
+    /// Whether `stored` is this text, whatever its line ends.
+    fn is(&self, stored: &[u8]) -> bool {
+        let mut rest = Expected(stored.iter().filter(|&&byte| byte != b'\r'));
+        self.write(&mut rest).is_ok() && rest.0.next().is_none()
+    }
+}
+
+/// Takes only these bytes.
+struct Expected<I>(I);
+
+impl<'b, I: Iterator<Item = &'b u8>> Write for Expected<I> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(if self.0.by_ref().take(bytes.len()).eq(bytes) { bytes.len() } else { 0 })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) struct Worker<'w> {
@@ -125,13 +167,11 @@ impl Worker<'_> {
     ) -> Result<JobResult, Failure> {
         let options = &self.plan.options[job.options];
         let header = header_for(&job.snapshot, opened, document.layout(), options, job.folder.as_deref())?;
-        let text = with_values(header.text(), opened, document)?;
+        let text = Text::new(header.text(), opened, document)?;
         // An empty file, such as `mktemp` makes, has nothing to lose.
         let state = match old.filter(|old| !old.bytes().is_empty()) {
             None => State::Recorded,
-            Some(old) if old.bytes().iter().filter(|&&byte| byte != b'\r').eq(text.as_bytes()) => {
-                return Ok(State::Matching.into());
-            }
+            Some(old) if text.is(old.bytes()) => return Ok(State::Matching.into()),
             Some(old) if self.args.update => refuse_other_file(&old).map(|()| State::Updated)?,
             Some(old) => {
                 let done = self.compare(job, &old, opened, document)?;
@@ -146,8 +186,7 @@ impl Worker<'_> {
         if let Some(folder) = job.snapshot.parent() {
             fs::create_dir_all(folder).map_err(|error| Failure::writing(&folder.display().to_string(), &error))?;
         }
-        Destination::open(Some(&job.snapshot), reader.paths().chain([job.source.as_path()]), self.console)?
-            .put(text.as_bytes())?;
+        text.put(Destination::open(Some(&job.snapshot), reader.paths().chain([job.source.as_path()]), self.console)?)?;
         Ok(state.into())
     }
 
