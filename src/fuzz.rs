@@ -12,13 +12,14 @@ use crate::bytes::text_file;
 use crate::compare::diff;
 use crate::compare::snapshot::{self, Recording};
 use crate::error::source::Sources;
+use crate::output;
 use crate::output::extract::{Extraction, PictureFormat};
 use crate::output::report::Report;
 use crate::output::stats::Stats;
 use crate::output::{Format, Style, Subject, Title};
 use crate::schema::load::bundled;
-use crate::value::{Document, Value};
 use crate::value::Walk;
+use crate::value::{Document, Value};
 use crate::{Error, InputFile, Limits, Options, Schema};
 
 /// Low enough that an input which takes seconds has found work that no limit counts.
@@ -188,8 +189,8 @@ fn store(value: Value) {
 /// Gives the number of changes.
 fn compare<'a>(old: impl Into<diff::Node<'a>>, new: impl Into<diff::Node<'a>>) -> usize {
     let changes = diff::compare(old, new, &diff::Options::default()).unwrap_or_default();
-    _ = diff::write_text(&changes, false, &mut sink());
-    _ = diff::write_json(&changes, None, &mut sink());
+    _ = output::changes::write_text(&changes, false, &mut sink());
+    _ = output::changes::write_json(&changes, None, &mut sink());
     changes.len()
 }
 

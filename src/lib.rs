@@ -62,9 +62,6 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-// The core keeps docs, places and records that only the program reads. They are single fields and methods in many
-// files, so they are not gated one by one. The default build still finds what nothing uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod author;

@@ -1,5 +1,7 @@
 //! The public API, with no command line.
 
+#[path = "library/layers.rs"]
+mod layers;
 #[path = "library/serde.rs"]
 mod serde_formats;
 #[path = "library/streams.rs"]

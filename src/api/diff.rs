@@ -5,6 +5,7 @@ use std::fmt;
 use super::Value;
 use crate::compare::diff::{self, Change};
 use crate::error::Error;
+use crate::output;
 use crate::value::Problems;
 
 /// What does not count as a change.
@@ -47,7 +48,7 @@ impl Value<'_> {
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        diff::write_text(&self.changes, false, &mut text).map_err(|_| fmt::Error)?;
+        output::changes::write_text(&self.changes, false, &mut text).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::Value;
-use crate::output::text::{non_finite, push_hex};
+use crate::value::text::{non_finite, push_hex};
 use crate::value::{self, Key, Kind, Walk};
 
 /// Streams the JSON form, with its `$ref` and `$error` maps. A format that is not human-readable gets bytes as bytes,

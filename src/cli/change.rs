@@ -3,6 +3,7 @@
 use super::failure::Failure;
 use super::reader::Opened;
 use crate::compare::diff;
+use crate::output;
 use crate::value::{Document, Options};
 
 /// The difference between a file and its new bytes, in a summary where that is long. Bytes that no field shows count
@@ -21,6 +22,7 @@ pub(super) fn describe(opened: &Opened, bytes: &[u8], without_keys: bool, colour
     let fields = compare(true)?;
     let changes = if fields.is_empty() { compare(false)? } else { fields };
     let mut text = Vec::new();
-    diff::write_summary(&changes, colour, &mut text).map_err(|error| Failure::writing("the change", &error))?;
+    output::changes::write_summary(&changes, colour, &mut text)
+        .map_err(|error| Failure::writing("the change", &error))?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }

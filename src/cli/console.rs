@@ -8,7 +8,7 @@ use clap::ColorChoice;
 use super::failure::{Failure, Outcome, Status};
 use super::glossary::GLOSSARY;
 use crate::output::report::Report;
-use crate::output::text::escaped;
+use crate::value::text::escaped;
 
 #[derive(Copy, Clone)]
 pub(super) struct Console {

@@ -23,7 +23,7 @@ type Receive = Box<dyn FnOnce(Vec<u8>) -> Result<(), Failure>>;
 enum Sink {
     Standard(AutoStream<io::Stdout>),
     /// Standard output, where that is no terminal.
-    #[cfg_attr(not(unix), allow(dead_code))]
+    #[cfg(unix)]
     Redirected(File),
     /// A device or a pipe, which has no content to lose.
     Stream(File),
@@ -67,7 +67,9 @@ impl Destination {
 
     pub(super) fn has_colour(&self, console: Console) -> bool {
         match self.sink {
-            Sink::Standard(_) | Sink::Redirected(_) => console.output_has_colour(),
+            Sink::Standard(_) => console.output_has_colour(),
+            #[cfg(unix)]
+            Sink::Redirected(_) => console.output_has_colour(),
             Sink::Buffer { .. } => false,
             _ => console.forces_colour(),
         }
@@ -106,7 +108,9 @@ impl Destination {
     fn writer(&mut self) -> &mut dyn Write {
         match &mut self.sink {
             Sink::Standard(out) => out,
-            Sink::Stream(file) | Sink::Redirected(file) => file,
+            #[cfg(unix)]
+            Sink::Redirected(file) => file,
+            Sink::Stream(file) => file,
             Sink::Buffer { text, .. } => text,
             Sink::Replacement(draft) => &mut draft.file,
         }

@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::console::Console;
 use super::failure::{Failure, Outcome, Status};
 use super::reader::no_schema;
-use crate::output::text::counted;
+use crate::value::text::counted;
 
 pub(super) struct Listed {
     pub(super) path: PathBuf,

@@ -19,8 +19,8 @@ use super::schemas::{Choice, Schemas};
 use crate::error::Error;
 use crate::output::Title;
 use crate::output::report::Report;
-use crate::output::text::counted;
 use crate::schema::Schema;
+use crate::value::text::counted;
 use crate::value::{Document, InputFile, Opening, Options, PathLog, Problems, Value};
 
 /// How many of a file's errors are shown in full, and how many of its warnings.

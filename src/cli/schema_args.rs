@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use crate::Limits;
+use crate::interp::Limits;
 
 #[derive(Clone, PartialEq, clap::Args)]
 pub(super) struct SchemaArgs {

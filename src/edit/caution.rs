@@ -13,7 +13,7 @@ use super::shapes::field_at;
 use super::solve::Solved;
 use crate::interp::{BufferId, Val};
 use crate::ir::StructId;
-use crate::output::text::counted;
+use crate::value::text::counted;
 use crate::value::{Document, Value, Walk};
 
 /// A field is judged by so many items from each end of the arrays that it is in.

@@ -9,7 +9,7 @@ use super::explain;
 use super::reference::{is_cycle, leads_to};
 use super::refusal::{Refusal, Result};
 use super::revise::source_of;
-use super::shapes::{field_at, is_computed, own_data, shape_at};
+use super::shapes::{field_at, own_data, shape_at};
 use super::tree::{self, Tree, TreeId};
 use crate::bytes::encoding::Encoding;
 use crate::bytes::text_file::magnitude;
@@ -85,9 +85,9 @@ pub(super) fn is_worked_out(value: Value) -> bool {
     let node = &value.child.node;
     let is_nothing = matches!(node.val, Val::Absent | Val::Null | Val::Fault(_) | Val::Skipped(_));
     (!node.has_bytes() && !is_nothing && source_of(value).is_none())
-        || value.document.run(|machine| {
-            shape_at(machine, &value.child.site).is_some_and(|shape| is_computed(machine.program, shape))
-        })
+        || value
+            .document
+            .run(|machine| shape_at(machine, &value.child.site).is_some_and(|shape| machine.program.is_computed(shape)))
 }
 
 /// Visits each child of a value with what the tree has for it, and gives how many of those there were.

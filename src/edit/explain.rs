@@ -1,11 +1,10 @@
 //! What to say where a result does not read as the tree has it.
 
 use super::refusal::Refusal;
-use super::shapes::is_computed;
 use super::tree::{self, Tree, TreeBuf};
 use crate::interp::Val;
 use crate::ir::Length;
-use crate::output::text::{counted, push_scalar};
+use crate::value::text::{counted, push_scalar};
 use crate::value::{Kind, Value};
 
 /// A longer value is not quoted.
@@ -93,7 +92,7 @@ pub(super) fn leftover<'t>(
         let refusal = match fields.iter().take(before.unwrap_or(usize::MAX)).find(|field| field.name == name) {
             None if before.is_some() => return None,
             _ if shown.iter().any(|(known, _)| known == name) => return None,
-            Some(field) if part.is_null() || is_computed(program, field.shape) => return None,
+            Some(field) if part.is_null() || program.is_computed(field.shape) => return None,
             Some(field) if field.optional && tree::found(part).is_none() => return None,
             Some(field) if field.shown => Refusal::new(format!("`{name}` would not be read back"))
                 .with_help("the schema leaves it out where the other fields are as they are here"),

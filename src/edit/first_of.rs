@@ -3,7 +3,7 @@
 //! The bytes might still read as an earlier type. Reading the result back finds that.
 
 use super::refusal::{Refusal, Result};
-use super::shapes::{is_computed, layers};
+use super::shapes::layers;
 use super::tree::{self, Tree};
 use super::write::parse_number;
 use crate::interp::Node;
@@ -78,14 +78,11 @@ fn has_fields(program: &Program, fields: &[Field], map: Tree, fits: impl Fn(Shap
     let is_open = fields.iter().any(|field| field.inline);
     let shown = || fields.iter().filter(|field| field.shown && !field.inline);
     let is_known = |part: Tree| match shown().find(|field| Some(field.name.as_str()) == part.name()) {
-        Some(field) => {
-            is_computed(program, field.shape) || tree::found(part).is_none_or(|part| fits(field.shape, part))
-        }
+        Some(field) => program.is_computed(field.shape) || tree::found(part).is_none_or(|part| fits(field.shape, part)),
         None => is_open,
     };
-    let is_needed = |field: &Field| {
-        !is_computed(program, field.shape) && !matches!(program[field.shape].kind, ShapeKind::If { .. })
-    };
+    let is_needed =
+        |field: &Field| !program.is_computed(field.shape) && !matches!(program[field.shape].kind, ShapeKind::If { .. });
     map.parts().all(is_known) && (map.len() > 0 || !shown().any(is_needed))
 }
 

@@ -32,7 +32,7 @@ mod write;
 
 use self::refusal::Refusal;
 use crate::error::source::{SourceFile, Sources};
-use crate::error::{DataError, Error};
+use crate::error::{DataError, Error, SchemaError};
 use crate::schema::Schema;
 use crate::value::{Document, Options, TreeBuf, Walk};
 
@@ -83,7 +83,7 @@ impl Schema {
         };
         let tree = TreeBuf::parse(text, &options.limits)
             .and_then(|mut tree| tree.load_files(&options.files).map(|()| tree))
-            .map_err(|mistake| Error::Schema(crate::SchemaError { sources: sources(), diagnostics: vec![mistake] }))?;
+            .map_err(|mistake| Error::Schema(SchemaError { sources: sources(), diagnostics: vec![mistake] }))?;
         self.encode_refusing(&tree, like, options).map_err(|refusal| refusal.into_error(Some(&sources())))
     }
 

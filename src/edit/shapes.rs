@@ -6,36 +6,11 @@ use super::area::Area;
 use crate::bytes::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Node, Site};
 use crate::ir::{
-    Check, Extent, Field, Hints, Holds, Length, Program, Role, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window,
+    Check, Extent, Field, Hints, Holds, Program, Role, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window,
 };
 
 /// No chain of wrappers or typedefs is followed further than this.
 const DEEPEST: u32 = 64;
-
-/// Whether a shape only ever gives values that are worked out from others.
-pub(super) fn is_computed(program: &Program, id: ShapeId) -> bool {
-    computed_within(program, id, 0)
-}
-
-fn computed_within(program: &Program, id: ShapeId, depth: u32) -> bool {
-    let inside = |inner: &ShapeId| computed_within(program, *inner, depth + 1);
-    match &program[id].kind {
-        _ if depth > DEEPEST => false,
-        ShapeKind::Value(_) | ShapeKind::Absent => true,
-        ShapeKind::If { inner, .. } | ShapeKind::Checked { inner, .. } => inside(inner),
-        ShapeKind::Enum { of, .. } | ShapeKind::Bool(of) => inside(of),
-        ShapeKind::Switch(switch) => switch.cases.iter().map(|(_, case)| case).chain(&switch.default).all(inside),
-        ShapeKind::Array(array) => matches!(array.length, Length::Each(_)) && inside(&array.item),
-        ShapeKind::Struct { id, .. } => match program[*id].kind {
-            StructKind::Picture => true,
-            StructKind::Alias => {
-                program[*id].fields.iter().all(|field| matches!(program[field.shape].kind, ShapeKind::Value(_)))
-            }
-            StructKind::Record => false,
-        },
-        _ => false,
-    }
-}
 
 /// For each shape, whether nothing in it depends on where or how large any value is.
 pub(super) fn inert_shapes(program: &Program) -> Vec<bool> {
@@ -57,7 +32,7 @@ fn is_inert(program: &Program, id: ShapeId, known: &[bool]) -> bool {
     let inert = |id: ShapeId| known[id.0 as usize];
     let is_fixed = program[id].size.is_some();
     match &program[id].kind {
-        _ if is_computed(program, id) => true,
+        _ if program.is_computed(id) => true,
         _ if !super::fixup::formulas(program, id).is_empty() => false,
         ShapeKind::Int(_) | ShapeKind::Float { .. } | ShapeKind::BitField(_) | ShapeKind::Magic(_) => true,
         ShapeKind::Int128 { .. } | ShapeKind::Digits { .. } => is_fixed,

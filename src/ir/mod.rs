@@ -78,9 +78,16 @@ impl Program {
     pub(crate) fn is_computed(&self, id: ShapeId) -> bool {
         match &self[id].kind {
             ShapeKind::Value(_) | ShapeKind::Absent => true,
-            ShapeKind::If { inner, .. } | ShapeKind::Checked { inner, .. } | ShapeKind::Enum { of: inner, .. } => {
-                self.is_computed(*inner)
-            }
+            ShapeKind::If { inner, .. } | ShapeKind::Checked { inner, .. } => self.is_computed(*inner),
+            ShapeKind::Enum { of, .. } | ShapeKind::Bool(of) => self.is_computed(*of),
+            ShapeKind::Struct { id, .. } => match self[*id].kind {
+                StructKind::Picture => true,
+                StructKind::Alias => self[*id]
+                    .fields
+                    .iter()
+                    .all(|field| self.shape(field.shape).is_some_and(|it| matches!(it.kind, ShapeKind::Value(_)))),
+                StructKind::Record => false,
+            },
             ShapeKind::Array(array) => matches!(array.length, Length::Each(_)) && self.is_computed(array.item),
             ShapeKind::Switch(switch) => {
                 switch.cases.iter().map(|case| &case.1).chain(&switch.default).all(|&case| self.is_computed(case))

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::text::{counted, escaped, push_hex, table};
 use super::theme::{self, paint};
 use super::{Out, Style, Subject};
+use crate::value::text::{counted, escaped, push_hex, table};
 use crate::value::{Audit, Finding, Share, Walk};
 
 const BYTES_SHOWN: usize = 8;

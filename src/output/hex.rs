@@ -6,10 +6,10 @@ use std::ops::Range;
 use anstyle::Style as Colour;
 
 use super::captions::Captions;
-use super::text::{counted, escaped};
 use super::theme::{self, paint};
 use super::{Out, Style, Subject};
 use crate::bytes::encoding::hex_digits;
+use crate::value::text::{counted, escaped};
 use crate::value::{EntryId, Kind, Outline, Region, Run, Share, Usage, Walk};
 
 const ROW: u64 = 16;

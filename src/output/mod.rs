@@ -1,8 +1,8 @@
 //! Writers that stream a value as text, one file for each [`Format`].
 
 mod captions;
+pub(crate) mod changes;
 mod csv;
-pub(crate) mod digits;
 pub(crate) mod extract;
 mod gaps;
 mod hex;
@@ -10,14 +10,12 @@ pub(crate) mod html;
 pub(crate) mod json;
 mod jsonl;
 mod none;
-pub(crate) mod padded;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
 mod series;
 pub(crate) mod stats;
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
 pub(crate) mod theme;
 mod tree;
 mod yaml;
@@ -26,19 +24,15 @@ use std::io::{self, BufWriter, Write};
 
 pub(crate) use series::Series;
 
-use self::text::escaped;
 use self::theme::paint;
 use crate::error::Error;
+use crate::value::text::{self, DEEPEST_INDENT, escaped, new_line};
 use crate::value::{Document, Value, Walk};
 
 /// Where writers write. The buffer's type is known, so that small writes are inlined.
 pub(crate) type Out<'o> = BufWriter<&'o mut dyn Write>;
 
 const BUFFER_SIZE: usize = 64 << 10;
-
-/// Levels deeper than this are indented no further, so that the size of a long linked list's
-/// text is linear in its length.
-const DEEPEST_INDENT: usize = 64;
 
 /// A form that a value can be written in. It parses from its name in lower case.
 #[derive(Copy, Clone, Debug, Default, PartialEq, Eq)]
@@ -212,15 +206,4 @@ impl Format {
 
 pub(crate) fn buffered(out: &mut dyn Write) -> Out<'_> {
     BufWriter::with_capacity(BUFFER_SIZE, out)
-}
-
-/// A line break and the indentation of a value at `depth`.
-#[inline]
-fn new_line(depth: usize) -> &'static [u8] {
-    static LINE: [u8; 1 + 2 * DEEPEST_INDENT] = {
-        let mut line = [b' '; 1 + 2 * DEEPEST_INDENT];
-        line[0] = b'\n';
-        line
-    };
-    &LINE[..1 + 2 * depth.min(DEEPEST_INDENT)]
 }

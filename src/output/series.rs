@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Format, Style, json};
+use crate::value::text::json::quoted;
 
 /// What goes between and around the files' own texts.
 pub(crate) struct Series<W> {
@@ -30,8 +31,8 @@ impl<W: Write> Series<W> {
 
     /// Stands in for the text of a file that could not be decoded at all.
     pub(crate) fn fail(&mut self, message: &str) -> io::Result<()> {
-        let Some(file) = self.waiting.as_deref().map(serde_json::Value::from) else { return Ok(()) };
-        let error = serde_json::json!({ "$error": message });
+        let Some(file) = self.waiting.as_deref().map(quoted) else { return Ok(()) };
+        let error = format!("{{\"$error\":{}}}", quoted(message));
         match self.format {
             Format::Json => write!(self, "{error}"),
             Format::Jsonl => writeln!(self, "{{\"file\":{file},\"value\":{error}}}"),

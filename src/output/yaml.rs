@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::text::{non_finite, push_quoted, push_scalar};
 use super::{DEEPEST_INDENT, Out, Subject, json, new_line};
+use crate::value::text::{non_finite, push_quoted, push_scalar};
 use crate::value::{Key, Kind, Value, Walk};
 
 /// YAML allows at most 1024 characters in a key that is not marked with `?`.

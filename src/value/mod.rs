@@ -13,6 +13,7 @@ mod pick;
 mod printer;
 mod problems;
 mod sharing;
+pub(crate) mod text;
 mod tree;
 mod walk;
 

@@ -10,7 +10,7 @@ use super::record::DEEPEST;
 use super::sample::{is_printable, number};
 use crate::author::streams::stream_at;
 use crate::author::yaml_text::{Yaml, scalar};
-use crate::output::text::counted;
+use crate::value::text::counted;
 
 /// The bodies of no more tags than this get types.
 const MOST_CASES: usize = 32;

@@ -10,7 +10,7 @@ use super::runs::{Run, find_runs};
 use super::sample::{Row, Sample, is_printable, number};
 use super::tables::{Length, Search, Start, Table, Word};
 use super::{chunks, framed, header};
-use crate::output::text::counted;
+use crate::value::text::counted;
 
 /// The most bytes in one part of a header.
 const LONGEST_PART: usize = 512;

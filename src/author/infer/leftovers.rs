@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::draft::Field;
 use super::layout::{Layout, text_type};
 use super::runs::find_runs;
-use crate::output::text::counted;
+use crate::value::text::counted;
 
 /// A shorter gap is taken for padding.
 const SHORTEST_GAP: usize = 16;

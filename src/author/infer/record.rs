@@ -7,7 +7,7 @@ use super::draft::{Draft, Field};
 use super::evidence;
 use super::pointers::{Pointer, Rows, Target};
 use super::sample::{Row, Sample, number};
-use crate::output::text::counted;
+use crate::value::text::counted;
 
 /// How many pointers, chunks and packed blocks deep types are sought.
 pub(super) const DEEPEST: usize = 4;

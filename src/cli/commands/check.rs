@@ -8,8 +8,8 @@ use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::schemas::{open_schema, show_notices};
 use crate::ir::{Layout, Program, Role, ShapeKind, Struct, StructKind};
 use crate::output::report::Report;
-use crate::output::text::{counted, escaped, table};
 use crate::output::theme::{self, paint};
+use crate::value::text::{counted, escaped, table};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

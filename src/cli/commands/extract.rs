@@ -14,7 +14,7 @@ use crate::cli::folder::{Folder, Stored};
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::extract::{Extraction, PictureFormat};
-use crate::output::text::counted;
+use crate::value::text::counted;
 use crate::value::{Kind, Value};
 
 const PROGRESS_STEPS: u64 = 1000;

@@ -9,6 +9,7 @@ use crate::bytes::hash::{Hash, Sum};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::Outcome;
+use crate::value::text::json::quoted;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -56,8 +57,8 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let entries = hashes.iter().map(|(&name, sum)| match (args.format, sum) {
         (Format::Lines, Sum::Number(number)) => format!("0x{number:0digits$X} {name}\n"),
         (Format::Lines, Sum::Digest(bytes)) => format!("{} {name}\n", hex(bytes)),
-        (Format::Json, Sum::Number(number)) => format!("\n  {}: {number}", serde_json::Value::from(name)),
-        (Format::Json, Sum::Digest(bytes)) => format!("\n  {}: \"{}\"", serde_json::Value::from(name), hex(bytes)),
+        (Format::Json, Sum::Number(number)) => format!("\n  {}: {number}", quoted(name)),
+        (Format::Json, Sum::Digest(bytes)) => format!("\n  {}: \"{}\"", quoted(name), hex(bytes)),
     });
     console.print(match args.format {
         Format::Lines => entries.collect(),

@@ -13,8 +13,8 @@ use crate::cli::library;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::compare::diff;
-use crate::output::text::counted;
 use crate::schema::Schema;
+use crate::value::text::counted;
 use crate::value::{Document, Kind, Outline, Usage, Value, Walk};
 
 /// How many of a schema's gaps are filled in, the largest first, and the least size of one.

@@ -4,9 +4,9 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::library;
 use crate::error::source::{FileId, closest};
-use crate::output::text::{escaped, table};
 use crate::schema::load::{Entry, Loader, Location};
 use crate::schema::yaml;
+use crate::value::text::{escaped, table};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -31,7 +31,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         };
         Failure::usage(format!("no bundled schema is named `{name}`"), help)
     })?;
-    console.print(loader.text_of(entry).map_err(crate::Error::from)?)
+    console.print(loader.text_of(entry).map_err(crate::error::Error::from)?)
 }
 
 /// A line for each schema, with its name first, and an empty line between families.

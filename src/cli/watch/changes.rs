@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, ChangeTag};
 
-use crate::output::text::counted;
 use crate::output::theme::{self, paint};
+use crate::value::text::counted;
 
 /// After this long, the comparison settles for a longer list of changes.
 const LONGEST_COMPARISON: Duration = Duration::from_secs(1);

@@ -1,15 +1,11 @@
 //! Copies a whole value out as JSON, for a change to keep.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashMap;
 
 use super::node::Node;
 use super::routes::Step;
-use super::scalar::float;
 use crate::interp::with_stack;
-use crate::output::json;
-use crate::output::text::{non_finite, push_hex, push_scalar};
+use crate::value::text::json::Json;
 use crate::value::{Identity, Kind, Place};
 
 /// Past this many bytes of JSON, a struct that has been written once is not written again.
@@ -60,16 +56,23 @@ pub(super) fn copy<'a>(
     step: Step<'a>,
     ancestry: &mut Ancestry<'a>,
 ) -> (String, Vec<Place>) {
-    let mut copier = Copier { side, ancestry, json: String::new(), places: Vec::new(), written: FxHashMap::default() };
+    let mut copier = Copier {
+        side,
+        ancestry,
+        json: Json { out: Vec::new(), compact: true, depth: 0 },
+        places: Vec::new(),
+        written: FxHashMap::default(),
+    };
     copier.places.extend(node.slot().into_iter().chain(node.place()));
     copier.value(node, step);
-    (copier.json, copier.places)
+    (String::from_utf8(copier.json.out).unwrap_or_default(), copier.places)
 }
 
 struct Copier<'c, 'a> {
     side: usize,
     ancestry: &'c mut Ancestry<'a>,
-    json: String,
+    /// Writing to a `Vec` cannot fail.
+    json: Json<Vec<u8>>,
     places: Vec<Place>,
     /// The paths of the structs that were written after the JSON had grown long.
     written: FxHashMap<Identity, String>,
@@ -82,7 +85,8 @@ impl<'a> Copier<'_, 'a> {
         }
         let kind = node.kind();
         if !matches!(kind, Kind::Struct | Kind::Array) {
-            return push_json(&mut self.json, &kind);
+            _ = self.json.scalar(&kind);
+            return;
         }
         let mut identities = [None; 2];
         let is_lasting;
@@ -92,10 +96,13 @@ impl<'a> Copier<'_, 'a> {
             level.map(|&level| self.ancestry.path(level)).or_else(|| self.written.get(&identity).cloned())
         });
         if let Some(path) = earlier {
-            return push_json(&mut self.json, &Kind::Ref(path));
+            _ = self.json.scalar(&Kind::Ref(path));
+            return;
         }
         self.ancestry.enter(step, identities);
-        if let Some(identity) = identities[self.side].filter(|_| is_lasting && self.json.len() > LONGEST_WITH_REPEATS) {
+        if let Some(identity) =
+            identities[self.side].filter(|_| is_lasting && self.json.out.len() > LONGEST_WITH_REPEATS)
+        {
             self.written.insert(identity, self.ancestry.path(self.ancestry.depth()));
         }
         with_stack(self.ancestry.depth() as u64, || self.parts(node, matches!(kind, Kind::Array)));
@@ -103,63 +110,19 @@ impl<'a> Copier<'_, 'a> {
     }
 
     fn parts(&mut self, node: Node<'a>, is_array: bool) {
-        let [open, close] = if is_array { ['[', ']'] } else { ['{', '}'] };
-        self.json.push(open);
+        _ = self.json.open(is_array);
         if is_array {
             for index in 0..node.len() {
+                _ = self.json.separate(index == 0);
                 node.with_item(index, |item| self.value(item, Step::Index(index)));
-                self.json.push(',');
             }
         } else {
+            let mut is_first = true;
             node.each_field(|name, field| {
-                push_string(&mut self.json, &name);
-                self.json.push(':');
+                _ = self.json.separate(std::mem::take(&mut is_first)).and_then(|()| self.json.key(&name));
                 self.value(field, Step::Name(name));
-                self.json.push(',');
             });
         }
-        if self.json.ends_with(',') {
-            self.json.pop();
-        }
-        self.json.push(close);
+        _ = self.json.close(is_array, false);
     }
-}
-
-/// Adds the JSON of a value that has no parts.
-fn push_json(json: &mut String, kind: &Kind) {
-    match kind {
-        Kind::Text(text) => push_string(json, text),
-        Kind::Enum { name: Some(name), .. } => push_string(json, name),
-        Kind::Bytes(bytes) => json.push_str(&hex_json(bytes)),
-        Kind::Flags { names, rest, .. } => {
-            let parts = names.iter().map(|name| quoted(name)).chain((*rest != 0).then(|| rest.to_string()));
-            _ = write!(json, "[{}]", Vec::from_iter(parts).join(","));
-        }
-        Kind::Ref(path) => _ = write!(json, "{{\"$ref\":{}}}", quoted(path)),
-        Kind::Error(error) => _ = write!(json, "{{\"$error\":{}}}", quoted(&error.message)),
-        _ => match float(kind).and_then(non_finite) {
-            Some(name) => push_string(json, name),
-            None => push_scalar(json, kind),
-        },
-    }
-}
-
-fn push_string(json: &mut String, text: &str) {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-        json.extend(["\"", text, "\""]);
-    } else {
-        json.push_str(&quoted(text));
-    }
-}
-
-pub(super) fn quoted(text: &str) -> String {
-    let mut json = Vec::new();
-    _ = json::string(&mut json, text);
-    String::from_utf8(json).unwrap_or_default()
-}
-
-pub(super) fn hex_json(bytes: &[u8]) -> String {
-    let mut json = String::from('"');
-    push_hex(&mut json, bytes, "");
-    json + "\""
 }

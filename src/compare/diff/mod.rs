@@ -1,16 +1,13 @@
 //! What changed between two values, field by field.
 //!
-//! [`compare`] takes decoded values or snapshots, and gives a list of [`Change`]s. [`write_text`]
-//! prints them for people, and [`write_json`] for programs.
+//! [`compare`] takes decoded values or snapshots, and gives a list of [`Change`]s.
 
 mod copy;
 mod digest;
 mod ignore;
 mod node;
-mod print;
 mod routes;
 mod scalar;
-mod summary;
 mod tree;
 mod unread;
 
@@ -18,9 +15,6 @@ use std::ops::Range;
 
 pub(crate) use ignore::Pattern;
 pub(crate) use node::Node;
-pub(crate) use print::{Tally, write_json, write_text};
-
-pub(crate) use summary::write_summary;
 
 use crate::error::DataError;
 use crate::value::{Problems, Value, Walk};
@@ -73,7 +67,7 @@ pub struct Side {
     /// All of it, as one line of JSON.
     pub json: Box<str>,
     /// What people read, where that is not just the JSON.
-    text: Option<Box<str>>,
+    pub(crate) text: Option<Box<str>>,
     /// Its bytes. None for a computed value, and for one from a snapshot.
     pub range: Option<Range<u64>>,
     /// The input or the unpacked block that `range` counts in, unless that is the file.

@@ -6,13 +6,13 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::copy::hex_json;
 use super::scalar::show_bytes;
 use super::{Change, Op, Side};
 use crate::error::DataError;
 use crate::interp::BufferId;
 use crate::value::align::{common_suffix, first_difference};
-use crate::value::{Coverage, Place, Value};
+use crate::value::text::json;
+use crate::value::{Coverage, Kind, Place, Value};
 
 /// What writers fill room with.
 const FILLERS: [u8; 4] = [0x00, 0xFF, 0xCC, 0xCD];
@@ -269,7 +269,7 @@ impl<'d> Comparer<'d> {
                 let bytes = places[side].map_or(&[][..], |place| self.bytes(side, place));
                 let within = places[side].and_then(|place| self.roots[side].document.memory.describe(place.buffer));
                 Some(Side {
-                    json: hex_json(bytes).into(),
+                    json: json::of(&Kind::Bytes(bytes.into())).into(),
                     text: Some(show_bytes(bytes, &[]).into()),
                     range: places[side].map(|place| place.start..place.end),
                     within: within.map(Into::into),

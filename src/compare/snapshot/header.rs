@@ -1,7 +1,7 @@
 //! The lines between a snapshot's two `---`: how it was taken, so that it can be taken again.
 
 use super::scalar::{Complaint, whole_text};
-use crate::output::text::push_quoted;
+use crate::value::text::push_quoted;
 
 pub(super) const FENCE: &str = "---";
 const VERSION_KEY: &str = "decode-snapshot";

@@ -6,9 +6,9 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::scalar::{push_bytes, push_name, push_scalar};
-use crate::output::digits;
-use crate::output::padded::Padded;
-use crate::output::text::push_quoted;
+use crate::value::text::digits;
+use crate::value::text::padded::Padded;
+use crate::value::text::push_quoted;
 use crate::value::{Kind, Number, Preview, Printer, Spot};
 
 const BYTES_PER_LINE: usize = 32;

@@ -31,7 +31,9 @@ impl<'d> LongArray<'d> {
                 | ShapeKind::Offset { inner, .. }
                 | ShapeKind::Endian { inner, .. } => waiting.push(*inner),
                 ShapeKind::Window(window) if window.unpack.is_none() => waiting.push(window.inner),
-                ShapeKind::Switch(switch) => waiting.extend(switch.cases.iter().map(|case| case.1).chain(switch.default)),
+                ShapeKind::Switch(switch) => {
+                    waiting.extend(switch.cases.iter().map(|case| case.1).chain(switch.default))
+                }
                 ShapeKind::Array(array) if array.name.is_none() && !matches!(array.length, Length::Each(_)) => {
                     has_keys |= array.key.is_some();
                     waiting.push(array.item);
@@ -55,7 +57,8 @@ fn lie_apart<'p>(schema: &Schema, fields: impl Iterator<Item = &'p Field>) -> bo
     let mut end = 0;
     fields.filter(|field| !schema.resolved.gives_scalars(field.shape)).all(|field| {
         let is_apart = !field.states_offset || field.offset.is_some_and(|offset| offset >= end);
-        end = field.offset.zip(schema.program()[field.shape].size).map_or(u64::MAX, |(at, size)| at.saturating_add(size));
+        end =
+            field.offset.zip(schema.program()[field.shape].size).map_or(u64::MAX, |(at, size)| at.saturating_add(size));
         is_apart
     })
 }
@@ -63,11 +66,13 @@ fn lie_apart<'p>(schema: &Schema, fields: impl Iterator<Item = &'p Field>) -> bo
 /// The places of those `arrays` that overlap another, or that hold one of the `groups`.
 pub(super) fn entered<'a, 'd: 'a>(arrays: impl Iterator<Item = &'a LongArray<'d>>, groups: &[Place]) -> Vec<Place> {
     // The items of an array that has an identity are numbers, which are never shared.
-    let mut arrays = Vec::from_iter(arrays.filter(|array| array.value.identity().is_none()).filter_map(|array| array.value.place()));
+    let mut arrays =
+        Vec::from_iter(arrays.filter(|array| array.value.identity().is_none()).filter_map(|array| array.value.place()));
     arrays.sort();
     let overlapping = arrays.windows(2).filter(|pair| pair[0].buffer == pair[1].buffer && pair[1].start < pair[0].end);
     let holding = groups.iter().filter(|group| group.start < group.end).filter_map(|group| {
-        let before = &arrays[..arrays.partition_point(|array| (array.buffer, array.start) <= (group.buffer, group.start))];
+        let before =
+            &arrays[..arrays.partition_point(|array| (array.buffer, array.start) <= (group.buffer, group.start))];
         before.last().filter(|array| array.buffer == group.buffer && group.end <= array.end)
     });
     overlapping.flatten().chain(holding).copied().collect()

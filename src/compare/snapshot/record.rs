@@ -118,7 +118,8 @@ impl<'d> Recorder<'d> {
         self.graph.add_group(is_array);
         // A cycle through a struct ends at that struct.
         let (outer, long_arrays) = (identity.map(|_| std::mem::take(&mut self.open)), self.long_arrays.len());
-        let is_long = value.len() >= self.fewest_streamed && value.place().is_some_and(|it| !self.entered.contains(&it));
+        let is_long =
+            value.len() >= self.fewest_streamed && value.place().is_some_and(|it| !self.entered.contains(&it));
         if let Some(array) = is_long.then(|| LongArray::new(value)).flatten() {
             self.long_arrays.insert(group, array);
         } else if self.limit.is_none() {
@@ -178,11 +179,14 @@ mod tests {
         ];
         let bytes = Vec::from_iter((0..5000_u32).map(|n| if n % 97 < 20 { 0xFF } else { (n * n / 7) as u8 }));
         for (item, root, streamed) in cases {
-            let types = format!("Root: {{ fields: {root} }}\n  Item: {{ fields: {item} }}\n  Pair: {{ fields: {{ x: u8, y: s8 }} }}");
+            let types = format!(
+                "Root: {{ fields: {root} }}\n  Item: {{ fields: {item} }}\n  Pair: {{ fields: {{ x: u8, y: s8 }} }}"
+            );
             let schema = Schema::parse(&format!("format: t\ntypes:\n  {types}")).unwrap();
             let document = Document::new(&schema, &bytes, &Options::default()).unwrap();
             let [quick, plain] = [35, u64::MAX].map(|fewest| {
-                let (recording, mut text) = (Recording::by(fewest, |it| it.content(document.root(), 0)).unwrap(), Vec::new());
+                let (recording, mut text) =
+                    (Recording::by(fewest, |it| it.content(document.root(), 0)).unwrap(), Vec::new());
                 recording.write(&mut text).unwrap();
                 (recording.long_arrays.len(), String::from_utf8(text).unwrap())
             });

@@ -30,7 +30,7 @@ impl Sites<'_> {
         if document.is_exhausted() {
             let refusal =
                 Refusal::new("working out the checksums and other derived values of this file passes a limit");
-            return Err(refusal.with_help("raise it with `--max-memory`, `--max-values` or `--max-depth`"));
+            return Err(refusal.with_help("raise it with `Limits::memory`, `Limits::values` or `Limits::depth`"));
         }
         Ok(())
     }

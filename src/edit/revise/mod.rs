@@ -23,7 +23,7 @@ use super::compare::{Differences, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::{Attempt, search_note};
 use super::refusal::{Refusal, Result};
-use super::shapes::{has_codec_switch, is_computed, shape_at};
+use super::shapes::{has_codec_switch, shape_at};
 use super::solve::{Changes, Rules, Solved, solve};
 use super::tree::{self, Tree};
 use super::write::{Wanted, Writer};
@@ -119,7 +119,7 @@ impl<'a> Reviser<'a> {
             // A switch may have an empty list for one case, and stored items for another.
             let is_stored = self.writer.run(|machine| shape_at(machine, site)).is_some_and(|shape| {
                 matches!(self.writer.program[shape].kind, ShapeKind::Switch(_))
-                    && !is_computed(self.writer.program, shape)
+                    && !self.writer.program.is_computed(shape)
             });
             if is_stored && old.is_empty() && tree.is_list() {
                 return self.rewrite(old, site, Wanted::Given(tree));
@@ -194,9 +194,8 @@ impl<'a> Reviser<'a> {
         let (children, copy) = self.writer.run(|machine| {
             let children: Vec<_> = indexes.iter().map(|&index| machine.any_field(frame, index, Keep::Yes)).collect();
             let copy = machine.copy_frame(frame, &old.child.site, site);
-            for (index, _) in (0..)
-                .zip(&def.fields)
-                .filter(|(_, field)| field.role == Role::Lazy && is_computed(program, field.shape))
+            for (index, _) in
+                (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Lazy && program.is_computed(field.shape))
             {
                 machine.set_field(copy, index, Node::bare(Val::Unread));
             }
@@ -209,11 +208,11 @@ impl<'a> Reviser<'a> {
             let (here, wanted) =
                 (self.writer.run(|machine| machine.field_site(copy, index)), Wanted::Given(tree).field(field));
             let node = match (wanted, child.child.node.val) {
-                (Wanted::Given(tree), _) if is_computed(program, field.shape) => {
+                (Wanted::Given(tree), _) if program.is_computed(field.shape) => {
                     _ = self.value(child, &here, tree)?;
                     continue;
                 }
-                _ if is_computed(program, field.shape) => continue,
+                _ if program.is_computed(field.shape) => continue,
                 _ if overlaid.contains(&place) || self.is_laid_out_anew(field.shape, &child.child.site, &here) => {
                     self.rewrite(child, &here, wanted)?
                 }

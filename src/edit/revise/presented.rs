@@ -6,7 +6,7 @@ use crate::edit::compare::is_same;
 use crate::edit::convert::value_at;
 use crate::edit::guess;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{inverse_of, is_computed};
+use crate::edit::shapes::inverse_of;
 use crate::edit::tree::{Tree, TreeBuf};
 use crate::interp::{FrameId, Keep, Node, Val};
 use crate::ir::{Role, ShapeKind, StructKind};
@@ -91,7 +91,7 @@ fn shown_for<'d>(old: Value<'d>, frame: FrameId, stored: &[(u32, Node)]) -> Valu
         let (program, copy) = (machine.program, machine.copy_frame(frame, &site, &site));
         let fields = &machine.def_of(copy).fields;
         for (index, _) in
-            (0..).zip(fields).filter(|(_, field)| field.role == Role::Lazy && is_computed(program, field.shape))
+            (0..).zip(fields).filter(|(_, field)| field.role == Role::Lazy && program.is_computed(field.shape))
         {
             machine.set_field(copy, index, Node::bare(Val::Unread));
         }

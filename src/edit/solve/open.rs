@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::term::Term;
 use crate::edit::area::Area;
 use crate::edit::cell::Cell;
-use crate::edit::shapes::{field_at, is_computed, layers};
+use crate::edit::shapes::{field_at, layers};
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Selected, Site, StreamId, Val};
 use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind, StructKind, UnaryOp};
 
@@ -177,7 +177,7 @@ impl Opener<'_, '_, '_> {
             return self.term(args.get(site.field as usize)?, &outer);
         }
         match layers(self.machine, &site).pop()? {
-            ShapeKind::Value(expr) if is_computed(program, field.shape) => self.term(expr, &site),
+            ShapeKind::Value(expr) if program.is_computed(field.shape) => self.term(expr, &site),
             _ => None,
         }
     }

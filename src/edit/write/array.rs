@@ -6,7 +6,7 @@ use crate::edit::refusal::{Refusal, Result};
 use crate::edit::tree;
 use crate::interp::{ArrayId, Datum, Node, Site, Val};
 use crate::ir::{Array, Expr, Field, Length, ShapeId, ShapeKind};
-use crate::output::text::counted;
+use crate::value::text::counted;
 
 /// No more items than this are made up for an array that the tree lacks.
 const MOST_UNSAID: u64 = 1 << 16;

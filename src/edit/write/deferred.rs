@@ -6,7 +6,7 @@ use crate::edit::area::Area;
 use crate::edit::draft::{Part, is_sheet};
 use crate::edit::refusal::Result;
 use crate::edit::revise::place_of;
-use crate::edit::shapes::{Seat, is_computed, is_hidden, wrapped};
+use crate::edit::shapes::{Seat, is_hidden, wrapped};
 use crate::interp::{Datum, FrameId, Keep, Node, Reading, Selected, Site, Val};
 use crate::ir::{Expr, Field, Pointer, Role, ShapeId, ShapeKind};
 
@@ -44,7 +44,7 @@ impl<'a> Writer<'a> {
 
     /// A computed field that failed may have needed one that is written by now.
     fn forget_faults(&self, frame: FrameId) {
-        let is_stale = |field: &Field| field.role == Role::Lazy && is_computed(self.program, field.shape);
+        let is_stale = |field: &Field| field.role == Role::Lazy && self.program.is_computed(field.shape);
         self.run(|machine| machine.forget_faults(frame, is_stale));
     }
 

@@ -5,7 +5,7 @@ use super::{Wanted, Writer, placed};
 use crate::edit::cell::Cell;
 use crate::edit::convert::value_at;
 use crate::edit::refusal::Result;
-use crate::edit::shapes::{inverse_of, is_computed};
+use crate::edit::shapes::inverse_of;
 use crate::edit::tree::{self, Tree};
 use crate::interp::{FrameId, Node, Site, Val};
 use crate::ir::{Expr, Field, Role, Root, ShapeId, ShapeKind, Struct, StructKind, UnitId};
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
                     Node::bare(Val::Reading)
                 }
                 Wanted::Hidden(_) if is_record => continue,
-                _ if is_computed(self.program, field.shape) => {
+                _ if self.program.is_computed(field.shape) => {
                     self.computing.extend((self.computing.last() != Some(&frame)).then_some(frame));
                     continue;
                 }

@@ -3,7 +3,7 @@
 use super::{Wanted, Writer, placed};
 use crate::edit::cell::Cell;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{field_at, is_computed};
+use crate::edit::shapes::field_at;
 use crate::edit::solve::{Rule, Term, VALUE};
 use crate::edit::tree;
 use crate::interp::{Node, Site, Val, with_stack};
@@ -15,7 +15,7 @@ const DEEPEST: u64 = 2000;
 impl<'a> Writer<'a> {
     /// Writes a value at the cursor of `site.stream`, and moves past it.
     pub(in crate::edit) fn write(&mut self, id: ShapeId, site: &Site, mut wanted: Wanted<'a>) -> Result<Node> {
-        if is_computed(self.program, id) {
+        if self.program.is_computed(id) {
             return Ok(self.run(|machine| machine.read(id, site).unwrap_or_else(|stop| machine.failed(stop.fault))));
         }
         wanted = self.or_default(id, site, wanted)?;

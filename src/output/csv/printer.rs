@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::columns::{Columns, DEEPEST, MOST_ITEMS, Place};
 use super::line::Lines;
 use super::{push_cell, push_text};
-use crate::output::digits;
+use crate::value::text::digits;
 use crate::value::{Kind, Number, Preview, Printer, Spot, Step};
 
 /// With `WRITES` off, it only tells which items fit the columns.

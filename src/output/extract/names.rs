@@ -90,7 +90,7 @@ fn safe(name: &str) -> String {
     let last = name.chars().count() - 1;
     let replace = |(index, c): (usize, char)| {
         let is_at_edge = index == 0 || index == last;
-        let is_banned = crate::output::text::needs_escape(c) || c.is_control() || "<>:\"/\\|?*".contains(c);
+        let is_banned = crate::value::text::needs_escape(c) || c.is_control() || "<>:\"/\\|?*".contains(c);
         if is_banned || (is_at_edge && matches!(c, '.' | ' ')) { '_' } else { c }
     };
     let name: String = name.chars().enumerate().map(replace).collect();

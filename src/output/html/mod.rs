@@ -12,10 +12,10 @@ use serde_json::{Value as Json, json};
 
 pub(crate) use self::changes::{Difference, Spot};
 use self::pack::Described;
-use super::text::escaped;
 use super::{Glossary, Out, Style, Subject, WriteError};
 use crate::error::Error;
 use crate::value::Walk;
+use crate::value::text::escaped;
 
 const TEMPLATE: &str = include_str!("page/template.html");
 const STYLE: &str = include_str!("page/style.css");

@@ -12,8 +12,8 @@ use serde_json::{Value as Json, json};
 
 use crate::output::Glossary;
 use crate::output::captions::Captions;
-use crate::output::text::escaped;
 use crate::pool;
+use crate::value::text::escaped;
 use crate::value::{EntryId, Kind, Outline, Region, Share, Usage, Value, Walk};
 
 const CHARACTERS_SHOWN: usize = 4096;

@@ -1,14 +1,13 @@
 //! JSON, indented or on one line.
 
 mod printer;
-mod syntax;
 
 use std::io::{self, Write};
 
 pub(super) use self::printer::JsonPrinter;
-use self::syntax::Json;
-pub(crate) use self::syntax::{hex_string, string};
 use super::{Out, Style, Subject};
+use crate::value::text::json::Json;
+pub(crate) use crate::value::text::json::{hex_string, string};
 use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<'d>, out: &mut Out) -> io::Result<()> {
@@ -27,8 +26,7 @@ impl Json<&mut Out<'_>> {
         match value.kind() {
             Kind::Array => self.container(walk, value, true),
             Kind::Struct | Kind::Map => self.container(walk, value, false),
-            Kind::Ref(path) => self.marker(walk, "$ref", &path, None),
-            Kind::Error(error) => self.marker(walk, "$error", &error.message, value.found()),
+            Kind::Error(error) => self.error(walk, &error.message, value.found()),
             scalar => self.scalar(&scalar),
         }
     }
@@ -41,12 +39,8 @@ impl Json<&mut Out<'_>> {
         self.close(is_array, is_empty)
     }
 
-    /// An object that stands in for a value: a reference or an error.
-    fn marker<'d>(&mut self, walk: &mut Walk<'d>, key: &str, text: &str, found: Option<Value<'d>>) -> io::Result<()> {
-        self.open(false)?;
-        self.separate(true)?;
-        self.key(key)?;
-        string(self.out, text)?;
+    fn error<'d>(&mut self, walk: &mut Walk<'d>, message: &str, found: Option<Value<'d>>) -> io::Result<()> {
+        self.open_marker("$error", message)?;
         if let Some(found) = found {
             self.separate(false)?;
             self.key("found")?;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::syntax::{Json, ascii_string};
-use crate::output::digits;
-use crate::output::padded::Padded;
+use crate::value::text::digits;
+use crate::value::text::json::{Json, ascii_string};
+use crate::value::text::padded::Padded;
 use crate::value::{Kind, Number, Preview, Printer, Spot, Step};
 
 #[derive(Clone)]

@@ -13,7 +13,7 @@ use self::snippet::Snippet;
 use crate::error::source::{Diagnostic, Sources, Span};
 use crate::error::{DataError, Error};
 use crate::output::Glossary;
-use crate::output::text::escaped;
+use crate::value::text::escaped;
 
 /// One message, with the bytes and the text that it points into.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use crate::output::text::{escaped, needs_escape};
+use crate::value::text::{escaped, needs_escape};
 
 /// How many characters of a line are kept before the span, of it, and after it.
 const REACH: usize = 80;

@@ -6,7 +6,8 @@ mod summary;
 use indexmap::IndexMap;
 
 use self::summary::Summary;
-use crate::output::text::{escaped, table};
+use crate::value::text::json::quoted;
+use crate::value::text::{escaped, table};
 use crate::value::{Value, Walk};
 
 /// A summary for each path, in the order first met. `objects[].x` stands for every item's `x`.
@@ -56,7 +57,6 @@ impl Stats {
     }
 
     pub(crate) fn json(&self, top: usize) -> String {
-        let quoted = |text: &str| serde_json::Value::from(text);
         let members = self.fields.iter().map(|(path, field)| {
             let Summary { count, zeros, overflowed, .. } = field;
             let (least, most) = field.range().unwrap_or(("null", "null"));

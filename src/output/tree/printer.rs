@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::row::Row;
 use super::sheet::Sheet;
-use crate::output::text::escaped;
+use crate::value::text::escaped;
 use crate::value::{Kind, Preview, Printer, Spot};
 
 /// Rows are turned into text once there are this many.

@@ -3,8 +3,8 @@
 use anstyle::Style;
 
 use super::row::Row;
-use crate::output::text::width;
 use crate::output::theme;
+use crate::value::text::width;
 
 /// The most numbers that share a line in an array, and in a struct.
 pub(super) const LONGEST_VECTOR: usize = 16;

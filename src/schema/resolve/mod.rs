@@ -71,7 +71,8 @@ pub(crate) fn resolve(modules: Vec<Module>, linked: &[syntax::Linked]) -> Result
 impl Resolved {
     /// Whether a shape's values are known to hold no others.
     pub(crate) fn gives_scalars(&self, id: ir::ShapeId) -> bool {
-        let is_scalar = |ty: &Ty| matches!(ty, Ty::Null | Ty::Bool | Ty::Int | Ty::Float | Ty::Text | Ty::Bytes | Ty::Enum(_));
+        let is_scalar =
+            |ty: &Ty| matches!(ty, Ty::Null | Ty::Bool | Ty::Int | Ty::Float | Ty::Text | Ty::Bytes | Ty::Enum(_));
         self.types[id.0 as usize].alternatives().iter().all(is_scalar)
     }
 

@@ -10,11 +10,13 @@ use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::{files, snapshot_file};
-use crate::compare::diff::{self, Change, Op, Tally};
-use crate::output::text::{counted, escaped};
+use crate::compare::diff::{Change, Op};
+use crate::output;
+use crate::output::changes::Tally;
 use crate::output::theme::{TITLE, paint};
 use crate::output::{Out, buffered, json};
 use crate::pool;
+use crate::value::text::{counted, escaped};
 
 /// A name within the folders, and the file that each has for it.
 type Pair = (PathBuf, [Option<PathBuf>; 2]);
@@ -103,7 +105,7 @@ impl Listing<'_> {
         }
         self.files += 1;
         match (self.format, difference) {
-            (Format::Json, FileDiff::Fields(changes)) => diff::write_json(changes, Some(&name), out),
+            (Format::Json, FileDiff::Fields(changes)) => output::changes::write_json(changes, Some(&name), out),
             (Format::Json, FileDiff::Whole(op)) => {
                 out.write_all(b"  {\"file\": ")?;
                 json::string(out, &name)?;
@@ -112,7 +114,7 @@ impl Listing<'_> {
             (_, FileDiff::Fields(changes)) => {
                 self.tally.add(changes);
                 writeln!(out, "{title}")?;
-                diff::write_text(changes, self.colour, out)?;
+                output::changes::write_text(changes, self.colour, out)?;
                 writeln!(out)
             }
             (_, FileDiff::Whole(Op::Changed)) => writeln!(out, "{title} differs, and no schema is for it\n"),

@@ -15,11 +15,13 @@ use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::idle_options;
 use crate::cli::schema_args::SchemaArgs;
-use crate::compare::diff::{self, Change, Pattern, Tally};
+use crate::compare::diff::{self, Change, Pattern};
 use crate::compare::snapshot::is_snapshot;
+use crate::output;
 use crate::output::buffered;
-use crate::output::text::escaped;
+use crate::output::changes::Tally;
 use crate::output::theme::{TITLE, paint};
+use crate::value::text::escaped;
 
 #[derive(clap::Args)]
 #[group(id = "diff")]
@@ -158,7 +160,7 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
 
 fn write_text(changes: &[Change], colour: bool, out: &mut dyn Write) -> io::Result<()> {
     let out = &mut buffered(out);
-    diff::write_text(changes, colour, out)?;
+    output::changes::write_text(changes, colour, out)?;
     writeln!(out, "{}", paint(colour, TITLE, Tally::of(changes)))?;
     out.flush()
 }
@@ -167,7 +169,7 @@ fn write_json(changes: &[Change], out: &mut dyn Write) -> io::Result<()> {
     let out = &mut buffered(out);
     let (start, end) = if changes.is_empty() { ("[", "]\n") } else { ("[\n", "\n]\n") };
     out.write_all(start.as_bytes())?;
-    diff::write_json(changes, None, out)?;
+    output::changes::write_json(changes, None, out)?;
     out.write_all(end.as_bytes())?;
     out.flush()
 }

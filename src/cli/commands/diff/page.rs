@@ -3,7 +3,8 @@
 use super::sides::Decoded;
 use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
-use crate::compare::diff::{Change, Op, Side, Tally};
+use crate::compare::diff::{Change, Op, Side};
+use crate::output::changes::Tally;
 use crate::output::html::{self, Difference, Spot};
 use crate::output::{Subject, WriteError};
 

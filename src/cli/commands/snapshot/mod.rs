@@ -16,8 +16,8 @@ use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::reader::{Reader, no_schema};
 use crate::cli::schema_args::SchemaArgs;
-use crate::output::text::counted;
 use crate::pool;
+use crate::value::text::counted;
 
 #[derive(clap::Args)]
 #[group(id = "snapshot")]

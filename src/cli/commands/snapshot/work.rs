@@ -13,12 +13,14 @@ use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::files::Listed;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::snapshot_file::{self, header_for};
-use crate::compare::diff::{self, Tally};
+use crate::compare::diff::{self};
 use crate::compare::snapshot::{Recording, is_snapshot};
 use crate::error::Error;
-use crate::output::text::escaped;
+use crate::output;
+use crate::output::changes::Tally;
 use crate::output::theme::{TITLE, paint};
 use crate::value::Document;
+use crate::value::text::escaped;
 
 #[derive(Copy, Clone, PartialEq)]
 pub(super) enum State {
@@ -207,7 +209,7 @@ impl Worker<'_> {
             &job.source,
             &format!("differs from {}: {}", old.name, differences.join(", ")),
         );
-        _ = diff::write_text(&changes, self.colour, &mut done.text);
+        _ = output::changes::write_text(&changes, self.colour, &mut done.text);
         Ok(done)
     }
 

@@ -1,5 +1,9 @@
 //! Values as short texts for people, with nothing in them that a terminal would act on.
 
+pub(crate) mod digits;
+pub(crate) mod json;
+pub(crate) mod padded;
+
 use std::borrow::Cow;
 use std::fmt::Write;
 
@@ -17,7 +21,7 @@ pub(crate) fn needs_escape(c: char) -> bool {
 
 /// Such text needs no closer look for what to escape.
 #[inline]
-pub(super) fn is_printable_ascii(text: &str) -> bool {
+pub(crate) fn is_printable_ascii(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
@@ -148,6 +152,21 @@ pub(crate) fn table<const N: usize>(rows: &[[String; N]], numeric: usize) -> Str
         lines.push('\n');
     }
     lines
+}
+
+/// Levels deeper than this are indented no further, so that the size of a long linked list's
+/// text is linear in its length.
+pub(crate) const DEEPEST_INDENT: usize = 64;
+
+/// A line break and the indentation of a value at `depth`.
+#[inline]
+pub(crate) fn new_line(depth: usize) -> &'static [u8] {
+    static LINE: [u8; 1 + 2 * DEEPEST_INDENT] = {
+        let mut line = [b' '; 1 + 2 * DEEPEST_INDENT];
+        line[0] = b'\n';
+        line
+    };
+    &LINE[..1 + 2 * depth.min(DEEPEST_INDENT)]
 }
 
 #[cfg(test)]

@@ -2,23 +2,22 @@
 
 use std::io::{self, Write};
 
+use super::{new_line, non_finite};
 use crate::bytes::encoding::hex_digits;
-use crate::output::new_line;
-use crate::output::text::non_finite;
 use crate::value::Kind;
 
 /// JSON text being written.
 #[derive(Clone)]
-pub(super) struct Json<W> {
-    pub(super) out: W,
-    pub(super) compact: bool,
-    pub(super) depth: usize,
+pub(crate) struct Json<W> {
+    pub(crate) out: W,
+    pub(crate) compact: bool,
+    pub(crate) depth: usize,
 }
 
 impl<W: Write> Json<W> {
     /// Writes a value that holds no others.
     #[inline(always)]
-    pub(super) fn scalar(&mut self, kind: &Kind) -> io::Result<()> {
+    pub(crate) fn scalar(&mut self, kind: &Kind) -> io::Result<()> {
         match kind {
             Kind::Bool(truth) => self.out.write_all(if *truth { b"true" } else { b"false" }),
             Kind::Int(value) | Kind::Enum { value, name: None } => integer(&mut self.out, *value),
@@ -29,8 +28,18 @@ impl<W: Write> Json<W> {
             Kind::Bytes(bytes) => hex_string(&mut self.out, bytes),
             Kind::Enum { name: Some(name), .. } => string(&mut self.out, name),
             Kind::Flags { names, rest, .. } => self.flags(names, *rest),
+            Kind::Ref(path) => self.open_marker("$ref", path).and_then(|()| self.close(false, false)),
+            Kind::Error(error) => self.open_marker("$error", &error.message).and_then(|()| self.close(false, false)),
             _ => self.out.write_all(b"null"),
         }
+    }
+
+    /// Starts the object that stands in for a reference or an error. More members may follow.
+    pub(crate) fn open_marker(&mut self, key: &str, text: &str) -> io::Result<()> {
+        self.open(false)?;
+        self.separate(true)?;
+        self.key(key)?;
+        string(&mut self.out, text)
     }
 
     fn flags(&mut self, names: &[&str], rest: i128) -> io::Result<()> {
@@ -47,13 +56,13 @@ impl<W: Write> Json<W> {
     }
 
     #[inline]
-    pub(super) fn open(&mut self, is_array: bool) -> io::Result<()> {
+    pub(crate) fn open(&mut self, is_array: bool) -> io::Result<()> {
         self.depth += 1;
         self.out.write_all(&[if is_array { b'[' } else { b'{' }])
     }
 
     #[inline]
-    pub(super) fn close(&mut self, is_array: bool, is_empty: bool) -> io::Result<()> {
+    pub(crate) fn close(&mut self, is_array: bool, is_empty: bool) -> io::Result<()> {
         self.depth -= 1;
         if !is_empty && !self.compact {
             self.out.write_all(new_line(self.depth))?;
@@ -62,14 +71,14 @@ impl<W: Write> Json<W> {
     }
 
     #[inline(always)]
-    pub(super) fn separate(&mut self, is_first: bool) -> io::Result<()> {
+    pub(crate) fn separate(&mut self, is_first: bool) -> io::Result<()> {
         if !is_first {
             self.out.write_all(b",")?;
         }
         if self.compact { Ok(()) } else { self.out.write_all(new_line(self.depth)) }
     }
 
-    pub(super) fn key(&mut self, name: &str) -> io::Result<()> {
+    pub(crate) fn key(&mut self, name: &str) -> io::Result<()> {
         string(&mut self.out, name)?;
         self.out.write_all(if self.compact { b":" } else { b": " })
     }
@@ -104,6 +113,17 @@ pub(crate) fn hex_string(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
     out.write_all(b"\"")
 }
 
+/// The JSON of a value that holds no others.
+pub(crate) fn of(kind: &Kind) -> String {
+    let mut json = Json { out: Vec::new(), compact: true, depth: 0 };
+    _ = json.scalar(kind);
+    String::from_utf8(json.out).unwrap_or_default()
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    of(&Kind::Text(text.into()))
+}
+
 /// Which bytes may start a character that needs an escape. 0xC2 starts the controls from U+0080 on.
 static MAY_NEED_ESCAPE: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
@@ -132,7 +152,7 @@ pub(crate) fn string<W: Write + ?Sized>(out: &mut W, mut text: &str) -> io::Resu
 
 /// [`string`] for text that is known to be ASCII.
 #[inline(never)]
-pub(super) fn ascii_string(out: &mut impl Write, mut text: &[u8]) -> io::Result<()> {
+pub(crate) fn ascii_string(out: &mut impl Write, mut text: &[u8]) -> io::Result<()> {
     out.write_all(b"\"")?;
     while let Some(at) = text.iter().position(|&byte| MAY_NEED_ESCAPE[usize::from(byte)]) {
         out.write_all(&text[..at])?;

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
-use super::{Change, Op, write_text};
-use crate::output::text::escaped;
+use super::write_text;
+use crate::compare::diff::{Change, Op};
+use crate::value::text::escaped;
 
 /// So many changes are all written.
 const MOST_LISTED: usize = 40;

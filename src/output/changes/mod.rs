@@ -1,14 +1,17 @@
 //! Changes as lines for people, and as JSON.
 
+mod summary;
+
 use std::fmt;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::copy::quoted;
-use super::{Change, Op, Side};
-use crate::output::text::{counted, escaped, width};
+pub(crate) use self::summary::write_summary;
+use crate::compare::diff::{Change, Op, Side};
 use crate::output::theme::{FAINT, SYMBOL, paint};
+use crate::value::text::json::quoted;
+use crate::value::text::{counted, escaped, width};
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
