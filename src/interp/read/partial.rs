@@ -24,7 +24,8 @@ impl Machine<'_, '_> {
     #[inline]
     pub(super) fn waiting(&self, site: &Site) -> Waiting {
         let mut waiting = Waiting::default();
-        if site.frame == FrameId::NONE || site.array != ArrayId::NONE {
+        // The content of a typedef's bytes belongs to no field.
+        if site.frame == FrameId::NONE || site.field == u32::MAX || site.array != ArrayId::NONE {
             return waiting;
         }
         let mut val = self.arena[self.arena.slot(site.frame, site.field)].val;
