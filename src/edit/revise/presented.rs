@@ -16,15 +16,20 @@ use crate::value::{Kind, Value};
 /// `write`, or because it stores just one number.
 pub(in crate::edit) fn source_of(value: Value) -> Option<Value> {
     let node = value.child.node;
-    if node.has_bytes() || node.home == FrameId::NONE || node.home == value.child.site.frame {
+    if node.has_bytes() {
         return None;
     }
     value.document.run(|machine| {
-        let def = machine.def_of(node.home);
+        // A list keeps the site where it was made.
+        let list = machine.site_of(&node);
+        let home = Some(list.map_or(node.home, |site| site.frame));
+        let home = home.filter(|&home| home != FrameId::NONE && home != value.child.site.frame)?;
+        let def = machine.def_of(home);
         let (last, helpers) = def.fields.split_last().filter(|_| def.kind == StructKind::Alias)?;
         let mut stored = (0..).zip(helpers).filter(|(_, field)| field.role == Role::Stored);
-        let child = machine.any_field(node.home, stored.next()?.0, Keep::Yes);
+        let child = machine.any_field(home, stored.next()?.0, Keep::Yes);
         let is_one_number = matches!(machine.program[last.shape].kind, ShapeKind::Value(_))
+            && list.is_none()
             && stored.next().is_none()
             && matches!(child.node.val, Val::Int { .. });
         let can_be_written = is_one_number || inverse_of(machine.program, def).is_some();

@@ -46,3 +46,11 @@ fn the_sums_follow_the_chip_of_the_original() {
         assert_eq!(swapped(&edit(&swapped(&rom)).bytes), new.bytes);
     }
 }
+
+#[test]
+fn a_matrix_is_split_into_its_halves() {
+    let schema = Schema::parse("turn: { type: MTX, offset: 0 }").unwrap();
+    let turn = "turn=[[1.5, -2.25, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]";
+    let new = crate::set(&schema, &[0; 64], turn).unwrap();
+    assert_eq!((&new[..4], &new[32..36]), (&[0, 1, 0xFF, 0xFD][..], &[0x80, 0, 0xC0, 0][..]));
+}
