@@ -72,7 +72,7 @@ types:
     fields:
       _: { magic: [PK, 1, 2] }
       version_made_by: { hidden: true, type: u16, default: 20 }
-      version_needed: { hidden: true, type: u16, default: 20 }
+      version_needed: { hidden: true, type: u16, default: 20, write: 'version_for(_, details.method)' }
       flags:
         hidden: true
         type: u16
@@ -120,7 +120,7 @@ types:
     doc: An entry's bytes, and copies of what the directory says. Only an edit uses those.
     fields:
       magic: { magic: [PK, 3, 4] }
-      version_needed: { type: u16, default: _parent.version_needed }
+      version_needed: { type: u16, default: 20, write: 'version_for(_, _parent.method)' }
       flags: { type: u16, write: _ & ~0x800 | _parent.flags & 0x800 }
       method: { type: Method, write: _parent.method }
       modified: { type: u32, write: _parent.modified }
@@ -136,7 +136,7 @@ types:
         size: _parent.compressed_size
         codec:
           switch: if flags & 1 == 1 then fail("the entry is encrypted") else _parent.method
-          cases: { stored: none, deflate: deflate, zstd: zstd }
+          cases: { stored: none, deflate: deflate, bzip2: bzip2, zstd: zstd, xz: xz }
       descriptor: { if: flags & 8 != 0, type: 'Descriptor(extra_field(extra, 1, 0) != null or _parent.uncompressed_size >= in_zip64)' }
 
       is_streamed: { value: flags & 8 != 0 }
@@ -158,6 +158,7 @@ types:
       size: { switch: is_wide, cases: { true: u64, false: u32 }, write: _parent.contents.size }
 
 functions:
+  version_for: (stored, method) => if method == Method::bzip2 then max(stored, 46) else stored
   narrow: (stored, value) => if stored == in_zip64 then stored else value
   entry_count: (stored, count, locator) => if stored == 0xFFFF or count > 0xFFFF and locator != null then 0xFFFF else count
   # Where the data of the extra field with an id starts, searching from `at`.
