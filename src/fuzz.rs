@@ -63,9 +63,12 @@ pub fn codec(input: &[u8]) {
         assert!(pipeline.is_empty() || unpacked.bytes.len() <= limit);
         old = &bytes[..unpacked.consumed];
     }
-    // A cipher's zeros after a stream with no end would be read as more of it, so only one stage must round-trip.
+    // Only one stage must round-trip, since a cipher's zeros after a stream with no end are read as more of it;
+    // and only without an unpacked size, which was made up.
+    let is_reversible =
+        Codec::named(&names).is_some_and(|only| only.size_param().is_none_or(|at| at >= material.len()));
     if let Ok(packed) = pipeline.pack(bytes, old)
-        && !names.contains('+')
+        && is_reversible
     {
         assert_eq!(pipeline.unpack(&packed, bytes.len()).expect("what was packed unpacks").bytes, bytes);
     }
@@ -250,6 +253,15 @@ mod tests {
             }
         };
         crate::pool::map(&samples, check, |_, ()| Ok::<_, ()>(())).unwrap();
+    }
+
+    #[test]
+    fn every_codec_takes_every_other_ones_stream() {
+        let material = Vec::from_iter(1..=16u8);
+        for maker in Codec::names().filter_map(|name| Stage::new(Codec::named(name)?, []).ok()) {
+            let stream = Pipeline::from_iter([maker]).pack(&b"a rose is a rose".repeat(3), &[]).unwrap();
+            Codec::names().for_each(|name| codec(&[name.as_bytes(), &material, &stream].join(&0)));
+        }
     }
 
     /// Each file in `tests/fuzz` is named for the target that it once broke.

@@ -1,5 +1,5 @@
 format: codecs
-x-data: ''
+x-data: 00
 types:
   Root:
     fields:

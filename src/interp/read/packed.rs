@@ -4,7 +4,7 @@ use crate::bytes::codec::{Argument, Pipeline, Stage};
 use crate::interp::arena::{FaultId, Site};
 use crate::interp::fault::Cause;
 use crate::interp::memory::{Block, UnpackError};
-use crate::interp::{ArrayId, BufferId, Datum, FrameId, Machine, Node};
+use crate::interp::{ArrayId, BufferId, Datum, FrameId, Machine, Node, Val};
 use crate::ir::{Expr, Role, ShapeId, ShapeKind, Unpack};
 
 /// What a window's bytes unpack to.
@@ -19,28 +19,42 @@ pub(super) enum Content {
 impl Machine<'_, '_> {
     /// The codecs with their arguments. There are none where the bytes are stored as they are.
     pub(crate) fn pipeline(&mut self, unpack: &Unpack, site: &Site) -> Result<Pipeline, FaultId> {
+        self.pipeline_for(&Node::bare(Val::Null), unpack, site)
+    }
+
+    /// The same, with a wrong argument reported at the bytes of `stored`.
+    fn pipeline_for(&mut self, stored: &Node, unpack: &Unpack, site: &Site) -> Result<Pipeline, FaultId> {
         let mut stages = Vec::new();
-        self.add_stages(unpack, site, &mut stages)?;
+        self.add_stages(stored, unpack, site, &mut stages)?;
         Ok(Pipeline::from_iter(stages))
     }
 
-    fn add_stages(&mut self, unpack: &Unpack, site: &Site, stages: &mut Vec<Stage>) -> Result<(), FaultId> {
+    fn add_stages(
+        &mut self,
+        stored: &Node,
+        unpack: &Unpack,
+        site: &Site,
+        stages: &mut Vec<Stage>,
+    ) -> Result<(), FaultId> {
         match unpack {
             Unpack::Codec(codec, given) => {
                 let argument =
                     |expr: &Option<Expr>| expr.as_ref().map_or(Ok(None), |expr| self.codec_argument(expr, site));
                 let arguments = given.iter().map(argument).collect::<Result<Vec<_>, _>>()?;
-                stages.push(Stage::new(*codec, arguments).map_err(|message| self.fault(site, message))?);
+                stages.push(
+                    Stage::new(*codec, arguments)
+                        .map_err(|message| self.fault_in(Cause::Other, site, stored, message))?,
+                );
                 Ok(())
             }
-            Unpack::Chain(links) => links.iter().try_for_each(|link| self.add_stages(link, site, stages)),
+            Unpack::Chain(links) => links.iter().try_for_each(|link| self.add_stages(stored, link, site, stages)),
             Unpack::Custom(name) => {
                 let message = format!("cannot run `{name}`: it is not built in, and needs its author's own code");
                 Err(self.fault(site, message))
             }
             Unpack::Switch(switch) => {
                 let chosen = self.choose(switch, site)?;
-                self.add_stages(chosen, site, stages)
+                self.add_stages(stored, chosen, site, stages)
             }
         }
     }
@@ -112,7 +126,7 @@ impl Machine<'_, '_> {
         length: u64,
         site: &Site,
     ) -> Result<Content, FaultId> {
-        let pipeline = self.pipeline(unpack, site)?;
+        let pipeline = self.pipeline_for(stored, unpack, site)?;
         if pipeline.is_empty() || length == 0 {
             return Ok(Content::Stored);
         }
