@@ -1,0 +1,54 @@
+import io
+
+import pytest
+from kit import assigned, encoded, tree
+from media import TONE, ffmpeg, played, probed, tagged
+from mutagen import apev2, id3
+from pictures import gradient, saved
+
+BARE = ["-id3v2_version", "0", "-write_xing", "0"]
+
+
+def with_tags(tags, **options):
+    file = io.BytesIO(ffmpeg("a.mp3", *TONE, *BARE))
+    tags.save(file, **options)
+    return file.getvalue()
+
+
+def samples():
+    tags, ape = id3.ID3(), apev2.APEv2()
+    tags.add(id3.TIT2(encoding=id3.Encoding.UTF16, text="Größe"))
+    tags.add(id3.COMM(encoding=id3.Encoding.LATIN1, lang="eng", desc="note", text="a comment"))
+    tags.add(id3.APIC(mime="image/png", type=3, data=saved(gradient(), "png")))
+    ape["Title"] = "A tone"
+    version2 = b"ID3\2\0\0\0\0\0\x0dTT2\0\0\7\0A tone"
+    return {
+        "id3v2.4.mp3": ffmpeg("a.mp3", *TONE, "-metadata", "title=Größe"),
+        "layer2.mp2": ffmpeg("a.mp2", *TONE, "-ar", "44100", "-b:a", "32k"),
+        "with-ape.mp3": with_tags(ape),
+        "with-id3v2.2.mp3": version2 + ffmpeg("a.mp3", *TONE, *BARE, "-ar", "22050"),
+        "with-id3v2.3-and-1.mp3": with_tags(tags, v1=2, v2_version=3, padding=lambda _: 20),
+    }
+
+
+@pytest.mark.parametrize("name", samples())
+def test_frames(name):
+    frames = [frame["data"] for frame in tree(f"mp3/{name}")["frames"] if "data" in frame]
+    sizes = [len(data) // 2 + 4 for data in frames if isinstance(data, str)]
+    assert sizes[:-1] == [int(packet["size"]) for packet in probed(f"mp3/{name}")["packets"] if "pos" in packet][: len(sizes) - 1] != []
+
+
+@pytest.mark.parametrize("name", ["id3v2.4.mp3", "with-id3v2.2.mp3", "with-id3v2.3-and-1.mp3"])
+def test_a_title_grows(name):
+    values, title = tree(f"mp3/{name}"), "Größer " * 30
+    content = values["id3v2"]["body"]["frames"][0]["content"]
+    assert content["text"] == tagged(f"mp3/{name}")["TIT2"].text
+    content["text"] = [title]
+    file = encoded(f"mp3/{name}", values)
+    assert (tagged(file)["TIT2"].text, played(file)) == ([title], played(f"mp3/{name}"))
+
+
+def test_the_other_tags_are_set():
+    assert tagged(assigned("mp3/with-id3v2.3-and-1.mp3", "id3v1.artist=Ring"))["TPE1"].text == ["Ring"]
+    file = assigned("mp3/with-ape.mp3", "frames.last.items[0].value=A longer title")
+    assert apev2.APEv2(io.BytesIO(file))["Title"] == "A longer title"
