@@ -72,7 +72,7 @@ fn both_dialects_share_kaitai_expressions() {
         ("[1.5, .5, 5., 1e3, 2.5E-1, 5.to_s]", "[1.5, 0.5, 5.0, 1000.0, 0.25, (5.to_s)]"),
         (r#""a\n\101\u00e9" 'b\n'"#, r#""a\nAéb\\n""#),
         (r#"f"a { x + 1 } {"b"}""#, r#"a <(x + 1) 0-> <"b" 0->"#),
-        ("x.as<u1[]>[0] > sizeof<a::b>", "((x as many u1)[0] > size(a::b, false))"),
+        ("x.as<row[]>[0] > sizeof<a::b>", "((x as many row)[0] > size(a::b, false))"),
         ("::a::b::c", "a::b::c"),
         ("notes + order + größe + sizeof_x", "(((notes + order) + größe) + sizeof_x)"),
     ] {

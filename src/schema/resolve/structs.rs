@@ -194,13 +194,14 @@ impl<'m> Resolver<'m> {
 
     /// A field's shape; none while that is being worked out.
     pub(super) fn field_shape(&mut self, id: StructId, slot: u32) -> Option<ShapeId> {
-        let field = &mut self.program.structs[id.0 as usize].fields[slot as usize];
-        match field.shape {
+        // A query finds every field resolved, and must not copy the program by asking to change it.
+        let ir::Field { shape, role, .. } = self.program[id].fields[slot as usize];
+        match shape {
             IN_PROGRESS => return None,
-            UNRESOLVED => field.shape = IN_PROGRESS,
+            UNRESOLVED => self.program.structs[id.0 as usize].fields[slot as usize].shape = IN_PROGRESS,
             shape => return Some(shape),
         }
-        let (role, instance) = (field.role, &self.instances[&id]);
+        let instance = &self.instances[&id];
         let ty = instance.types[slot as usize];
         let is_sequential = role == Role::Stored && !instance.scope.rules.late_errors;
         let scope = Scope { unread: is_sequential.then_some(slot), field: Some(slot), ..instance.scope.clone() };

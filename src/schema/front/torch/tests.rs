@@ -24,7 +24,7 @@ fn places(text: &str) -> Vec<String> {
         },
         _ => None,
     };
-    assets.fields.iter().filter_map(place).collect()
+    assets.fields.iter().filter(|field| !field.name.text.ends_with(".boot")).filter_map(place).collect()
 }
 
 #[test]
