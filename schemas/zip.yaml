@@ -78,7 +78,9 @@ types:
         type: u16
         doc: Bit 0 is for encryption, bit 3 for a data descriptor, and bit 11 for a name in UTF-8.
         default: 0
-        write: if name._bytes != local.name and name._bytes.any(byte => byte >= 0x80) then _ | 0x800 else _
+        write: >-
+          if name._bytes != local.name and name._bytes == name.to_bytes and name._bytes.any(byte => byte >= 0x80)
+          then _ | 0x800 else _
       details: { type: T, inline: true }
       crc: { hidden: true, type: u32, checksum: crc32(local.contents) }
       compressed_size32: { hidden: true, type: u32 }
@@ -87,7 +89,7 @@ types:
       extra_size: { hidden: true, type: u16, default: 0 }
       comment_size: { hidden: true, type: u16, default: 0 }
       header_offset32: { hidden: true, offset: 0x2A, type: u32 }
-      name: char[name_size]
+      name: { first_of: ['char[name_size]', { type: 'char[name_size]', encoding: cp437 }] }
       extra: { hidden: true, type: 'bytes[extra_size]', default: [] }
       _1: pad[comment_size]
 
