@@ -201,11 +201,21 @@ pub(super) fn stated_alignment(machine: &mut Machine, shape: ShapeId, site: &Sit
     machine.eval_size(align, site, "alignment").ok().map(|align| align.clamp(1, u32::MAX.into()))
 }
 
+/// The `fill` of the field or the item at a site.
+pub(super) fn own_fill(machine: &Machine, site: &Site) -> Option<u8> {
+    machine.program.hint(shape_at(machine, site)?, |hints| hints.fill)
+}
+
+/// Whether a field says what it is, so that it is written even if the schema hides it.
+pub(super) fn is_stated(program: &Program, field: &Field) -> bool {
+    program.hint(field.shape, |hints| hints.default.as_ref().or(hints.write.first())).is_some()
+}
+
 /// The byte of new padding at a site: the `fill` of the nearest field or struct that has one, or else the schema's.
 pub(super) fn fill_at(machine: &Machine, site: &Site) -> u8 {
     let program = machine.program;
     let stated = |site: Site| {
-        let own = shape_at(machine, &site).and_then(|shape| program.hint(shape, |hints| hints.fill));
+        let own = own_fill(machine, &site);
         let is_field = site.array == ArrayId::NONE && site.frame != FrameId::NONE;
         own.or_else(|| is_field.then(|| machine.def_of(site.frame).fill)?)
     };

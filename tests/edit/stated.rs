@@ -52,6 +52,24 @@ fn new_padding_gets_the_nearest_fill() {
 }
 
 #[test]
+fn a_struct_a_window_and_a_text_are_filled() {
+    let schema = with_root(
+        "a: Sized, b: { type: 'char[u8]', size: 3, fill: 0xBB }, c: { type: 'char[3]', fill: 0xCC }",
+        "Sized: { size: 3, fill: 0xAA, fields: { name: 'char[u8]' } }",
+    );
+    let tree = json!({ "a": { "name": "a" }, "b": "b", "c": "c" });
+    for like in [None, Some(&b"\x02aa\x02bbccc"[..])] {
+        assert_eq!(encode(&schema, &tree, like).unwrap(), b"\x01a\xaa\x01b\xbbc\0\xcc");
+    }
+}
+
+#[test]
+fn sorting_does_not_part_items_from_what_is_stored_for_them() {
+    let schema = with_root("ids: { type: 'u8[u8]', key: _, sorted: true }, more: { for: id in ids, type: u8 }", "");
+    assert!(encode(&schema, &json!({ "ids": [2, 1], "more": [22, 11] }), None).unwrap_err().contains("`more`"));
+}
+
+#[test]
 fn a_sorted_array_stays_so_with_its_pointers() {
     let item = "Item: { fields: { id: u8, secret: { type: u8, hidden: true } } }";
     let schema = with_root("best: Item*, all: { type: 'Item[u8]', key: id, sorted: true }", item);

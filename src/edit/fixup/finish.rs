@@ -12,8 +12,8 @@ use crate::edit::draft::Part;
 use crate::edit::guess::Attempt;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::revise::{Reviser, item_area};
-use crate::interp::{ArrayId, BufferId, Datum, Keep, Machine, Reading, Site, Val};
-use crate::ir::{Hints, ShapeId};
+use crate::interp::{ArrayId, BufferId, Datum, FrameId, Keep, Machine, Reading, Site, Val};
+use crate::ir::{Expr, Field, Hints, Length, ShapeId, ShapeKind};
 use crate::value::{Document, Kind, Options};
 
 /// So many warnings of a schema are given in full.
@@ -136,10 +136,29 @@ fn reorder(reviser: &mut Reviser, Disorder { array, order, twins, .. }: &Disorde
         let refusal = Refusal::new(format!("it has the same key as `{}`", path(first)));
         return Err(refusal.with_help("the array is sorted, so each key may be there once").about(&path(second)));
     }
+    if let Some(name) = writer.run(|machine| stored_beside(machine, &site)) {
+        let refusal =
+            Refusal::new(format!("it is not in the order of its keys, and `{name}` has an item for each of its own"));
+        return Err(refusal.with_help("give both in that order").about(&writer.run(|machine| machine.path(&site))));
+    }
     let areas: Option<Vec<Area>> =
         writer.run(|machine| order.iter().map(|&index| item_area(machine, array, index)).collect());
     let areas = areas.ok_or_else(|| Refusal::new("it cannot be moved into the order of the keys").about(&path(0)))?;
     let all = areas.iter().fold(areas[0], |all, area| all.part(all.start.min(area.start), all.end.max(area.end)));
     let owner = writer.run(|machine| all.seen_from(machine, &site, true));
     writer.draft.splice(all, owner, areas.into_iter().map(Part::Kept).collect()).map(drop)
+}
+
+/// A field that stores an item for each of the array's at `site`, and so would have to be reordered with it.
+fn stored_beside<'a>(machine: &Machine<'a, '_>, site: &Site) -> Option<&'a str> {
+    let program = machine.program;
+    let fields = &machine.def_of(Some(site.frame).filter(|&frame| frame != FrameId::NONE)?).fields;
+    let mut is_array = |part: &Expr| matches!(*part, Expr::Slot(slot) if slot == site.field);
+    let goes_through = |field: &&Field| match &program[program.placeless(field.shape)].kind {
+        ShapeKind::Array(array) if program[array.item].size != Some(0) => {
+            matches!(&array.length, Length::Each(source) if source.any(&mut is_array))
+        }
+        _ => false,
+    };
+    fields.iter().find(goes_through).map(|field| field.name.as_str())
 }

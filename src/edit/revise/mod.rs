@@ -23,7 +23,7 @@ use super::compare::{Differences, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::{Attempt, search_note};
 use super::refusal::{Refusal, Result};
-use super::shapes::{has_codec_switch, shape_at};
+use super::shapes::{has_codec_switch, is_stated, shape_at};
 use super::solve::{Changes, Rules, Solved, solve};
 use super::tree::{self, Tree};
 use super::write::{Wanted, Writer};
@@ -185,7 +185,10 @@ impl<'a> Reviser<'a> {
         };
         let may_change = |&index: &u32| match &def.fields[index as usize] {
             field if field.role == Role::Lazy => {
-                field.shown || field.inline || implied_length(&self.writer, index).is_some()
+                field.shown
+                    || field.inline
+                    || is_stated(program, field)
+                    || implied_length(&self.writer, index).is_some()
             }
             field => field.role == Role::Stored,
         };

@@ -5,12 +5,15 @@ use crate::edit::area::Area;
 use crate::edit::cell::{Cell, home_of};
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{can_pad, content_of};
+use crate::edit::shapes::{can_pad, content_of, own_fill};
 use crate::edit::tree::{self, Tree};
 use crate::edit::write::{Wanted, fit, parse_number};
 use crate::interp::{ArrayId, Node, Site, Val};
 use crate::ir::{Extent, ShapeKind, Window};
 use crate::value::Value;
+
+/// The NUL of UTF-32. Text with more than this behind it is padded.
+const LONGEST_TERMINATOR: u64 = 4;
 
 impl<'a> Reviser<'a> {
     pub(super) fn number(&mut self, old: Value<'a>, tree: Tree) -> Result<Node> {
@@ -49,7 +52,13 @@ impl<'a> Reviser<'a> {
             .map_err(|refusal| self.refuse(old, tree, refusal))?;
         let before = self.writer.document.memory.slice(area.buffer, area.start, area.end);
         let bytes = match window.filter(|window| self.keeps_size(window, old, content.len() as u64)) {
-            Some(window) => fit(content.clone(), window, area.len(), &shape.label),
+            Some(window) => fit(
+                content.clone(),
+                window,
+                area.len(),
+                &shape.label,
+                self.writer.run(|machine| own_fill(machine, site)).unwrap_or(0),
+            ),
             None => {
                 Ok([&content, &before[self.writer.document.memory.content(&node).len().min(before.len())..]].concat())
             }
@@ -89,8 +98,7 @@ impl<'a> Reviser<'a> {
         let Some(term) = self.writer.term(size, &site).filter(|term| !term.has_positions()) else { return false };
         let has_room = can_pad(window) && length <= Area::of(&old.child.node).len();
         let is_own = site.array == ArrayId::NONE && term.unknowns().iter().any(|cell| cell.site.frame == site.frame);
-        let is_padded =
-            matches!(old.child.node.val, Val::Text { length, .. } if length + 4 < Area::of(&old.child.node).len());
+        let is_padded = matches!(old.child.node.val, Val::Text { length, .. } if length + LONGEST_TERMINATOR < Area::of(&old.child.node).len());
         size.as_u64().is_some() || (has_room && (!is_own || is_padded))
     }
 }

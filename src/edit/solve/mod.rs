@@ -25,7 +25,7 @@ use super::draft::{Draft, Part, is_sheet};
 use super::guess;
 use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
-use super::shapes::{fill_at, inert_shapes, inverse_of};
+use super::shapes::{inert_shapes, inverse_of};
 use super::tree;
 use crate::interp::{BufferId, Datum, Keep, Site, Val};
 use crate::ir::ShapeKind;
@@ -104,19 +104,22 @@ pub(super) fn solve(
             return Err(refusal.with_help("remove or change this as well"));
         }
         solver.settled.clear();
-        let mut broken = Vec::new();
+        let mut broken: Option<(bool, Refusal)> = None;
         restless = None;
         for (index, rule) in rules.rules.iter().enumerate() {
             match solver.apply(index, &rules.rules, &positions) {
                 Ok(is_change) => restless = restless.or(is_change.then_some(rule)),
-                Err(refusal) if broken.len() < 100 => {
-                    broken.push((rule.said.any(&|term| matches!(term, Term::Found(_))), refusal))
+                // One with a part that was only evaluated may hold after all, so the first without one is kept.
+                Err(refusal) => {
+                    let is_doubtful = rule.said.any(&|term| matches!(term, Term::Found(_)));
+                    broken = broken
+                        .filter(|(was_doubtful, _)| *was_doubtful <= is_doubtful)
+                        .or(Some((is_doubtful, refusal)));
                 }
-                Err(_) => {}
             }
         }
         if restless.is_none() {
-            return match broken.into_iter().min_by_key(|(is_doubtful, _)| *is_doubtful) {
+            return match broken {
                 Some((false, refusal)) => Err(refusal),
                 doubt => {
                     let guesses = solver.guessed(&guesses, &positions).into_iter().collect();
@@ -272,8 +275,7 @@ impl Solver<'_, '_> {
             u64::try_from(i128::from(now) + by).ok().filter(|&length| length <= self.draft.memory.limits.unpacked);
         let Some(length) = length else { return Ok(false) };
         let splice = known.map_or_else(|| self.draft.splice(area, owner, Vec::new()), |(splice, _)| Ok(splice))?;
-        let fill = self.document.run(|machine| fill_at(machine, &rule.site));
-        self.draft.splices[splice].parts = vec![Part::Fill { length, fill }];
+        self.draft.splices[splice].parts = vec![Part::Fill { length, fill: rule.fill }];
         self.fillers.insert((area, owner), (splice, length));
         Ok(true)
     }

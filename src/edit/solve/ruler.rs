@@ -45,7 +45,7 @@ impl Ruler<'_, '_, '_> {
                 self.rule(said, Term::offset(value, holder), "offset", outer, slack)
             }
             ShapeKind::Aligned { align, inner } => {
-                self.gap(area.part(area.start, wrapped(*inner)?.start), self.holder(outer), *align, &outer.site)
+                self.gap(area.part(area.start, wrapped(*inner)?.start), self.holder(outer), *align, outer)
             }
             ShapeKind::Padding(size) => {
                 let said = self.term(size, outer)?;
@@ -95,7 +95,8 @@ impl Ruler<'_, '_, '_> {
         slack: Option<(Area, Area)>,
     ) -> Option<()> {
         let holds = self.changes.is_none() || said.first_value()? == real.first_value()?;
-        let mut rule = Rule { slack, ..Rule::new(said, real, noun, of.site) };
+        let fill = slack.map_or(0, |_| self.fill_behind(of));
+        let mut rule = Rule { slack, fill, ..Rule::new(said, real, noun, of.site) };
         let locate = |area: &mut Area| *area = area.seen_from(self.machine, &of.site, false);
         rule.said.for_each_area(&locate);
         rule.real.for_each_area(&locate);
@@ -117,11 +118,19 @@ impl Ruler<'_, '_, '_> {
         self.found.rules.last_mut().map(|rule| rule.target = area)
     }
 
-    fn gap(&mut self, area: Area, origin: Area, align: u64, site: &Site) -> Option<()> {
-        let origin = origin.seen_from(self.machine, site, false);
+    fn gap(&mut self, area: Area, origin: Area, align: u64, of: &Reading) -> Option<()> {
+        let origin = origin.seen_from(self.machine, &of.site, false);
         let holds = self.changes.is_none() || area.end.checked_sub(origin.start)?.is_multiple_of(align);
         (holds && align > 1)
-            .then(|| self.found.gaps.push(Gap { area, origin, align, fill: fill_at(self.machine, site), guess: None }))
+            .then(|| self.found.gaps.push(Gap { area, origin, align, fill: self.fill_behind(of), guess: None }))
+    }
+
+    /// The byte of the padding that a reading has. That at the end of a struct lies inside it.
+    fn fill_behind(&self, reading: &Reading) -> u8 {
+        match (&self.machine.program[reading.shape].kind, reading.node.val) {
+            (ShapeKind::Struct { .. }, Val::Struct(frame)) => fill_at(self.machine, &self.machine.inside(frame)),
+            _ => fill_at(self.machine, &reading.site),
+        }
     }
 
     /// The cell of the length that a value starts with.
@@ -185,7 +194,11 @@ impl Ruler<'_, '_, '_> {
             }
             Extent::Prefix(prefix) if !fact.opened => {
                 let cell = self.prefix(*prefix, reading, if self.changes.is_some() { area.len() } else { 0 })?;
-                let real = Term::length(Area::taken(reading)).and(BinaryOp::Subtract, Term::length(cell.area));
+                // With its prefix it may have the very bytes of its struct, and so seem to grow with that one's padding.
+                let real = match area.is_empty() {
+                    true => Term::length(Area::taken(reading)).and(BinaryOp::Subtract, Term::length(cell.area)),
+                    false => Term::length(area),
+                };
                 self.rule(Term::cell(cell), real, "size", reading, None)
             }
             _ => None,
@@ -254,7 +267,7 @@ impl Ruler<'_, '_, '_> {
                 let said = self.term(stride, &Reading { site: self.machine.inside(frame), ..*reading })?;
                 self.rule(said, Term::length(area), "size", reading, rest.map(|rest| (rest, area)))
             }
-            None => self.gap(rest?, area, def.align, &reading.site),
+            None => self.gap(rest?, area, def.align, reading),
         }
     }
 

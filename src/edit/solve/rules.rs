@@ -24,13 +24,14 @@ pub(in crate::edit) struct Rule {
     pub(in crate::edit) site: Site,
     /// Unread bytes that `real` grows and shrinks with, and the value that they belong to.
     pub(in crate::edit) slack: Option<(Area, Area)>,
+    pub(in crate::edit) fill: u8,
     /// The struct that an offset or an item number leads to.
     pub(in crate::edit) target: Option<Area>,
 }
 
 impl Rule {
     pub(in crate::edit) fn new(said: Term, real: Term, noun: &'static str, site: Site) -> Rule {
-        Rule { said, real, noun, site, slack: None, target: None }
+        Rule { said, real, noun, site, slack: None, fill: 0, target: None }
     }
 
     /// Whether it gives a number the constant that its `valid` asks for.

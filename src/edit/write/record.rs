@@ -5,7 +5,7 @@ use super::{Wanted, Writer, placed};
 use crate::edit::cell::Cell;
 use crate::edit::convert::value_at;
 use crate::edit::refusal::Result;
-use crate::edit::shapes::inverse_of;
+use crate::edit::shapes::{inverse_of, is_stated};
 use crate::edit::tree::{self, Tree};
 use crate::interp::{FrameId, Node, Site, Val};
 use crate::ir::{Expr, Field, Role, Root, ShapeId, ShapeKind, Struct, StructKind, UnitId};
@@ -104,8 +104,7 @@ impl<'a> Writer<'a> {
             let (site, wanted) = (self.run(|machine| machine.field_site(frame, index)), wanted.field(field));
             let is_record = matches!(self.program[field.shape].kind,
                 ShapeKind::Struct { id, .. } if self.program[id].kind == StructKind::Record);
-            let is_stated =
-                self.program.hint(field.shape, |hints| hints.default.as_ref().or(hints.write.first())).is_some();
+            let is_stated = is_stated(self.program, field);
             let node = match wanted {
                 Wanted::Hidden(_) | Wanted::Blank(_) if is_stated || self.implied_length(&site, wanted).is_some() => {
                     self.jobs.push(Job::Field { shape: field.shape, site, wanted });

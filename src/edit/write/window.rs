@@ -7,25 +7,25 @@ use crate::edit::area::Area;
 use crate::edit::cell::Cell;
 use crate::edit::draft::{Packing, Part};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{can_pad, content_of};
+use crate::edit::shapes::{can_pad, content_of, own_fill};
 use crate::edit::solve::{Term, codec_given};
 use crate::edit::tree;
 use crate::interp::{ArrayId, Datum, Fact, Node, Reading, Site, Val};
 use crate::ir::{Expr, Extent, ShapeId, Trim, Unpack, Window};
 
 /// Fills up `content` to be a window of `size` bytes that reads as it.
-pub(in crate::edit) fn fit(mut content: Vec<u8>, window: &Window, size: u64, label: &str) -> Result<Vec<u8>> {
+pub(in crate::edit) fn fit(mut content: Vec<u8>, window: &Window, size: u64, label: &str, fill: u8) -> Result<Vec<u8>> {
     let length = content.len() as u64;
     if length > size || (length < size && !can_pad(window)) {
         return Err(Refusal::new(format!("this takes {length} bytes, and `{label}` holds {size}")));
     }
-    content.extend(filler(window, size - length));
+    content.extend(filler(window, size - length, fill));
     Ok(content)
 }
 
-fn filler(window: &Window, length: u64) -> impl Iterator<Item = u8> {
+fn filler(window: &Window, length: u64, fill: u8) -> impl Iterator<Item = u8> {
     let terminator = window.trim.terminator.iter().filter(|end| !end.include).flat_map(|end| end.bytes.iter().copied());
-    terminator.chain(std::iter::repeat(window.trim.padding.unwrap_or(0))).take(length as usize)
+    terminator.chain(std::iter::repeat(window.trim.padding.unwrap_or(fill))).take(length as usize)
 }
 
 impl<'a> Writer<'a> {
@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
                 true => self.pad_to(site, used.end.saturating_add(rest))?,
                 false => {
                     let rest = self.skip(site, rest)?;
-                    self.lay(rest, &filler(window, rest.len()).collect::<Vec<_>>())?;
+                    self.lay(rest, &filler(window, rest.len(), 0).collect::<Vec<_>>())?;
                 }
             }
         }
@@ -145,7 +145,13 @@ impl<'a> Writer<'a> {
                 let bytes = match kept {
                     Some((window, size)) => {
                         self.draft.extend(self.cursor(site).buffer, size)?;
-                        fit(content.clone(), window, size, &self.program[id].label)
+                        fit(
+                            content.clone(),
+                            window,
+                            size,
+                            &self.program[id].label,
+                            self.run(|machine| own_fill(machine, site)).unwrap_or(0),
+                        )
                     }
                     None => Ok(content.clone()),
                 };

@@ -176,3 +176,12 @@ fn an_uncompressed_block_may_have_no_stored_size() {
     assert_eq!(std::mem::take(&mut bytes[0x30 + 0x1C]), 2);
     assert_eq!(decode(&schema, &bytes, &Options::default())["resources"][0]["data"], "0102");
 }
+
+#[test]
+fn a_bundle_gains_a_table_of_names() {
+    let schema = Schema::open("bnd2").unwrap();
+    let mut tree = json!({ "platform": "PC", "flags": [], "resources": [{ "id": 1, "type": 3, "data": "0102" }] });
+    let old = encode(&schema, &tree, None).unwrap();
+    (tree["flags"], tree["resources"][0]["name"]) = (json!(["has_names"]), json!("first"));
+    assert_eq!(read(&encode(&schema, &tree, Some(&old)).unwrap())[&1].name, "first");
+}
