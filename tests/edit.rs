@@ -13,6 +13,8 @@ mod containers;
 mod derived;
 #[path = "edit/identity.rs"]
 mod identity;
+#[path = "edit/long.rs"]
+mod long;
 #[path = "edit/model.rs"]
 mod model;
 #[path = "edit/packed.rs"]

@@ -1,26 +1,38 @@
 //! Text as people write it: a file's bytes, whichever editor saved it, and the spellings of an integer.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Reads UTF-8, UTF-16 or Windows-1252, drops a BOM and ends every line with LF.
 ///
 /// The error says why the bytes are not text.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+    borrow(bytes).map(Cow::into_owned)
+}
+
+/// Like [`decode`], with no copy where the bytes are that text already.
+pub(crate) fn borrow(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let (encoding, bom) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let text = encoding
         .decode_without_bom_handling_and_without_replacement(&bytes[bom..])
         .ok_or_else(|| format!("it starts as {} but does not go on so", encoding.name()))?;
+    let is_plain = |block: &[u8]| block.iter().fold(true, |all, &byte| all & (byte >= b' ' || byte == b'\n'));
+    if encoding == UTF_8 && text.as_bytes().chunks(4096).all(is_plain) {
+        return Ok(text);
+    }
     // The bytes that Windows-1252 leaves unassigned come out as control characters too.
     let is_binary = |c: char| c.is_control() && !matches!(c, '\t'..='\r') && (c < ' ' || encoding == WINDOWS_1252);
     if let Some((at, control)) = text.char_indices().find(|&(_, c)| is_binary(c)) {
         let line = text[..at].matches('\n').count() + 1;
         return Err(format!("line {line} holds the control character {:#x}", u32::from(control)));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
 }
 
 /// A warning for a file that [`decode`] reads as Windows-1252, since one stray byte in UTF-8 has that effect too.
 pub(crate) fn legacy_warning(name: &str, bytes: &[u8]) -> Option<String> {
+    std::str::from_utf8(bytes).err()?;
     let start = bytes.utf8_chunks().next()?;
     let byte =
         start.invalid().first().filter(|_| Encoding::for_bom(bytes).is_none() && guess(bytes) == WINDOWS_1252)?;

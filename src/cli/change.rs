@@ -1,28 +1,61 @@
 //! What `set` and `encode --like` say of the change that they make.
 
+use std::sync::atomic::Ordering;
+
 use super::failure::Failure;
 use super::reader::Opened;
 use crate::compare::diff;
+use crate::interp::BufferId;
 use crate::output;
+use crate::value::text::counted;
 use crate::value::{Document, Options};
 
-/// The difference between a file and its new bytes, in a summary where that is long. Bytes that no field shows count
-/// only if they are all of it. `without_keys` takes an item whose key has changed for the same item.
-pub(super) fn describe(opened: &Opened, bytes: &[u8], without_keys: bool, colour: bool) -> Result<String, Failure> {
+/// Of the items that an assignment changes in one array, so many are compared.
+const SAMPLED_ITEMS: usize = 1000;
+
+/// The change that `set` has made. An item whose key was set is still the same item.
+pub(super) fn of_assignments(
+    opened: &Opened,
+    before: &Document,
+    after: &Document,
+    colour: bool,
+) -> Result<String, Failure> {
+    let options = diff::Options { without_keys: true, sampled_items: Some(SAMPLED_ITEMS), ..Default::default() };
+    describe(opened, [before, after], options, colour)
+}
+
+pub(super) fn of_tree(opened: &Opened, bytes: &[u8]) -> Result<String, Failure> {
     if bytes == opened.file.bytes() {
         return Ok(String::new());
     }
     let before = opened.decode()?;
     let options = Options { layout: Some(before.layout().to_owned()), ..opened.options() };
-    let after = Document::new(opened.schema, bytes, &options)?;
+    describe(
+        opened,
+        [&before, &Document::new(opened.schema, bytes, &options)?],
+        diff::Options { without_keys: true, ..Default::default() },
+        false,
+    )
+}
+
+/// The difference, in a summary where that is long. Bytes that no field shows count only if they are all of it.
+fn describe(opened: &Opened, both: [&Document; 2], options: diff::Options, colour: bool) -> Result<String, Failure> {
+    if both[0].memory.bytes(BufferId::MAIN) == both[1].memory.bytes(BufferId::MAIN) {
+        return Ok(String::new());
+    }
     let compare = |fields_only| {
-        let options = diff::Options { fields_only, without_keys, ..Default::default() };
-        diff::compare(before.root(), after.root(), &options).map_err(|error| opened.failure(&error.into()))
+        both.iter().for_each(|document| document.renew_budget());
+        let options = diff::Options { fields_only, ..options.clone() };
+        diff::compare(both[0].root(), both[1].root(), &options).map_err(|error| opened.failure(&error.into()))
     };
     let fields = compare(true)?;
     let changes = if fields.is_empty() { compare(false)? } else { fields };
     let mut text = Vec::new();
     output::changes::write_summary(&changes, colour, &mut text)
         .map_err(|error| Failure::writing("the change", &error))?;
-    Ok(String::from_utf8_lossy(&text).into_owned())
+    let text = String::from_utf8_lossy(&text).into_owned();
+    Ok(match options.unsampled.load(Ordering::Relaxed) {
+        0 => text,
+        rest => format!("{text}  … and changes in {}\n", counted(rest as u64, "more item")),
+    })
 }

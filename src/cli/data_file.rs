@@ -1,5 +1,6 @@
 //! The bytes of a file or of standard input.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -63,7 +64,11 @@ impl DataFile {
     }
 
     pub(super) fn text(&self, console: Console) -> Result<String, Failure> {
-        let text = text_file::decode(self.bytes());
+        self.borrowed_text(console).map(Cow::into_owned)
+    }
+
+    pub(super) fn borrowed_text(&self, console: Console) -> Result<Cow<'_, str>, Failure> {
+        let text = text_file::borrow(self.bytes());
         let text = text.map_err(|why| Failure::usage(format!("{} is not text: {why}", self.name), None))?;
         if let Some(warning) = text_file::legacy_warning(&self.name, self.bytes()) {
             console.warn(warning);

@@ -41,7 +41,7 @@ pub(super) fn warnings(original: &Document, solved: &Solved) -> Vec<String> {
     warnings
 }
 
-fn checksums(original: &Document, has_moved: bool) -> Option<String> {
+pub(super) fn checksums(original: &Document, has_moved: bool) -> Option<String> {
     if !original.schema.has_kaitai() {
         return None;
     }

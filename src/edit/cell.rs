@@ -142,21 +142,28 @@ impl Cell {
         Err(Refusal::new(format!("{value} does not fit in `{label}`, which holds {least} to {most}")))
     }
 
+    /// Puts `value` into the bytes of a cell that has a fixed size.
+    pub(super) fn put(&self, bytes: &mut [u8], value: i128) {
+        let Format::Fixed { endian, shift, width, .. } = self.format else { return };
+        let mask = u128::MAX.unbounded_shr(128 - width) << shift;
+        let (bits, last) = ((value as u128) << shift & mask, bytes.len().saturating_sub(1));
+        for (index, byte) in bytes.iter_mut().enumerate() {
+            let low = 8 * if endian == Endian::Big { last - index } else { index };
+            *byte = *byte & !((mask >> low) as u8) | (bits >> low) as u8;
+        }
+    }
+
     /// The area's bytes with `value` in the cell, given those that it has now.
     pub(super) fn bytes(&self, now: &[u8], value: i128) -> Vec<u8> {
-        let (endian, shift, width) = match self.format {
-            Format::Fixed { endian, shift, width, .. } => (endian, shift, width),
-            Format::Typedef(_) => return now.to_vec(),
-            Format::Variable(kind) => return varint(kind, value),
-            Format::Digits(style) => return style.spell(value),
-        };
-        let mask = u128::MAX.unbounded_shr(128 - width) << shift;
-        let bits = (value as u128) << shift & mask;
-        let merged = |(index, byte): (usize, &u8)| {
-            let low = 8 * if endian == Endian::Big { now.len() - 1 - index } else { index };
-            byte & !((mask >> low) as u8) | (bits >> low) as u8
-        };
-        now.iter().enumerate().map(merged).collect()
+        match self.format {
+            Format::Fixed { .. } | Format::Typedef(_) => {
+                let mut bytes = now.to_vec();
+                self.put(&mut bytes, value);
+                bytes
+            }
+            Format::Variable(kind) => varint(kind, value),
+            Format::Digits(style) => style.spell(value),
+        }
     }
 }
 

@@ -13,13 +13,26 @@ use super::shapes::{field_at, own_data, shape_at};
 use super::tree::{self, Tree, TreeId};
 use crate::bytes::encoding::Encoding;
 use crate::bytes::text_file::magnitude;
-use crate::interp::{BufferId, Val};
-use crate::ir::ShapeId;
-use crate::value::{Key, Kind, Value, Walk};
+use crate::interp::{BufferId, Keep, Val};
+use crate::ir::{Field, Grade, Role, ShapeId};
+use crate::value::{Key, Kind, Unchanged, Value, Walk};
 use uuid::Uuid;
 
-/// The parts of a tree that were left alone, and whose bytes have changed all the same.
-pub(super) type Exemptions = FxHashMap<TreeId, Exemption>;
+/// The parts of a tree that need not be read back as they stand.
+#[derive(Default)]
+pub(super) struct Exemptions<'e> {
+    /// Those that were left alone, and whose bytes have changed all the same.
+    pub(super) parts: FxHashMap<TreeId, Exemption>,
+    pub(super) skimmed: FxHashMap<TreeId, &'e Skimmed<'e>>,
+}
+
+/// A long array of the original. Where the result has the bytes of one of its items, that is proof enough.
+pub(super) struct Skimmed<'s> {
+    pub(super) old: Value<'s>,
+    pub(super) tree: Tree<'s>,
+    /// For each item of the tree, the old one that it was found to equal.
+    pub(super) same: Vec<Option<u64>>,
+}
 
 #[derive(Copy, Clone, PartialEq, Eq)]
 pub(super) enum Exemption {
@@ -116,7 +129,7 @@ type Difference = Option<Refusal>;
 struct Comparison<'c> {
     counts_computed: bool,
     /// When verifying: the parts that other edits have reached, and the cells that follow from others.
-    leeway: Option<(&'c Exemptions, &'c Derived<'c>)>,
+    leeway: Option<(&'c Exemptions<'c>, &'c Derived<'c>)>,
     adjusted: Vec<String>,
     /// The values that hold the difference, from the innermost on.
     way_out: Vec<Pair>,
@@ -125,6 +138,9 @@ struct Comparison<'c> {
 impl Comparison<'_> {
     fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) -> Result<(), Difference> {
         if (!self.counts_computed && is_worked_out(value)) || self.exemption(tree) == Some(Exemption::Alias) {
+            return Ok(());
+        }
+        if is_plainly_same(value, tree) {
             return Ok(());
         }
         let was_error = tree.get("$error").is_some();
@@ -150,10 +166,19 @@ impl Comparison<'_> {
     }
 
     fn exemption(&self, tree: Tree) -> Option<Exemption> {
-        self.leeway?.0.get(&tree.id()).copied()
+        self.leeway?.0.parts.get(&tree.id()).copied()
     }
 
     fn children<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree) -> Result<(), Difference> {
+        if let Some(skimmed) = self.leeway.and_then(|(exemptions, _)| exemptions.skimmed.get(&tree.id()))
+            && let Some(unchanged) = Unchanged::of(skimmed.old, value)
+        {
+            let parts = (0..).zip(tree.parts()).zip(&skimmed.same);
+            let mut others = parts.filter(|&((index, _), was)| !was.is_some_and(|was| unchanged.has(was, index)));
+            return others.try_for_each(|((index, part), _)| {
+                walk.items(value, index..index + 1, |walk, _, item| self.value(walk, item, part))
+            });
+        }
         let mut reached = 0;
         let met = beside(walk, value, tree, |walk, child, part| {
             reached = child.child.site.field as usize;
@@ -181,7 +206,7 @@ impl Comparison<'_> {
     /// Refuses an entry of the tree that the value lacks; with `before`, only a field that comes before that one.
     fn leftovers(&self, value: Value, tree: Tree, before: Option<usize>) -> Result<(), Difference> {
         let Some((stale, _)) = self.leeway else { return Err(None) };
-        let asked = tree.parts().filter(|part| tree.is_map() && !stale.contains_key(&part.id()));
+        let asked = tree.parts().filter(|part| tree.is_map() && !stale.parts.contains_key(&part.id()));
         explain::leftover(value, asked, before).map_or(Ok(()), |refusal| Err(Some(refusal)))
     }
 
@@ -200,6 +225,29 @@ impl Comparison<'_> {
         self.adjusted.push(explain::adjustment(value, kind, tree));
         Ok(())
     }
+}
+
+/// A shortcut for a struct of numbers, whose fields the tree has in their order. False where it cannot tell.
+fn is_plainly_same(value: Value, tree: Tree) -> bool {
+    let (Val::Struct(frame), true) = (value.child.node.val, tree.is_map()) else { return false };
+    let (dependencies, mut parts) = (value.document.schema.dependencies(), tree.parts());
+    value.document.run(|machine| {
+        let (program, fields) = (machine.program, &machine.def_of(frame).fields);
+        let is_plain = |field: &Field| {
+            field.role == Role::Stored && !field.inline && dependencies.grade(field.shape) == Grade::Plain
+        };
+        let mut is_same = |(index, field): (u32, &Field)| {
+            let part = parts.next().filter(|part| part.name() == Some(&field.name))?;
+            Some(match machine.field(frame, index, Keep::No).val {
+                val @ Val::Int { .. } => part.as_int() == val.number(),
+                val @ Val::Enum { id, .. } => tree::integer(part, Some(&program[id])).ok() == val.number(),
+                Val::F32(number) => number.is_finite() && part.as_f32()?.to_bits() == number.to_bits(),
+                _ => false,
+            })
+        };
+        fields.iter().all(is_plain)
+            && (0..).zip(fields).filter(|(_, field)| field.shown).all(|field| is_same(field) == Some(true))
+    }) && parts.next().is_none()
 }
 
 /// Whether a field's failure makes the file fail.

@@ -9,6 +9,7 @@ use super::solve::{Rule, Rules, solve};
 use super::tree::Tree;
 use super::write::Writer;
 use super::{Edited, errors};
+use crate::interp::BufferId;
 use crate::ir::Program;
 use crate::schema::Schema;
 use crate::value::{Document, Options};
@@ -92,6 +93,9 @@ fn revise_all<'a>(reviser: &mut Reviser<'a>, tree: Tree<'a>, options: &Options) 
     let document = reviser.writer.document;
     reviser.writer.referents.start_from(tree);
     reviser.value(document.root(), &document.root().child.site, tree)?;
+    if reviser.changes_nothing(tree) {
+        return Ok(Edited::new(document.memory.bytes(BufferId::MAIN).to_vec(), Vec::new()));
+    }
     let solved = reviser.finish(false)?;
     let mut edited = conclude(document, options, solved, tree, &Footprint::of(reviser).exemptions())?;
     edited.notes.append(&mut reviser.notes);

@@ -18,6 +18,7 @@ mod explain;
 mod first_of;
 mod fixup;
 mod guess;
+mod hoist;
 mod precedent;
 mod preserve;
 mod reference;
@@ -27,12 +28,15 @@ mod revise;
 mod set;
 mod shapes;
 mod solve;
+mod sweep;
+mod target;
 mod tree;
 mod write;
 
 use self::refusal::Refusal;
 use crate::error::source::{SourceFile, Sources};
 use crate::error::{DataError, Error, SchemaError};
+use crate::interp::Limits;
 use crate::schema::Schema;
 use crate::value::{Document, Options, TreeBuf, Walk};
 
@@ -58,7 +62,17 @@ impl Edited {
 impl Schema {
     /// A copy of `bytes` with each `PATH=VALUE` carried out, such as `objects[*].ypos=_ + 10`.
     pub fn set(&self, bytes: &[u8], assignments: &[&str], options: &Options) -> Result<Edited, Error> {
-        set::set(self, bytes, assignments, options)
+        self.set_reviewed(bytes, assignments, options, &mut |_, _| {})
+    }
+
+    pub(crate) fn set_reviewed(
+        &self,
+        bytes: &[u8],
+        assignments: &[&str],
+        options: &Options,
+        review: set::Review,
+    ) -> Result<Edited, Error> {
+        set::set(self, bytes, assignments, &with_room(options, bytes.len()), review)
     }
 
     /// The file that decodes to a tree in JSON or YAML. With an original to be `like`, all that
@@ -88,15 +102,27 @@ impl Schema {
     }
 
     fn encode_refusing(&self, tree: &TreeBuf, like: Option<&[u8]>, options: &Options) -> Result<Edited, Refusal> {
-        // The values are gone through several times, and a tree may have many more than its original.
-        let mut options = options.clone();
-        let size = (tree.size() + like.map_or(0, <[u8]>::len)) as u64;
-        options.limits.values = options.limits.values.or(Some(50_000_000 + 256 * size));
+        let options = with_room(options, tree.size() + like.map_or(0, <[u8]>::len));
         match like {
             Some(original) => encode::like(self, tree.root(), original, &options),
             None => encode::afresh(self, tree.root(), &options),
         }
     }
+}
+
+/// An edit goes through the values several times, and keeps a record of each size and offset. That is work in
+/// proportion to the `size` of its input, so the limits grow with that.
+fn with_room<'o>(options: &Options<'o>, size: usize) -> Options<'o> {
+    const STEPS_PER_BYTE: u64 = 256;
+    const MEMORY_PER_BYTE: u64 = 64;
+    const MOST_ADDED: u64 = 768 << 20;
+    let (mut options, size) = (options.clone(), size as u64);
+    options.limits.values = options.limits.values.or(Some(50_000_000 + STEPS_PER_BYTE * size));
+    // A limit that was lowered is taken at its word.
+    if options.limits.memory >= Limits::default().memory {
+        options.limits.memory = options.limits.memory.saturating_add((MEMORY_PER_BYTE * size).min(MOST_ADDED));
+    }
+    options
 }
 
 /// The options that read an edited file in the layout of the original.

@@ -6,7 +6,7 @@ use super::explain;
 use super::refusal::Result;
 use super::revise::{Footprint, source_of};
 use crate::interp::{ArrayId, BufferId, Val};
-use crate::value::{Key, Kind, Value, Walk};
+use crate::value::{Key, Kind, Unchanged, Value, Walk};
 
 /// Which values must have stayed.
 #[derive(Copy, Clone, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Check<'_, '_> {
     }
 
     fn children<'d>(&self, walk: &mut Walk<'d>, old: Value<'d>, new: Value) -> Result<()> {
-        walk.children(old, |walk, key, child| {
+        let mut visit = |walk: &mut Walk<'d>, key: Key, child: Value<'d>| {
             new.document.scoped(|| {
                 // An entry of a map is known by its place, since its name may be what was set.
                 let other = match (key, new.child.node.val) {
@@ -71,7 +71,11 @@ impl Check<'_, '_> {
                 };
                 self.value(walk, child, other)
             })
-        })
+        };
+        match Unchanged::of(old, new) {
+            Some(same) => same.others().try_for_each(|index| walk.items(old, index..index + 1, &mut visit)),
+            None => walk.children(old, visit),
+        }
     }
 
     fn may_differ(&self, old: Value, new: Option<Value>) -> bool {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::assignment::resolve;
+use super::assignment::Assignment;
 use super::cell::Cell;
 use super::compare::{Exemptions, verify};
 use super::conclude::Derived;
@@ -13,41 +13,97 @@ use super::preserve::{self, Scope};
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, Reviser};
 use super::shapes::{layers, outwards};
+use super::sweep::{Swept, reads_back, sweep};
 use super::tree::Tree;
-use super::{Edited, caution, errors, pinned};
-use crate::error::Error;
+use super::{Edited, caution, pinned};
+use crate::error::{DataError, Error};
 use crate::interp::{ArrayId, BufferId, FrameId, Keep, Site, Val};
 use crate::ir::{Check, ShapeKind, StructKind};
 use crate::schema::Schema;
-use crate::value::{Document, Options, Value};
+use crate::value::{Document, Options, Value, Walk};
+
+/// Is shown the original and the result, while both are at hand.
+pub(crate) type Review<'r> = &'r mut dyn FnMut(&Document, &Document);
 
 /// Carries out the assignments in turn, each on the result of those before it.
-pub(super) fn set(schema: &Schema, original: &[u8], assignments: &[&str], options: &Options) -> Result<Edited, Error> {
+pub(super) fn set(
+    schema: &Schema,
+    original: &[u8],
+    assignments: &[&str],
+    options: &Options,
+    review: Review,
+) -> Result<Edited, Error> {
     let options = &options.for_paths();
     let before = Document::new(schema, original, options)?;
-    let options = pinned(&before, options);
-    let (mut bytes, mut notes, mut warnings) = (original.to_vec(), Vec::new(), IndexSet::new());
-    for assignment in assignments {
-        let document = Document::new(schema, &bytes, &options)?;
-        let result = assign(&document, &resolve(&document, assignment, &options.files)?.pairs(), &options);
+    let options = &pinned(&before, options);
+    let mut complaint = None;
+    let mut conclude = |result: &Document| {
+        complaint = new_error(&before, result);
+        review(&before, result);
+    };
+    let may_sort = schema.program().has_hint(|hints| hints.sorted);
+    let (mut bytes, mut notes, mut warnings) = (None::<Vec<u8>>, Vec::new(), IndexSet::new());
+    for (index, assignment) in assignments.iter().enumerate() {
+        let is_last = index + 1 == assignments.len() && !may_sort;
+        let document = bytes.as_deref().map(|bytes| Document::new(schema, bytes, options)).transpose()?;
+        let then = &mut |result: &Document| is_last.then(|| conclude(result)).unwrap_or_default();
+        let edited = carry_out(document.as_ref().unwrap_or(&before), assignment, options, then)?;
         drop(document);
-        let edited = result.map_err(|refusal| refusal.into_error(None))?;
-        bytes = edited.bytes;
+        bytes = Some(edited.bytes);
         notes.extend(edited.notes);
         warnings.extend(edited.warnings);
     }
-    let Edited { bytes, warnings, .. } = finish(&before, &options, Edited::new(bytes, Vec::from_iter(warnings)))
-        .map_err(|refusal| refusal.into_error(None))?;
-    let mut new = errors(&Document::new(schema, &bytes, &options)?);
-    if !new.is_empty() {
-        let old = errors(&before);
-        new.retain(|error| old.iter().all(|known| known.path != error.path));
+    let edited = Edited::new(bytes.unwrap_or_else(|| original.to_vec()), Vec::from_iter(warnings));
+    let edited = finish(&before, options, edited).map_err(|refusal| refusal.into_error(None))?;
+    if may_sort {
+        conclude(&Document::new(schema, &edited.bytes, options)?);
     }
-    notes.extend(new.first().map(|error| format!("the file no longer fits its schema: {error}")));
-    Ok(Edited { bytes, notes, warnings })
+    notes.extend(complaint.map(|error| format!("the file no longer fits its schema: {error}")));
+    Ok(Edited { notes, ..edited })
 }
 
-fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], options: &Options) -> Result<Edited> {
+/// The first error of the result that the original does not have.
+fn new_error(before: &Document, result: &Document) -> Option<DataError> {
+    let errors = |document: &Document, other: &Document| {
+        document.renew_budget();
+        let mut walk = Walk::new(document.root());
+        walk.check_changes(document.root(), other.root());
+        walk.finish().errors
+    };
+    let new = errors(result, before);
+    let old = if new.is_empty() { Vec::new() } else { errors(before, result) };
+    new.into_iter().find(|error| old.iter().all(|known| known.path != error.path))
+}
+
+/// `then` is shown the result once that has passed all checks.
+fn carry_out<'a>(
+    document: &'a Document<'a>,
+    text: &str,
+    options: &Options,
+    then: &mut dyn FnMut(&Document),
+) -> Result<Edited, Error> {
+    let assignment = Assignment::parse(document, text, &options.files)?;
+    if let Some(Swept { bytes, places }) = assignment.path.has_star().then(|| sweep(document, &assignment)).flatten() {
+        let warning = caution::checksums(document, false).filter(|_| bytes != document.memory.bytes(BufferId::MAIN));
+        let mut edited = seal(document, options, bytes, &[]).map_err(|refusal| refusal.into_error(None))?;
+        edited.warnings.extend(warning);
+        let result = Document::new(document.schema, &edited.bytes, options)?;
+        if reads_back(&result, &assignment, places) {
+            then(&result);
+            drop(result);
+            return Ok(edited);
+        }
+    }
+    assign(document, &assignment.resolve(document)?.pairs(), options, then).map_err(|refusal| refusal.into_error(None))
+}
+
+/// Makes each value read as its tree.
+fn assign<'a>(
+    document: &'a Document<'a>,
+    pairs: &[(Value<'a>, Tree<'a>)],
+    options: &Options,
+    then: &mut dyn FnMut(&Document),
+) -> Result<Edited> {
     let attempt = Attempt::default();
     let mut reviser = Reviser::new(document, &attempt, options.offset);
     for &(target, tree) in pairs {
@@ -82,6 +138,8 @@ fn assign<'a>(document: &'a Document<'a>, pairs: &[(Value<'a>, Tree<'a>)], optio
         let is_number = result.run(|machine| Cell::of(machine, &value.child.node, &value.child.site)).is_some();
         verify(value, tree, &Exemptions::default(), if is_number { &none } else { &derived })?;
     }
+    drop(reviser);
+    then(&result);
     drop(result);
     Ok(Edited { bytes, notes, warnings })
 }

@@ -2,12 +2,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use rustc_hash::FxHashMap;
+
 use super::area::Area;
 use crate::bytes::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Node, Site};
 use crate::ir::{
-    Check, Extent, Field, Hints, Holds, Program, Role, ShapeId, ShapeKind, Struct, StructKind, Unpack, Window,
+    Check, Expr, Extent, Field, Hints, Holds, Program, Role, Shape, ShapeId, ShapeKind, Struct, StructKind, Unpack,
+    Window,
 };
+use crate::value::Document;
 
 /// No chain of wrappers or typedefs is followed further than this.
 const DEEPEST: u32 = 64;
@@ -26,6 +30,18 @@ pub(super) fn inert_shapes(program: &Program) -> Vec<bool> {
             return inert;
         }
     }
+}
+
+/// The shapes of arrays whose items are isolated and not inert, each with the inputs of its items.
+pub(super) fn isolated_arrays(document: &Document, inert: &[bool]) -> FxHashMap<ShapeId, Vec<Expr>> {
+    let (program, dependencies) = (document.schema.program(), document.schema.dependencies());
+    let inputs = |(id, shape): (u32, &Shape)| match &shape.kind {
+        ShapeKind::Array(array) if !inert[array.item.0 as usize] && program[array.item].size != Some(0) => {
+            Some((ShapeId(id), dependencies.isolation(program, array.item)?.inputs.clone()))
+        }
+        _ => None,
+    };
+    (0..).zip(&program.shapes).filter_map(inputs).collect()
 }
 
 fn is_inert(program: &Program, id: ShapeId, known: &[bool]) -> bool {

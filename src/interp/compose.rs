@@ -1,6 +1,8 @@
 //! Values that are put together and not read, so that expressions can see a file before it exists.
 
-use super::arena::{Array, ArrayId, Frame, FrameId, Link, OwnedId, Scope, ScopeId, Site, SlotId, Stream, StreamId};
+use super::arena::{
+    Array, ArrayId, Cursor, Frame, FrameId, Link, OwnedId, Places, Scope, ScopeId, Site, SlotId, Stream, StreamId,
+};
 use super::{BufferId, Datum, Machine, Node, Val};
 use crate::ir::{Endian, Expr, Parent, Root, ShapeId, StructId, UnitId};
 
@@ -110,8 +112,23 @@ impl Machine<'_, '_> {
     }
 
     pub(crate) fn push_item(&mut self, array: ArrayId, item: Node) {
-        self.arena[array].head.push(item);
-        self.arena[array].length += 1;
+        let record = &mut self.arena[array];
+        if record.head.len() as u64 == record.length {
+            record.head.push(item);
+        } else {
+            record.cache.get_or_insert_default().items.insert(record.length, item);
+        }
+        record.length += 1;
+    }
+
+    /// Adds an item of another array in the same data, to be read when it is asked for.
+    pub(crate) fn push_item_of(&mut self, array: ArrayId, other: ArrayId, index: u64) {
+        let cursor = self.arena[other].places.cursor(index).unwrap_or(Cursor::at(0));
+        let record = &mut self.arena[array];
+        record.length += 1;
+        if let Places::Scanning(starts) = &mut record.places {
+            starts.resize(record.length as usize, cursor);
+        }
     }
 
     /// A link in the place of `slot`, which cannot be followed until [`Self::fulfil`] is called.

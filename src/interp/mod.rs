@@ -24,11 +24,11 @@ mod traversal;
 
 pub(crate) use crate::stack::with_stack;
 pub(crate) use access::{Child, Keep};
-pub(crate) use arena::{Arena, ArrayId, FaultId, FrameId, Places, Site, StreamId};
+pub(crate) use arena::{Arena, ArrayId, Cursor, FaultId, FrameId, Places, Site, StreamId};
 pub(crate) use code::Code;
 pub(crate) use eval::{Datum, Selected};
 pub(crate) use fault::{Outcome, Stop};
-pub(crate) use journal::{Fact, Journal, Reading};
+pub(crate) use journal::{Fact, Journal, Pruning, Reading};
 pub use limits::Limits;
 pub(crate) use memory::{BufferId, File, Memory, Packed};
 pub(crate) use node::{Node, Val};

@@ -1,10 +1,12 @@
 //! What a program's values depend on, which tells when two of them must be equal.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashSet;
 
 use super::{
-    Check, Expr, Extent, Holds, Length, Method, Parent, Pattern, Program, Role, ShapeId, ShapeKind, Struct, StructId,
-    StructKind, Switch, Unpack,
+    Check, Expr, Extent, Holds, Isolation, Length, Method, Parent, Pattern, Program, Role, ShapeId, ShapeKind, Struct,
+    StructId, StructKind, Switch, Unpack,
 };
 
 /// Shapes that nest deeper than this are taken to be [`Grade::Open`].
@@ -27,6 +29,8 @@ pub(crate) struct Dependencies {
     looks_outward: Vec<bool>,
     /// For each field of each struct, whether an expression may use it.
     used: Vec<Vec<bool>>,
+    /// For each shape, once it is asked for.
+    isolations: Vec<OnceLock<Option<Isolation>>>,
 }
 
 impl Dependencies {
@@ -66,7 +70,13 @@ impl Dependencies {
                 used[slot as usize] = true;
             }
         }
-        Dependencies { grades, looks_outward, used }
+        let isolations = program.shapes.iter().map(|_| OnceLock::new()).collect();
+        Dependencies { grades, looks_outward, used, isolations }
+    }
+
+    /// What decides an array's item besides its bytes, if that is known.
+    pub(crate) fn isolation(&self, program: &Program, item: ShapeId) -> Option<&Isolation> {
+        self.isolations.get(item.0 as usize)?.get_or_init(|| Isolation::of(program, item)).as_ref()
     }
 
     pub(crate) fn grade(&self, id: ShapeId) -> Grade {
@@ -168,7 +178,7 @@ fn expressions<'p>(program: &'p Program, def: &'p Struct) -> Vec<&'p Expr> {
 }
 
 /// Adds a shape's own expressions, and the shapes that it wraps.
-fn take_apart<'p>(kind: &'p ShapeKind, found: &mut Vec<&'p Expr>, shapes: &mut Vec<ShapeId>) {
+pub(super) fn take_apart<'p>(kind: &'p ShapeKind, found: &mut Vec<&'p Expr>, shapes: &mut Vec<ShapeId>) {
     match kind {
         ShapeKind::Bits { count: expr, .. } | ShapeKind::Padding(expr) | ShapeKind::Value(expr) => found.push(expr),
         ShapeKind::Bool(inner) | ShapeKind::Enum { of: inner, .. } | ShapeKind::Aligned { inner, .. } => {

@@ -10,6 +10,7 @@ mod detect;
 mod enums;
 mod expr;
 mod hints;
+mod isolation;
 mod method;
 mod shape;
 
@@ -24,6 +25,7 @@ pub(crate) use detect::{Detect, Evidence};
 pub(crate) use enums::Enum;
 pub(crate) use expr::{Const, Expr, FormatSpec, Piece, Symbol};
 pub(crate) use hints::{Hints, Scalar};
+pub(crate) use isolation::Isolation;
 pub(crate) use method::{Math, Method};
 pub(crate) use shape::{
     Array, BitField, Check, DateFormat, Endian, Extent, Int, Length, Order, Parent, Pattern, Pointer, Root, Shape,

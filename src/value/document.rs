@@ -175,12 +175,17 @@ impl<'d> Document<'d> {
         Ok(self.evaluate(&Arc::new(expr), None)?)
     }
 
-    /// The value of a compiled query, with `current` as its `_` if it was compiled to have one.
-    pub(crate) fn evaluate(&self, expr: &Arc<ir::Expr>, current: Option<Value>) -> Result<Value<'_>, DataError> {
+    /// Keeps a query alive for as long as the indexes of arrays may know its address.
+    pub(crate) fn hold(&self, expr: &Arc<ir::Expr>) {
         let mut queries = self.queries.borrow_mut();
-        if Arc::strong_count(expr) == 1 || !queries.iter().any(|known| Arc::ptr_eq(known, expr)) {
+        if Arc::strong_count(expr) == 1 || !queries.iter().rev().any(|known| Arc::ptr_eq(known, expr)) {
             queries.push(expr.clone());
         }
+    }
+
+    /// The value of a compiled query, with `current` as its `_` if it was compiled to have one.
+    pub(crate) fn evaluate(&self, expr: &Arc<ir::Expr>, current: Option<Value>) -> Result<Value<'_>, DataError> {
+        self.hold(expr);
         let child = self.try_run(|machine| {
             let site = if let Val::Struct(frame) = self.root.node.val { machine.inside(frame) } else { self.root.site };
             let selected = machine.with_local(Datum::Node(self.root.node), |machine| match current {

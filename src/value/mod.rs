@@ -15,6 +15,7 @@ mod problems;
 mod sharing;
 pub(crate) mod text;
 mod tree;
+mod unchanged;
 mod walk;
 
 use std::borrow::Cow;
@@ -31,6 +32,7 @@ pub(crate) use printer::{Number, Preview, Printer, Silent, Spot, Step};
 pub use problems::Problems;
 pub(crate) use sharing::Homes;
 pub(crate) use tree::{Content, Entry, Files, TextId, Tree, TreeBuf, TreeId};
+pub(crate) use unchanged::Unchanged;
 pub use walk::Key;
 pub(crate) use walk::Walk;
 

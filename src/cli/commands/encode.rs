@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::change::describe;
+use crate::cli::change;
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         return Err(Failure::usage("the tree and the original cannot both be standard input", None));
     }
     let reader = Reader::copying(&args.schema, console)?;
-    let tree = DataFile::copy(&args.tree)?;
+    let tree = DataFile::open(&args.tree)?;
     let original = args.like.as_deref().map(|path| reader.open(path)).transpose()?;
     let (schema, options) = match &original {
         Some(original) => (original.schema, original.options()),
@@ -51,13 +51,13 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let like = original.as_ref().map(|original| original.file.bytes());
     let folder = args.tree.parent().map(Path::to_owned).unwrap_or_default();
     let options = options.reading_files(move |path| std::fs::read(folder.join(path)));
-    let edited = schema.encode_named(&tree.name, &tree.text(console)?, like, &options)?;
+    let edited = schema.encode_named(&tree.name, &tree.borrowed_text(console)?, like, &options)?;
 
     let destination = Destination::open(args.output.as_deref(), reader.paths().chain([args.tree.as_path()]), console)?;
     if destination.is_terminal() && args.output.is_none() {
         return Err(Failure::usage("the result is binary, and this is a terminal", "name a file with `-o`".to_owned()));
     }
-    let change = original.as_ref().map(|original| describe(original, &edited.bytes, false, false)).transpose()?;
+    let change = original.as_ref().map(|original| change::of_tree(original, &edited.bytes)).transpose()?;
     // A tree says what every value is to be, so it cannot wait for another edit and then go on top of it.
     let paths = args.like.as_deref().zip(args.output.as_deref());
     match paths.and_then(|(original, output)| InPlace::lock(original, output, console)).zip(like) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::change::describe;
+use crate::cli::change;
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
 use crate::cli::destination::Destination;
@@ -12,6 +12,7 @@ use crate::cli::in_place::InPlace;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::report::Report;
+use crate::value::Document;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -49,26 +50,25 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let in_place = if args.dry_run { None } else { InPlace::lock(&args.file, target, console) };
     let mut opened = reader.open(&args.file)?;
     let assignments: Vec<&str> = args.assignments.iter().map(String::as_str).collect();
-    let set = |opened: &Opened| {
-        opened.schema.set(
-            opened.file.bytes(),
-            &assignments,
-            &opened.options().reading_files(|path| std::fs::read(path)),
-        )
-    };
-    let mut edited = set(&opened);
-    if edited.is_err() && opened.link_missing_formats()? {
-        edited = set(&opened);
-    }
-    let edited = edited.map_err(|error| Failure { status: Status::Trouble, ..opened.failure(&error) })?;
-
     // The change goes to standard error where standard output may be taking the file.
     let is_piped = args
         .output
         .as_deref()
         .is_some_and(|path| is_standard(path) || (path.exists() && !path.is_file()) || path.starts_with("/dev"));
     let is_aside = is_piped && !args.dry_run;
-    let change = describe(&opened, &edited.bytes, true, !is_aside && console.output_has_colour())?;
+    let (colour, mut change) = (!is_aside && console.output_has_colour(), Ok(String::new()));
+    let mut set = |opened: &Opened| {
+        let options = opened.options().reading_files(|path| std::fs::read(path));
+        let mut review =
+            |before: &Document, after: &Document| change = change::of_assignments(opened, before, after, colour);
+        opened.schema.set_reviewed(opened.file.bytes(), &assignments, &options, &mut review)
+    };
+    let mut edited = set(&opened);
+    if edited.is_err() && opened.link_missing_formats()? {
+        edited = set(&opened);
+    }
+    let edited = edited.map_err(|error| Failure { status: Status::Trouble, ..opened.failure(&error) })?;
+    let change = change?;
     let (old, new) = (opened.file.bytes(), &edited.bytes);
     let open = || Destination::open(Some(target), reader.paths(), console);
     match in_place {

@@ -12,6 +12,8 @@ mod tree;
 mod unread;
 
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 pub(crate) use ignore::Pattern;
 pub(crate) use node::Node;
@@ -29,6 +31,10 @@ pub(crate) struct Options {
     pub(crate) fields_only: bool,
     /// Align all arrays by their content, even those with a `key`.
     pub(crate) without_keys: bool,
+    /// Take the items of a longer array to be edited in their places, and compare only so many of those that differ.
+    pub(crate) sampled_items: Option<usize>,
+    /// Counts the rest.
+    pub(crate) unsampled: Arc<AtomicUsize>,
 }
 
 /// What kind a [`Change`] is of.

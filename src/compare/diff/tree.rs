@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::atomic::Ordering;
 
 use foldhash::quality::FixedState;
 use rustc_hash::FxHashMap;
@@ -15,7 +16,7 @@ use super::{Change, Op, Options, Side, scalar};
 use crate::error::DataError;
 use crate::interp::with_stack;
 use crate::value::align::{Items, Piece, align};
-use crate::value::{Identity, Kind, Place};
+use crate::value::{Identity, Kind, Place, Unchanged};
 
 /// The changes, and if `pairs_bytes` is set, which bytes of the two belong together.
 pub(super) fn compare<'a>(
@@ -148,6 +149,9 @@ impl<'a> Comparer<'_, 'a> {
         if (old.len(), new.len(), by_key) == (1, 1, false) {
             return self.item(old, new, 0, 0);
         }
+        if self.items_in_place(old, new, by_key).is_some() {
+            return;
+        }
         let digests = Digest::of_both(old, new, by_key);
         let Options { ignore, tolerance, .. } = self.options;
         let sketch =
@@ -173,6 +177,23 @@ impl<'a> Comparer<'_, 'a> {
                 }
             }
         }
+    }
+
+    /// Compares only the items whose bytes differ, each with the one in its place. None unless that is known to be right.
+    fn items_in_place(&mut self, old: Node<'a>, new: Node<'a>, by_key: bool) -> Option<()> {
+        let (before, after) =
+            old.value().zip(new.value()).filter(|_| self.pairing.is_none() && old.len() == new.len())?;
+        let same = Unchanged::of(before, after)?;
+        let mut changed = same.others().map(|index| index as usize);
+        let most = self.options.sampled_items.filter(|&most| old.len() > most);
+        let first = Vec::from_iter(changed.by_ref().take(most.unwrap_or(2)));
+        let key = |array: Node, at: usize| array.with_item(at, |item| item.key().into_owned());
+        if most.is_none() && (first.len() > 1 || (by_key && first.iter().any(|&at| key(old, at) != key(new, at)))) {
+            return None;
+        }
+        first.into_iter().for_each(|at| self.item(old, new, at, at));
+        self.options.unsampled.fetch_add(changed.count(), Ordering::Relaxed);
+        Some(())
     }
 
     /// Items whose hashes are equal. Those for which that is no proof are compared.

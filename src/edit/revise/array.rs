@@ -6,6 +6,7 @@ use super::Reviser;
 use super::pairing::pair;
 use super::rewrite::item_area;
 use crate::edit::area::Area;
+use crate::edit::compare::Skimmed;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{Seat, field_at, is_run};
@@ -13,7 +14,10 @@ use crate::edit::tree::{self, Tree};
 use crate::edit::write::{Wanted, check_length};
 use crate::interp::{ArrayId, Keep, Machine, Node, Site, Val};
 use crate::ir::{self, Length, Role};
-use crate::value::Value;
+use crate::value::{Unchanged, Value};
+
+/// The items of a shorter array are all kept at hand, and all read back.
+const FEWEST_SKIMMED: usize = 1024;
 
 /// One of the items that an array is to have.
 #[derive(Copy, Clone)]
@@ -41,28 +45,42 @@ impl<'a> Reviser<'a> {
         if trees.len() as u64 != old.len() {
             check_length(shape, trees.len()).map_err(|refusal| self.refuse(old, tree, refusal))?;
         }
-        let items: Vec<Value> = (0..old.len()).filter_map(|index| old.item(index)).collect();
+        let length = old.len() as usize;
         // An item of a `for` is what its place makes it, and items that share bytes cannot be moved singly.
         let shares_bytes =
-            items.first().is_some_and(|item| self.writer.run(|machine| ends_inside_a_byte(machine, item.child.stored)));
+            old.item(0).is_some_and(|item| self.writer.run(|machine| ends_inside_a_byte(machine, item.child.stored)));
         let is_bound =
             matches!(shape.length, Length::Each(_)) || shares_bytes || self.writer.program[shape.item].size == Some(0);
         let pairs = match (is_bound, tree.is_map()) {
-            (true, _) if items.len() != trees.len() => return self.rewrite(old, site, Wanted::Given(tree)),
+            (true, _) if length != trees.len() => return self.rewrite(old, site, Wanted::Given(tree)),
             (true, true) => {
                 let names: FxHashMap<String, usize> =
                     old.entries().into_iter().map(|(name, _)| name).zip(0..).collect();
                 let by_name = tree.parts().map(|part| names.get(part.name()?).copied());
                 by_name.zip(0..).map(|(found, index)| found.or(Some(index))).collect()
             }
-            (true, false) => (0..items.len()).map(Some).collect(),
+            (true, false) => (0..length).map(Some).collect(),
             (false, _) => pair(old, tree, &self.differences, &self.residues)?,
         };
         let revised = self.writer.run(|machine| machine.new_array(old.child.node.shape, None, &inside));
-        let mut order = Vec::new();
+        let may_skim = length >= FEWEST_SKIMMED && tree.is_list() && !tree.may_hold("$ref");
+        let skim = may_skim.then(|| Unchanged::of(old, old)).flatten();
+        let (mut order, mut same) = (Vec::new(), Vec::new());
         for (index, (part, paired)) in trees.into_iter().zip(pairs).enumerate() {
-            let (node, item) = match paired {
-                Some(was) => (self.value(items[was], &at(was), part)?, Item::Old(was)),
+            let is_same = |&was: &usize| {
+                let is_same = |item| self.differences.is_same(item, part);
+                skim.as_ref().is_some_and(|skim| skim.has(was as u64, was as u64))
+                    && old.document.scoped(|| old.part(was as u64).is_some_and(is_same))
+            };
+            let kept = paired.filter(is_same);
+            same.push(kept.map(|was| was as u64));
+            if let Some(was) = kept {
+                self.writer.run(|machine| machine.push_item_of(revised, id, was as u64));
+                order.push(Item::Old(was));
+                continue;
+            }
+            let (node, item) = match paired.and_then(|was| Some((was, old.item(was as u64)?))) {
+                Some((was, item)) => (self.value(item, &at(was), part)?, Item::Old(was)),
                 None => {
                     let written =
                         self.writer.apart(shape.item, &Site { array: revised, ..at(index) }, Wanted::Given(part), 0)?;
@@ -72,7 +90,8 @@ impl<'a> Reviser<'a> {
             self.writer.run(|machine| machine.push_item(revised, node));
             order.push(item);
         }
-        let is_unmoved = order.len() == items.len()
+        self.skimmed.extend(skim.map(|_| Skimmed { old, tree, same }));
+        let is_unmoved = order.len() == length
             && order.iter().zip(0..).all(|(item, at)| matches!(item, Item::Old(was) if *was == at));
         if is_unmoved || is_bound {
             self.unmoved.push((old, tree));

@@ -19,7 +19,7 @@ pub(super) use self::rewrite::{item_area, place_of};
 pub(super) use self::stale::Footprint;
 use super::area::Area;
 use super::cell::Cell;
-use super::compare::{Differences, is_worked_out};
+use super::compare::{Differences, Skimmed, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::{Attempt, search_note};
 use super::refusal::{Refusal, Result};
@@ -46,6 +46,8 @@ pub(super) struct Reviser<'a> {
     unchanged: Vec<(Value<'a>, Tree<'a>)>,
     /// The arrays that the tree has with the same items, though it may have edited those.
     unmoved: Vec<(Value<'a>, Tree<'a>)>,
+    /// The long arrays, with the items that the tree has as they were.
+    skimmed: Vec<Skimmed<'a>>,
     /// Where items have changed places, and their label.
     reordered: Vec<(Area, &'a str)>,
     /// How many of the draft's patches came before those that the rules called for.
@@ -68,6 +70,7 @@ impl<'a> Reviser<'a> {
             claims: FxHashMap::default(),
             unchanged: Vec::new(),
             unmoved: Vec::new(),
+            skimmed: Vec::new(),
             reordered: Vec::new(),
             own_patches: 0,
             notes: Vec::new(),
@@ -97,6 +100,11 @@ impl<'a> Reviser<'a> {
         let mut solved = solve(document, &mut self.writer.draft, old, BufferId::MAIN, &unsaid)?;
         solved.guesses.extend(self.searched.iter().map(|typedef| search_note(typedef)));
         Ok(solved)
+    }
+
+    /// Whether the whole tree was found to say nothing new.
+    pub(super) fn changes_nothing(&self, root: Tree) -> bool {
+        self.unchanged.last().is_some_and(|(_, tree)| tree.id() == root.id())
     }
 
     /// Drafts what makes `old` read as `tree`, and gives the node that expressions are to see in

@@ -5,10 +5,10 @@ use std::convert::Infallible;
 
 use rustc_hash::FxHashMap;
 
-use super::{Reviser, source_of};
+use super::{Reviser, item_area, source_of};
 use crate::edit::area::Area;
 use crate::edit::cell::Cell;
-use crate::edit::compare::{Exemption, Exemptions, beside};
+use crate::edit::compare::{Exemption, Exemptions, Skimmed, beside};
 use crate::edit::draft::Part;
 use crate::edit::shapes::Seat;
 use crate::edit::tree::Tree;
@@ -73,26 +73,41 @@ impl<'f, 'a> Footprint<'f, 'a> {
     }
 
     /// The parts of the tree that need not read back as they stand.
-    pub(in crate::edit) fn exemptions(&self) -> Exemptions {
+    pub(in crate::edit) fn exemptions(&self) -> Exemptions<'f> {
         let mut found = Exemptions::default();
         if !self.reviser.writer.draft.is_untouched() {
             for &(value, tree) in &self.reviser.unchanged {
                 self.visit(&mut Walk::new(value), value, tree, &mut found);
             }
+            for skimmed in &self.reviser.skimmed {
+                found.skimmed.insert(skimmed.tree.id(), skimmed);
+                self.visit_touched(skimmed, &mut found);
+            }
             let aliases = self.reviser.unmoved.iter().filter(|(array, _)| self.is_edited(*array));
-            found.extend(aliases.map(|&(_, tree)| (tree.id(), Exemption::Alias)));
+            found.parts.extend(aliases.map(|&(_, tree)| (tree.id(), Exemption::Alias)));
         }
         found
+    }
+
+    /// Visits the items that were left alone, and that an edit has reached by another path.
+    fn visit_touched(&self, Skimmed { old, tree, same }: &Skimmed, found: &mut Exemptions) {
+        let Val::Array(id) = old.child.node.val else { return };
+        for (part, was) in tree.parts().zip(same).filter_map(|(part, was)| Some((part, (*was)?))) {
+            let area = old.document.run(|machine| item_area(machine, id, was));
+            if area.is_none_or(|area| self.patched.overlaps(area) || self.spliced.overlaps(area)) {
+                old.document.scoped(|| old.part(was).map(|item| self.visit(&mut Walk::new(item), item, part, found)));
+            }
+        }
     }
 
     fn visit<'d>(&self, walk: &mut Walk<'d>, value: Value<'d>, tree: Tree, found: &mut Exemptions) {
         let stored = value.found().or_else(|| source_of(value)).unwrap_or(value);
         if self.is_edited(stored) || tree.reference().is_some() {
-            found.insert(tree.id(), Exemption::Alias);
+            found.parts.insert(tree.id(), Exemption::Alias);
         } else if self.is_derived(stored) {
-            found.insert(tree.id(), Exemption::Derived);
+            found.parts.insert(tree.id(), Exemption::Derived);
         } else if tree.is_scalar() || matches!(stored.child.node.val, Val::Enum { .. }) {
-            found.extend(self.touches(stored).then_some((tree.id(), Exemption::Overlaps)));
+            found.parts.extend(self.touches(stored).then_some((tree.id(), Exemption::Overlaps)));
         } else {
             let Ok(_) = beside::<Infallible>(walk, value, tree, |walk, child, part| {
                 part.into_iter().for_each(|part| self.visit(walk, child, part, found));

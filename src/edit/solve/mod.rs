@@ -25,9 +25,9 @@ use super::draft::{Draft, Part, is_sheet};
 use super::guess;
 use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
-use super::shapes::{inert_shapes, inverse_of};
+use super::shapes::{inert_shapes, inverse_of, isolated_arrays};
 use super::tree;
-use crate::interp::{BufferId, Datum, Keep, Site, Val};
+use crate::interp::{BufferId, Datum, Fact, Keep, Machine, Pruning, Reading, Site, Val};
 use crate::ir::ShapeKind;
 use crate::value::{Document, Value};
 
@@ -35,14 +35,17 @@ use crate::value::{Document, Value};
 const MOST_ROUNDS: u32 = 64;
 
 impl Rules {
-    /// The rules that a decoded file keeps, as they stand after `changes`.
+    /// The rules that a decoded file keeps, as they stand after `changes`. Of a long array, a draft that has
+    /// edits gets only the rules of the items that it touches.
     pub(super) fn survey(document: &Document, offset: u64, draft: &Draft, changes: &Changes) -> Result<Rules> {
         let (inert, site) = (inert_shapes(document.schema.program()), document.root().child.site);
+        let edits = draft.patched.iter().chain(draft.splices.iter().map(|splice| &splice.area));
+        let touched = Vec::from_iter(edits.map(|area| (area.buffer, area.start, area.end)));
+        let isolated = if touched.is_empty() { FxHashMap::default() } else { isolated_arrays(document, &inert) };
         let mut found = Rules::default();
-        document.run(|machine| {
-            let journal = machine.survey(document.root_shape, &site, offset, &inert);
-            let mut context = Context::default();
-            for outer in journal.facts.iter().map(|fact| &fact.outer) {
+        let mut context = Context::default();
+        let mut take = |machine: &mut Machine, root: Option<Reading>, facts: &[Fact]| {
+            for outer in facts.iter().map(|fact| &fact.outer) {
                 if let (Val::Struct(frame), ShapeKind::Struct { args, .. }) =
                     (outer.node.val, &machine.program[outer.shape].kind)
                     && !args.is_empty()
@@ -51,8 +54,14 @@ impl Rules {
                 }
             }
             let mut ruler = Ruler { machine, context: &context, draft, changes: Some(changes), found: &mut found };
-            journal.last.iter().for_each(|root| ruler.target(root, None));
-            journal.facts.iter().for_each(|fact| _ = ruler.add(fact));
+            root.iter().for_each(|root| ruler.target(root, None));
+            facts.iter().for_each(|fact| _ = ruler.add(fact));
+        };
+        document.run(|machine| {
+            let drain = &mut |machine: &mut Machine, facts: &[Fact]| take(machine, None, facts);
+            let pruning = Pruning { inert: &inert, isolated, touched: &touched, drain };
+            let journal = machine.survey(document.root_shape, &site, offset, pruning);
+            take(machine, journal.last, &journal.facts);
         });
         if document.is_exhausted() {
             let refusal = Refusal::new("finding all the sizes and offsets in this file passes a limit");

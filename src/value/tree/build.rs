@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use super::{Content, Entry, Group, Spans, TextId, Tree, TreeBuf};
-use crate::interp::with_stack;
+use crate::interp::{Val, with_stack};
 use crate::value::{Key, Kind, Value, Walk};
 
 impl Content {
@@ -73,7 +73,11 @@ impl<'s> TreeBuf<'s> {
 
     /// A decoded value as its JSON has it, but with enums as numbers and bytes as bytes.
     pub(crate) fn add_value(&mut self, value: Value) -> Content {
-        self.copy(&mut Walk::new(value), value, 0)
+        match value.child.node.val {
+            Val::F32(number) => Content::F32(number),
+            Val::F64(number) => Content::F64(number),
+            _ => self.copy(&mut Walk::new(value), value, 0),
+        }
     }
 
     fn copy<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, depth: u64) -> Content {

@@ -9,7 +9,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Content, Entry, Spans, TreeBuf, span_of};
+use super::{Content, Entry, Spans, TextId, TreeBuf, span_of};
 use crate::error::source::Diagnostic;
 use crate::interp::{Limits, with_stack};
 
@@ -63,6 +63,9 @@ struct Reader<'s> {
     pending: Vec<(Entry, Spans)>,
     /// For each name, one more than the number of the last map that had it.
     last_used: Vec<usize>,
+    /// For each name, the one that came after it last time; and the last name.
+    successors: Vec<TextId>,
+    last_name: usize,
     refusal: Option<Diagnostic>,
 }
 
@@ -79,6 +82,15 @@ impl<'s> Reader<'s> {
         let start = token.get().as_ptr().addr() - self.buf.source.as_ptr().addr();
         self.at = start + token.get().len();
         [start as u32, self.at as u32]
+    }
+
+    /// Records have their names in one order, so most need no hashing.
+    fn name(&mut self, text: &str) -> TextId {
+        let expected = self.successors.get(self.last_name).copied().filter(|&name| self.buf.text(name) == text);
+        let name = expected.unwrap_or_else(|| self.buf.intern(text));
+        self.successors.resize(self.buf.texts.len(), name);
+        self.successors[std::mem::replace(&mut self.last_name, name.0 as usize)] = name;
+        name
     }
 
     fn refuse<E: de::Error>(&mut self, range: [u32; 2], message: String, help: String) -> E {
@@ -172,7 +184,7 @@ impl<'s> Visitor<'s> for &mut Reader<'s> {
     fn visit_map<A: MapAccess<'s>>(self, mut fields: A) -> Result<Content, A::Error> {
         let first = self.pending.len();
         while let Some(token) = fields.next_key::<&RawValue>()? {
-            let (key, name) = (self.locate(token), Some(self.buf.intern(&unquote(token.get())?)));
+            let (key, name) = (self.locate(token), Some(self.name(&unquote(token.get())?)));
             let (content, value) = fields.next_value_seed(&mut *self)?;
             self.pending.push((Entry { name, content }, Spans { key, value }));
         }

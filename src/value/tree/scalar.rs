@@ -22,7 +22,11 @@ impl Content {
             "true" | "false" => Some(Content::Bool(word == "true")),
             _ if !digits.starts_with(|c: char| c.is_ascii_digit()) => None,
             _ if !digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                Some(Content::Decimal(word.parse().ok()?, word.parse().ok()?))
+                // Rounding twice goes wrong only from halfway between two `f32`s, or among the subnormal ones.
+                let wide: f64 = word.parse().ok()?;
+                let is_safe = wide.to_bits() & 0x0FFF_FFFF != 0 && (wide as f32).is_normal();
+                let is_exact = f64::from(wide as f32) == wide;
+                Some(Content::Decimal(if is_safe || is_exact { wide as f32 } else { word.parse().ok()? }, wide))
             }
             _ if digits.len() == word.len() => word.parse().ok().map(Content::Natural),
             // `-0` stays text, which is read as an integer or as a float with its sign.
