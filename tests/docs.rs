@@ -39,7 +39,7 @@ fn schemas_load_and_give_the_json_shown() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("example.yaml");
     let mut decoded = 0;
-    for page in ["README.md", "docs/language.md"] {
+    for page in ["README.md", "docs/language.md", "docs/recipes.md"] {
         let text = text_of(page);
         let blocks = blocks(&text);
         for (index, (_, schema)) in blocks.iter().enumerate().filter(|(_, (language, _))| *language == "yaml") {

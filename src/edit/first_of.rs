@@ -3,17 +3,18 @@
 //! The bytes might still read as an earlier type. Reading the result back finds that.
 
 use super::refusal::{Refusal, Result};
-use super::shapes::layers;
+use super::shapes::{field_at, layers};
 use super::tree::{self, Tree};
 use super::write::parse_number;
-use crate::interp::Node;
+use crate::interp::{ArrayId, Machine, Node, Site};
 use crate::ir::{Check, Const, Expr, Field, Int, Length, Program, ShapeId, ShapeKind, StructKind, Switch};
 use crate::value::Value;
 
 /// Forms are compared to this depth, and taken to be alike below it.
 const DEEPEST: u32 = 12;
 
-pub(super) fn choose(program: &Program, choices: &Switch<ShapeId>, tree: Tree) -> Result<ShapeId> {
+/// The tree of an `inline` field is the map of the struct around it.
+pub(super) fn choose(program: &Program, choices: &Switch<ShapeId>, tree: Tree, is_inline: bool) -> Result<ShapeId> {
     let shapes = choices.cases.iter().map(|&(_, shape)| shape);
     let labels = shapes.clone().map(|shape| format!("`{}`", program[shape].label));
     // Text may spell a number, but is first of all text.
@@ -21,10 +22,12 @@ pub(super) fn choose(program: &Program, choices: &Switch<ShapeId>, tree: Tree) -
         let kind = &program[program.placeless(shape)].kind;
         tree.as_text().is_some() && matches!(kind, ShapeKind::Int(_) | ShapeKind::Float { .. } | ShapeKind::VarInt(_))
     };
-    shapes.filter(|&shape| has_form(program, shape, tree, DEEPEST)).min_by_key(is_far_fetched).ok_or_else(|| {
-        let help = format!("the types are {}", labels.collect::<Vec<_>>().join(", "));
-        Refusal::new(format!("{} has the form of no type in its `first_of`", tree.describe())).with_help(help)
-    })
+    shapes.filter(|&shape| has_form(program, shape, tree, DEEPEST, is_inline)).min_by_key(is_far_fetched).ok_or_else(
+        || {
+            let help = format!("the types are {}", labels.collect::<Vec<_>>().join(", "));
+            Refusal::new(format!("{} has the form of no type in its `first_of`", tree.describe())).with_help(help)
+        },
+    )
 }
 
 /// Whether `old` was read by a `first_of`, and the tree has the form of another of its types only.
@@ -33,16 +36,21 @@ pub(super) fn takes_another_type(old: Value, tree: Tree) -> bool {
     let Some(ShapeKind::Switch(switch)) = old.document.run(|machine| layers(machine, &old.child.site).pop()) else {
         return false;
     };
+    let is_inline = old.document.run(|machine| is_inline_at(machine, &old.child.site));
     matches!(switch.on, Expr::FirstFit)
         && node.shape != Node::NO_SHAPE
-        && !has_form(program, node.shape, tree, 1)
-        && choose(program, switch, tree).is_ok()
+        && !has_form(program, node.shape, tree, 1, is_inline)
+        && choose(program, switch, tree, is_inline).is_ok()
 }
 
-fn has_form(program: &Program, id: ShapeId, tree: Tree, depth: u32) -> bool {
+pub(super) fn is_inline_at(machine: &Machine, site: &Site) -> bool {
+    site.array == ArrayId::NONE && field_at(machine, site).is_some_and(|field| field.inline)
+}
+
+fn has_form(program: &Program, id: ShapeId, tree: Tree, depth: u32, is_inline: bool) -> bool {
     use ShapeKind::*;
-    let same_tree = |inner: &ShapeId| depth == 0 || has_form(program, *inner, tree, depth - 1);
-    let inside = |inner: ShapeId, part: Tree| depth <= 1 || has_form(program, inner, part, depth - 1);
+    let same_tree = |inner: &ShapeId| depth == 0 || has_form(program, *inner, tree, depth - 1, is_inline);
+    let inside = |inner: ShapeId, part: Tree| depth <= 1 || has_form(program, inner, part, depth - 1, false);
     match &program[id].kind {
         Int(int) => tree::integer(tree, None).is_ok_and(|number| holds(*int, number)),
         Enum { .. } => parse_number(program, id, tree).is_ok(),
@@ -54,7 +62,7 @@ fn has_form(program: &Program, id: ShapeId, tree: Tree, depth: u32) -> bool {
         Struct { id, .. } if program[*id].kind == StructKind::Alias => {
             program[*id].fields.last().is_none_or(|value| same_tree(&value.shape))
         }
-        Struct { id, .. } => tree.is_map() && has_fields(program, &program[*id].fields, tree, inside),
+        Struct { id, .. } => tree.is_map() && has_fields(program, &program[*id].fields, tree, is_inline, inside),
         Array(array) => {
             let count = if let Length::Count(count) = &array.length { count.as_u64() } else { None };
             (if array.name.is_some() { tree.is_map() } else { tree.is_list() })
@@ -74,8 +82,14 @@ fn has_form(program: &Program, id: ShapeId, tree: Tree, depth: u32) -> bool {
 }
 
 /// Whether a map has no other keys than a struct's fields, and at least one of those that it stores.
-fn has_fields(program: &Program, fields: &[Field], map: Tree, fits: impl Fn(ShapeId, Tree) -> bool) -> bool {
-    let is_open = fields.iter().any(|field| field.inline);
+fn has_fields(
+    program: &Program,
+    fields: &[Field],
+    map: Tree,
+    is_inline: bool,
+    fits: impl Fn(ShapeId, Tree) -> bool,
+) -> bool {
+    let is_open = is_inline || fields.iter().any(|field| field.inline);
     let shown = || fields.iter().filter(|field| field.shown && !field.inline);
     let is_known = |part: Tree| match shown().find(|field| Some(field.name.as_str()) == part.name()) {
         Some(field) => program.is_computed(field.shape) || tree::found(part).is_none_or(|part| fits(field.shape, part)),
@@ -83,7 +97,7 @@ fn has_fields(program: &Program, fields: &[Field], map: Tree, fits: impl Fn(Shap
     };
     let is_needed =
         |field: &Field| !program.is_computed(field.shape) && !matches!(program[field.shape].kind, ShapeKind::If { .. });
-    map.parts().all(is_known) && (map.len() > 0 || !shown().any(is_needed))
+    map.parts().all(is_known) && (shown().any(|field| map.get(&field.name).is_some()) || !shown().any(is_needed))
 }
 
 /// False where a `valid` of constants rules the tree out.

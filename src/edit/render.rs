@@ -245,6 +245,12 @@ impl Positions {
         self.spliced[splice].map(|(start, end)| end - start)
     }
 
+    /// The areas whose splices have another length than they, each with that length.
+    pub(super) fn resized(&self) -> impl Iterator<Item = (Area, u64)> {
+        let used = self.joints.iter().filter_map(|joint| Some((joint.area, self.spliced[joint.number]?)));
+        used.map(|(area, (start, end))| (area, end - start)).filter(|(area, length)| area.len() != *length)
+    }
+
     /// Whether an area's bytes are gone, with nothing in their place.
     pub(super) fn is_removed(&self, area: Area) -> bool {
         [area.start, area.end - 1]

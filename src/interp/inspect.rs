@@ -50,4 +50,9 @@ impl<'a> Machine<'a, '_> {
     pub(crate) fn found(&self, fault: FaultId) -> Option<Node> {
         self.arena[fault].found
     }
+
+    /// A scope and those of the schemas around it, from the inside out.
+    pub(crate) fn scopes(&self, scope: ScopeId) -> impl Iterator<Item = &Scope> {
+        std::iter::successors(Some(&self.arena[scope]), |scope| scope.outer.map(|outer| &self.arena[outer]))
+    }
 }

@@ -137,6 +137,8 @@ pub(crate) struct Unit {
     pub(crate) inputs: Vec<Input>,
     /// The byte of new padding, where no field or struct says otherwise.
     pub(crate) fill: u8,
+    /// False where no edit may move any of its bytes.
+    pub(crate) is_resizable: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -103,3 +103,13 @@ fn pieces_of_a_fixed_size_do_not_grow() {
     assert_eq!(set(&schema, b"abcd", "whole=WXYZ").unwrap(), b"YZWX");
     assert!(set(&schema, b"abcd", "whole=longer").is_err());
 }
+
+#[test]
+fn nothing_moves_in_a_schema_that_is_not_resizable() {
+    let text = "format: rom\nresizable: false\ntypes: { Root: { fields: { name: cstring, xs: 'u8[u8]' } } }";
+    let (schema, old) = (Schema::parse(text).unwrap(), b"ab\0\x02\x01\x02");
+    assert_eq!(set(&schema, old, "name=cd").unwrap(), b"cd\0\x02\x01\x02");
+    for assignment in ["name=abc", "name=a", "xs=[1]"] {
+        assert!(set(&schema, old, assignment).unwrap_err().contains("nothing may move in a file of `rom`"));
+    }
+}

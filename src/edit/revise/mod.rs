@@ -3,6 +3,7 @@
 mod aim;
 mod array;
 mod claim;
+mod fixed;
 mod overlay;
 mod pairing;
 mod presented;
@@ -55,6 +56,7 @@ pub(super) struct Reviser<'a> {
     pub(super) notes: Vec<String>,
     /// The typedefs whose stored number was found by trying.
     searched: indexmap::IndexSet<&'a str>,
+    fixed: fixed::FixedData<'a>,
     depth: u64,
 }
 
@@ -75,6 +77,7 @@ impl<'a> Reviser<'a> {
             own_patches: 0,
             notes: Vec::new(),
             searched: Default::default(),
+            fixed: Default::default(),
             depth: 0,
         }
     }
@@ -83,6 +86,7 @@ impl<'a> Reviser<'a> {
     pub(super) fn finish(&mut self, is_literal: bool) -> Result<Solved> {
         self.aim_pointers()?;
         self.writer.complete(true)?;
+        self.refuse_moves_in_fixed_data()?;
         self.changes.replaced.extend(self.writer.renewed.keys());
         self.own_patches = self.writer.draft.patched.len();
         let (document, draft) = (self.writer.document, &self.writer.draft);
@@ -135,6 +139,7 @@ impl<'a> Reviser<'a> {
             self.notes.push(format!("{} is computed, so its edit is ignored", old.path()));
             return Ok(old.child.stored);
         }
+        self.note_fixed_data(old);
         if let Some(source) = source_of(old) {
             return self.presented(old, source, tree);
         }

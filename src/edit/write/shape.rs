@@ -2,6 +2,7 @@
 
 use super::{Wanted, Writer, placed};
 use crate::edit::cell::Cell;
+use crate::edit::first_of;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::field_at;
 use crate::edit::solve::{Rule, Term, VALUE};
@@ -69,7 +70,8 @@ impl<'a> Writer<'a> {
             Pointer(pointer) => self.pointer(id, pointer, site, wanted),
             Switch(switch) if matches!(switch.on, Expr::FirstFit) => {
                 let Wanted::Given(tree) = wanted else { return self.write(switch.cases[0].1, site, wanted) };
-                let choice = crate::edit::first_of::choose(self.program, switch, tree);
+                let is_inline = self.run(|machine| first_of::is_inline_at(machine, site));
+                let choice = first_of::choose(self.program, switch, tree, is_inline);
                 self.write(choice.map_err(|refusal| self.refuse(site, wanted, refusal))?, site, wanted)
             }
             Switch(switch) => {

@@ -1,7 +1,7 @@
 //! `at` and `in`: values that are read away from the cursor, perhaps in other data or in pieces.
 
 use crate::interp::arena::{Cursor, FaultId, Site, Stream, StreamId};
-use crate::interp::{BufferId, Datum, Keep, Machine, Node, Piece, Val};
+use crate::interp::{Datum, Keep, Machine, Node, Piece, Val};
 use crate::ir::{Expr, ShapeId};
 
 impl Machine<'_, '_> {
@@ -66,12 +66,14 @@ impl Machine<'_, '_> {
     /// Whether a plain value is a list of anything but numbers, which are the bytes themselves.
     pub(crate) fn is_list_of_pieces(&mut self, list: &Datum, site: &Site) -> Result<bool, FaultId> {
         let is_list = matches!(list, Datum::List(_) | Datum::Node(Node { val: Val::Array(_), .. }));
-        Ok(is_list && self.length_of(list, site)? > 0 && self.item_of(list, 0, Keep::Yes)?.number().is_none())
+        Ok(is_list && (self.length_of(list, site)? == 0 || self.item_of(list, 0, Keep::Yes)?.number().is_none()))
     }
 
     /// A list of bytes values as one run. Those that are null are left out.
     fn join_pieces(&mut self, list: &Datum, site: &Site) -> Result<Stream, FaultId> {
-        let (mut pieces, mut empty) = (Vec::new(), Piece { buffer: BufferId::MAIN, range: 0..0 });
+        let start = self.struct_start(site);
+        let (mut pieces, mut empty) =
+            (Vec::new(), Piece { buffer: self.arena[site.stream].buffer, range: start..start });
         for index in 0..self.whole_length(list, site)? {
             let mark = self.arena.mark();
             let piece = self.piece(list, index, site);

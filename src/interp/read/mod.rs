@@ -173,7 +173,9 @@ impl<'a> Machine<'a, '_> {
         let opened = self.nested(site, |this| match &this.program[place.shape].kind {
             ShapeKind::Pointer(pointer) => this.open_pointer(pointer, stored, site),
             ShapeKind::Window(window) => this.open_window(window, place, stored, site),
-            ShapeKind::Checked { check, .. } => this.apply_check(place.shape, check, stored, site),
+            ShapeKind::Checked { check, .. } => {
+                this.while_open(place, |this| this.apply_check(place.shape, check, stored, site))
+            }
             _ => Ok(stored),
         });
         if self.journal.is_some() {

@@ -50,6 +50,21 @@ impl Machine<'_, '_> {
         }
     }
 
+    /// Has a link count as being opened during `work`, even if its target will not be kept.
+    pub(super) fn while_open<R>(&mut self, link: &Node, work: impl FnOnce(&mut Self) -> R) -> R {
+        match link.val {
+            Val::Link(id)
+                if matches!((self.arena[id].target.val, self.arena[id].stored.val), (Val::Unread, Val::Link(_))) =>
+            {
+                self.arena[id].target.val = Val::Reading;
+                let result = work(self);
+                self.arena[id].target = Node::bare(Val::Unread);
+                result
+            }
+            _ => work(self),
+        }
+    }
+
     /// Reading passes a lazy field that asks for the cursor, which is kept in its unread slot.
     pub(super) fn keep_cursor(&mut self, frame: FrameId, index: u32) {
         let slot = self.arena.slot(frame, index);

@@ -118,7 +118,7 @@ impl Machine<'_, '_> {
 
     /// What was given for an input, by the nearest use of the unit that gave something.
     pub(in crate::interp) fn input(&self, unit: UnitId, index: u32, scope: ScopeId) -> Node {
-        std::iter::successors(Some(&self.arena[scope]), |scope| scope.outer.map(|outer| &self.arena[outer]))
+        self.scopes(scope)
             .filter(|scope| scope.unit == unit)
             .filter_map(|scope| scope.inputs.map(|first| self.arena[SlotId(first.0 + index)]))
             .find(|node| !matches!(node.val, Val::Null))

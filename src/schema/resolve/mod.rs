@@ -124,6 +124,7 @@ impl<'m> Resolver<'m> {
             layouts: Vec::new(),
             inputs: Vec::new(),
             fill: module.defaults.fill.unwrap_or(0),
+            is_resizable: module.is_resizable,
         });
         let (program, types) = match resolved {
             Some(resolved) => (Cow::Borrowed(&resolved.program), Cow::Borrowed(&resolved.types)),

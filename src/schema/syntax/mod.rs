@@ -47,6 +47,7 @@ pub(crate) struct Module {
     pub(crate) enums: Vec<EnumDecl>,
     pub(crate) constants: Vec<(Name, Const)>,
     pub(crate) functions: Vec<Function>,
+    pub(crate) is_resizable: bool,
     pub(crate) inputs: Vec<Input>,
     pub(crate) summary: Option<Expr>,
     /// What structs that do not say otherwise are laid out by.
@@ -74,6 +75,7 @@ impl Module {
             enums: Vec::new(),
             constants: Vec::new(),
             functions: Vec::new(),
+            is_resizable: true,
             inputs: Vec::new(),
             summary: None,
             defaults: Packing::default(),
