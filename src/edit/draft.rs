@@ -243,9 +243,17 @@ impl<'a> Draft<'a> {
         let key = self.key(cell);
         self.numbers.insert(key, value);
         let bytes = cell.bytes(self.slice(cell.area), value);
+        self.spell(cell, bytes)
+    }
+
+    /// Gives a cell its new bytes, which in some formats may be more or fewer.
+    pub(super) fn spell(&mut self, cell: &Cell, bytes: Vec<u8>) -> Result<()> {
+        let key = self.key(cell);
         match (cell.format, self.respelled.get(&key)) {
             (_, Some(&splice)) => self.splices[splice].parts = vec![Part::Bytes(bytes)],
-            (Format::Variable(_) | Format::Digits(_), None) if bytes.len() as u64 != cell.area.len() => {
+            (Format::Variable(_) | Format::Digits(_) | Format::Typedef(_), None)
+                if bytes.len() as u64 != cell.area.len() =>
+            {
                 let splice = self.splice(cell.area, cell.area, vec![Part::Bytes(bytes)])?;
                 self.respelled.insert(key, splice);
             }

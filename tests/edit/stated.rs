@@ -231,3 +231,19 @@ fn bytes_come_from_files() {
     assert!(tree("{ $file: a.bin }", "''").unwrap_err().to_string().contains("expected text, found bytes"));
     assert!(set(&schema, &[0, 0], "data=@a.bin").unwrap_err().contains("no way to read files"));
 }
+
+/// The checksum comes before a type that looks at the cursor, and must still wait for it.
+#[test]
+fn a_size_takes_more_or_fewer_bytes() {
+    let schema = with_root(
+        "sum: { type: u8, checksum: 'sum8(size.to_s, text)' }, size: Laced, text: 'char[size]'",
+        "Laced: {
+            let: { parts: { type: 'u8[]', until: _ < 3 or _io.eof } },
+            value: parts.sum,
+            write: { parts: '(0..=_ / 3).map(i => min(_ - i * 3, 3))' },
+        }",
+    );
+    let (short, long) = (b"\x92\x01a", b"\x59\x03\x00abc");
+    assert_eq!(edit(&schema, short, "text=abc").bytes, long);
+    assert_eq!(edit(&schema, long, "text=a").bytes, short);
+}

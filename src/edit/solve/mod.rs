@@ -176,6 +176,13 @@ fn leads_nowhere(rule: &Rule, draft: &Draft, positions: &Positions) -> bool {
         && rule.said.unknowns().first().is_some_and(|cell| positions.has(cell, draft))
 }
 
+/// A list of numbers as bytes, if each is one.
+fn bytes_of(list: Value) -> Option<Vec<u8>> {
+    let list = tree_of(list);
+    let bytes = list.root().parts().map(|item| u8::try_from(item.as_int()?).ok());
+    bytes.collect::<Option<_>>().filter(|_| list.root().is_list())
+}
+
 struct Solver<'s, 'a> {
     document: &'s Document<'s>,
     draft: &'s mut Draft<'a>,
@@ -255,7 +262,12 @@ impl Solver<'_, '_> {
         let hints = inverse_of(program, &program[document.run(|machine| machine.struct_id(frame))]);
         for (slot, expr) in hints.into_iter().flat_map(|hints| &hints.inverse) {
             let child = document.run(|machine| machine.any_field(frame, *slot, Keep::Yes));
-            self.store_all(Value { document, child }, evaluate(document, expr, &child.site, Datum::Int(value))?)?;
+            let (old, new) = (Value { document, child }, evaluate(document, expr, &child.site, Datum::Int(value))?);
+            let is_run_of_bytes = Area::of(&child.node) == cell.area && old.len() as u64 == cell.area.len();
+            match bytes_of(new).filter(|_| is_run_of_bytes && matches!(child.node.val, Val::Array(_))) {
+                Some(bytes) => self.draft.spell(cell, bytes)?,
+                None => self.store_all(old, new)?,
+            }
         }
         self.draft.assume(cell, value);
         Ok(())

@@ -209,6 +209,10 @@ impl<'m> Resolver<'m> {
         let caught = self.caught.take();
         let position_uses = self.position_uses;
         let shape = deeper(|| if role == Role::Param { self.param_shape(ty, &scope) } else { self.shape(ty, &scope) });
+        if is_sequential {
+            // So is its use of the cursor: it has been read by the time that the expression sees it.
+            self.position_uses = position_uses;
+        }
         self.caught = caught;
 
         let is_padding = matches!(self.program[self.core(shape)].kind, ShapeKind::Padding(_));
