@@ -142,7 +142,9 @@ types:
       component_type: { type: 'char[4]', doc: "Only QuickTime has one, and a count before the name." }
       handler_type: char[4]
       _: pad[12]
-      name: { first_of: [{ type: 'char[u8]', valid: component_type != "" }, { type: cstring, encoding: utf-8 }, Text] }
+      name:
+        switch: component_type == ""
+        cases: { true: { first_of: [{ type: cstring, encoding: utf-8 }, Text] }, false: { first_of: ['char[u8]', Text] } }
   Edit:
     fields:
       segment_duration: Wide(_parent.version)

@@ -34,7 +34,7 @@ types:
           if id == "data" and size == 0xFFFFFFFF and _root.id != "RIFF" then _root.chunks[0].data.as<Sizes>.data_size
           else if size > _io.size - _start - 8 then _io.size - _io.pos else size
         first_of: [Data(id), 'bytes[]']
-      _: { if: not _io.eof, align: 2, type: 'pad[0]' }
+      _: { if: size & 1 == 0 or not _io.eof, align: 2, type: 'pad[0]' }
 
   Data:
     params: { id: any }
@@ -99,9 +99,9 @@ types:
   Info:
     fields:
       id: char[4]
-      size: u32
+      size: { type: u32, default: 0 }
       text: { size: size, type: Text }
-      _: { if: not _io.eof, align: 2, type: 'pad[0]' }
+      _: { if: size & 1 == 0 or not _io.eof, align: 2, type: 'pad[0]' }
   Text: { first_of: [{ type: cstring, encoding: utf-8 }, cstring, { type: 'char[]', encoding: utf-8 }, 'char[]'] }
   CuePoint:
     fields: { id: u32, position: u32, chunk: 'char[4]', chunk_start: u32, block_start: u32, sample_offset: u32 }

@@ -9,8 +9,8 @@ bits: msb
 encoding: latin1
 functions:
   is_fill: next => next.size == 2 and (next[0] != 0xFF or next[1] == 0xFF or next[1] == 0)
-  # In a scan, 0xFF is followed by a stuffed zero, a restart marker or more fill.
-  ends_scan: code => code != 0 and code != 0xFF and code & 0xF8 != 0xD0
+  # In a scan, 0xFF is followed by stuffed bits, a restart marker or more fill.
+  ends_scan: code => code >= 0xC0 and code != 0xFF and code & 0xF8 != 0xD0
   scan_size: rest => rest.indexes_of(0xFF).find(_ + 1 < rest.size and ends_scan(rest[_ + 1])) ?? rest.size
 
 types:

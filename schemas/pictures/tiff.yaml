@@ -74,7 +74,9 @@ types:
     fields:
       tag: T
       type: FieldType
-      count: usize
+      count:
+        type: usize
+        warn: 'if tag.to_i == 37500 then f"the MakerNote has moved to {value._offset}, and any offsets in it have not followed" else null'
       value:
         switch: count * (sizes[type.to_i] ?? 0) <= _layout.pointer
         cases: { true: 'Value(tag.to_i, type, count)', false: 'Value(tag.to_i, type, count)*' }
@@ -90,7 +92,7 @@ types:
       _:
         switch: type
         cases:
-          [BYTE, UNDEFINED]: { size: count, switch: tag, cases: { 700: Text, 37500: MakerNote, _: 'bytes[]' } }
+          [BYTE, UNDEFINED]: { size: count, switch: tag, cases: { 700: Text, _: 'bytes[]' } }
           [ASCII, UTF8]: { size: count, first_of: [cstring, { type: cstring, encoding: latin1 }, Text] }
           SHORT: u16[count]
           [LONG, IFD]: u32[count]
@@ -105,7 +107,6 @@ types:
           DOUBLE: f64[count]
           _: bytes[_layout.pointer]
   Text: { first_of: ['char[]', { type: 'char[]', encoding: latin1 }] }
-  MakerNote: { type: 'bytes[]', warn: 'f"the MakerNote has moved to {_._offset - _root.byte_order._offset}, and any offsets inside it have not followed"' }
   Rational<T>:
     fields: { numerator: T, denominator: T }
 
