@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::area::Area;
-use super::cell::Cell;
 use super::compare::is_worked_out;
 use super::shapes::field_at;
 use super::solve::Solved;
+use super::variable::Variable;
 use crate::interp::{BufferId, Val};
 use crate::ir::StructId;
 use crate::value::text::counted;
@@ -129,9 +129,9 @@ impl<'s> Sample<'s> {
     fn number(&mut self, value: Value, number: u64) {
         let site = value.child.site;
         value.document.run(|machine| {
-            let cell = Cell::of(machine, &value.child.node, &site)?;
+            let variable = Variable::of(machine, &value.child.node, &site)?;
             let field =
-                field_at(machine, &site).filter(|_| number > 0 && !self.solved.derived.contains(&cell.key()))?;
+                field_at(machine, &site).filter(|_| number > 0 && !self.solved.derived.contains(&variable.key()))?;
             let column = self.columns.entry((machine.struct_id(site.frame), site.field)).or_insert_with(|| Column {
                 path: machine.path(&site),
                 is_named_so: words(&field.name).any(|word| OFFSET_WORDS.contains(&word.as_str())),

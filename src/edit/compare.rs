@@ -128,7 +128,7 @@ type Difference = Option<Refusal>;
 #[derive(Default)]
 struct Comparison<'c> {
     counts_computed: bool,
-    /// When verifying: the parts that other edits have reached, and the cells that follow from others.
+    /// When verifying: the parts that other edits have reached, and the variables that follow from others.
     leeway: Option<(&'c Exemptions<'c>, &'c Derived<'c>)>,
     adjusted: Vec<String>,
     /// The values that hold the difference, from the innermost on.

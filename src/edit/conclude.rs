@@ -4,14 +4,14 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::cell::{Cell, CellKey, key_of_bytes};
 use super::compare::{Exemptions, verify};
 use super::draft::Draft;
 use super::fixup::{finish, seal};
 use super::refusal::Result;
 use super::revise::source_of;
-use super::solve::{Changes, Rules, Solved};
+use super::solve::{Changes, Constraints, Solved};
 use super::tree::Tree;
+use super::variable::{Variable, VariableKey, key_of_bytes};
 use super::{Edited, caution, pinned};
 use crate::value::{Document, Options, Value};
 
@@ -52,27 +52,29 @@ pub(super) struct Derived<'d> {
     document: &'d Document<'d>,
     /// Where the root starts.
     offset: u64,
-    cells: OnceCell<FxHashSet<CellKey>>,
+    variables: OnceCell<FxHashSet<VariableKey>>,
 }
 
 impl<'d> Derived<'d> {
     pub(super) fn of(document: &'d Document<'d>, offset: u64) -> Self {
-        Derived { document, offset, cells: OnceCell::new() }
+        Derived { document, offset, variables: OnceCell::new() }
     }
 
     /// One that has no value at all.
     pub(super) fn none(document: &'d Document<'d>) -> Self {
-        Derived { document, offset: 0, cells: FxHashSet::default().into() }
+        Derived { document, offset: 0, variables: FxHashSet::default().into() }
     }
 
     pub(super) fn has(&self, value: Value) -> bool {
         let (document, node) = (self.document, value.child.node);
-        let cell_of = |value: Value| document.run(|machine| Cell::of(machine, &value.child.node, &value.child.site));
-        let cell = cell_of(value).or_else(|| cell_of(source_of(value)?));
-        let cells = self.cells.get_or_init(|| {
-            let rules = Rules::survey(document, self.offset, &Draft::new(&document.memory), &Changes::default());
-            rules.map(|rules| rules.derived()).unwrap_or_default()
+        let variable_of =
+            |value: Value| document.run(|machine| Variable::of(machine, &value.child.node, &value.child.site));
+        let variable = variable_of(value).or_else(|| variable_of(source_of(value)?));
+        let variables = self.variables.get_or_init(|| {
+            let constraints =
+                Constraints::survey(document, self.offset, &Draft::new(&document.memory), &Changes::default());
+            constraints.map(|constraints| constraints.derived()).unwrap_or_default()
         });
-        cells.contains(&cell.map_or(key_of_bytes(&node), |cell| cell.key()))
+        variables.contains(&variable.map_or(key_of_bytes(&node), |variable| variable.key()))
     }
 }

@@ -1,19 +1,20 @@
-//! The file in the making: the old bytes with patches, sheets of new bytes, and splices that join them.
+//! The file in the making: the old bytes with patches, fragments of new bytes, and splices that join them.
 //!
-//! Nothing moves until the draft is rendered, so an [`Area`] stays valid through all edits.
+//! As in an assembler, a fragment is a run of bytes whose address is not known yet. Nothing moves until the draft is
+//! rendered, so an [`Area`] stays valid through all edits.
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::area::Area;
-use super::cell::{Cell, CellKey, Format};
 use super::refusal::{Refusal, Result};
+use super::variable::{Format, Variable, VariableKey};
 use crate::bytes::codec::Pipeline;
 use crate::interp::{BufferId, Memory};
 
-/// Sheets have the ids from here on, which the interpreter's memory never reaches.
-const FIRST_SHEET: u32 = 1 << 31;
+/// Fragments have the ids from here on, which the interpreter's memory never reaches.
+const FIRST_FRAGMENT: u32 = 1 << 31;
 /// So many zeros after a packed stream may be padding, where other data follows them.
 const MOST_PADDING: usize = 15;
 
@@ -30,8 +31,8 @@ pub(super) enum Part {
     Bytes(Vec<u8>),
     /// Old or new bytes, with their own splices.
     Kept(Area),
-    /// All of a sheet, however long it gets.
-    Sheet(BufferId),
+    /// All of a fragment, however long it gets.
+    Fragment(BufferId),
     Packed(Packing),
     /// A piece's share of the data that it is part of, once that has been rendered.
     Share(BufferId, Range<u64>),
@@ -67,10 +68,10 @@ impl Packing {
 
 pub(super) struct Draft<'a> {
     pub(super) memory: &'a Memory<'a>,
-    /// The sheets, and a copy of each old buffer that has changed.
+    /// The fragments, and a copy of each old buffer that has changed.
     bytes: FxHashMap<BufferId, Vec<u8>>,
-    sheets: u32,
-    /// Where each sheet lies that was copied into another.
+    fragments: u32,
+    /// Where each fragment lies that was copied into another.
     homes: FxHashMap<BufferId, (BufferId, u64)>,
     pub(super) splices: Vec<Splice>,
     /// The views whose pieces have splices.
@@ -79,13 +80,13 @@ pub(super) struct Draft<'a> {
     pub(super) patched: Vec<Area>,
     /// Each item that was alone in an array which gains others, with its label. The two had the same bytes.
     pub(super) sole_items: FxHashMap<Area, &'a str>,
-    numbers: FxHashMap<CellKey, i128>,
+    numbers: FxHashMap<VariableKey, i128>,
     /// The splice of each variable-length integer that has changed.
-    pub(super) respelled: FxHashMap<CellKey, usize>,
+    pub(super) respelled: FxHashMap<VariableKey, usize>,
 }
 
-pub(super) fn is_sheet(buffer: BufferId) -> bool {
-    buffer.0 >= FIRST_SHEET && buffer != BufferId::NONE
+pub(super) fn is_fragment(buffer: BufferId) -> bool {
+    buffer.0 >= FIRST_FRAGMENT && buffer != BufferId::NONE
 }
 
 impl<'a> Draft<'a> {
@@ -93,7 +94,7 @@ impl<'a> Draft<'a> {
         Draft {
             memory,
             bytes: FxHashMap::default(),
-            sheets: 0,
+            fragments: 0,
             homes: FxHashMap::default(),
             splices: Vec::new(),
             shared_out: FxHashSet::default(),
@@ -108,12 +109,12 @@ impl<'a> Draft<'a> {
         self.patched.is_empty() && self.splices.is_empty()
     }
 
-    pub(super) fn new_sheet(&mut self) -> BufferId {
-        self.sheets += 1;
-        BufferId(FIRST_SHEET + self.sheets)
+    pub(super) fn new_fragment(&mut self) -> BufferId {
+        self.fragments += 1;
+        BufferId(FIRST_FRAGMENT + self.fragments)
     }
 
-    /// The same bytes, in the sheet where they have ended up.
+    /// The same bytes, in the fragment where they have ended up.
     pub(super) fn settled(&self, mut area: Area) -> Area {
         while let Some(&(buffer, offset)) = self.homes.get(&area.buffer) {
             area = Area { buffer, start: area.start + offset, end: area.end + offset, ..area };
@@ -137,43 +138,43 @@ impl<'a> Draft<'a> {
         &bytes[area.start.min(end) as usize..end as usize]
     }
 
-    /// Makes a sheet at least so long.
-    pub(super) fn extend(&mut self, sheet: BufferId, length: u64) -> Result<()> {
+    /// Makes a fragment at least so long.
+    pub(super) fn extend(&mut self, fragment: BufferId, length: u64) -> Result<()> {
         let most = self.memory.limits.unpacked;
         if length > most {
             let refusal = Refusal::new(format!("the data would be {length} bytes long, and the limit is {most}"));
             return Err(refusal.with_help("if it is meant to be, raise the limit with `Limits::unpacked`"));
         }
-        let bytes = self.bytes.entry(sheet).or_default();
+        let bytes = self.bytes.entry(fragment).or_default();
         bytes.resize(bytes.len().max(length as usize), 0);
         Ok(())
     }
 
-    /// Lays bytes on a sheet. Two views of one place add up: each gives zeros where it knows nothing.
+    /// Lays bytes on a fragment. Two views of one place add up: each gives zeros where it knows nothing.
     pub(super) fn lay(&mut self, place: Area, bytes: &[u8]) -> Result<()> {
         let Area { buffer, start, .. } = self.settled(place);
         self.extend(buffer, start.saturating_add(bytes.len() as u64))?;
-        let sheet = self.bytes.entry(buffer).or_default();
-        sheet[start as usize..].iter_mut().zip(bytes).for_each(|(old, new)| *old |= new);
+        let fragment = self.bytes.entry(buffer).or_default();
+        fragment[start as usize..].iter_mut().zip(bytes).for_each(|(old, new)| *old |= new);
         Ok(())
     }
 
-    /// Copies a whole sheet to a place on another.
-    pub(super) fn embed(&mut self, sheet: BufferId, place: Area) -> Result<()> {
-        let bytes = self.bytes.remove(&sheet).unwrap_or_default();
+    /// Copies a whole fragment to a place on another.
+    pub(super) fn embed(&mut self, fragment: BufferId, place: Area) -> Result<()> {
+        let bytes = self.bytes.remove(&fragment).unwrap_or_default();
         self.lay(place, &bytes)?;
-        self.homes.insert(sheet, (place.buffer, place.start));
+        self.homes.insert(fragment, (place.buffer, place.start));
         Ok(())
     }
 
-    /// Gives padding on sheets its byte, wherever none of the `values` lies in it.
+    /// Gives padding on fragments its byte, wherever none of the `values` lies in it.
     pub(super) fn fill(&mut self, padding: &[(Area, u8)], values: &[Area]) {
         let kept: Vec<_> = values.iter().map(|&area| (self.settled(area), self.slice(area).to_vec())).collect();
         let padding: Vec<_> =
             padding.iter().map(|&(area, fill)| (self.settled(area), vec![fill; area.len() as usize])).collect();
         for (area, bytes) in padding.into_iter().chain(kept) {
-            let sheet = self.bytes.entry(area.buffer).or_default();
-            sheet.iter_mut().skip(area.start as usize).zip(bytes).for_each(|(old, new)| *old = new);
+            let fragment = self.bytes.entry(area.buffer).or_default();
+            fragment.iter_mut().skip(area.start as usize).zip(bytes).for_each(|(old, new)| *old = new);
         }
     }
 
@@ -186,7 +187,7 @@ impl<'a> Draft<'a> {
         if self.memory.view(area.buffer).is_some() {
             self.patch_pieces(area, bytes)?;
         }
-        if !is_sheet(area.buffer) {
+        if !is_fragment(area.buffer) {
             self.patched.push(area);
         }
         let buffer = self.bytes.entry(area.buffer).or_default();
@@ -225,46 +226,46 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub(super) fn load(&self, cell: &Cell) -> i128 {
-        self.numbers.get(&self.key(cell)).copied().unwrap_or(cell.value)
+    pub(super) fn load(&self, variable: &Variable) -> i128 {
+        self.numbers.get(&self.key(variable)).copied().unwrap_or(variable.value)
     }
 
-    pub(super) fn key(&self, cell: &Cell) -> CellKey {
-        Cell { area: self.settled(cell.area), ..*cell }.key()
+    pub(super) fn key(&self, variable: &Variable) -> VariableKey {
+        Variable { area: self.settled(variable.area), ..*variable }.key()
     }
 
     /// Notes what a typedef shows, now that its stored fields have changed.
-    pub(super) fn assume(&mut self, cell: &Cell, value: i128) {
-        self.numbers.insert(self.key(cell), value);
+    pub(super) fn assume(&mut self, variable: &Variable, value: i128) {
+        self.numbers.insert(self.key(variable), value);
     }
 
-    /// Puts a number that fits into its cell.
-    pub(super) fn store(&mut self, cell: &Cell, value: i128) -> Result<()> {
-        let key = self.key(cell);
+    /// Puts a number that fits into its variable.
+    pub(super) fn store(&mut self, variable: &Variable, value: i128) -> Result<()> {
+        let key = self.key(variable);
         self.numbers.insert(key, value);
-        let bytes = cell.bytes(self.slice(cell.area), value);
-        self.spell(cell, bytes)
+        let bytes = variable.bytes(self.slice(variable.area), value);
+        self.spell(variable, bytes)
     }
 
-    /// Gives a cell its new bytes, which in some formats may be more or fewer.
-    pub(super) fn spell(&mut self, cell: &Cell, bytes: Vec<u8>) -> Result<()> {
-        let key = self.key(cell);
-        match (cell.format, self.respelled.get(&key)) {
+    /// Gives a variable its new bytes, which in some formats may be more or fewer.
+    pub(super) fn spell(&mut self, variable: &Variable, bytes: Vec<u8>) -> Result<()> {
+        let key = self.key(variable);
+        match (variable.format, self.respelled.get(&key)) {
             (_, Some(&splice)) => self.splices[splice].parts = vec![Part::Bytes(bytes)],
-            (Format::Variable(_) | Format::Digits(_) | Format::Typedef(_), None)
-                if bytes.len() as u64 != cell.area.len() =>
+            (Format::Varint(_) | Format::Digits(_) | Format::Typedef(_), None)
+                if bytes.len() as u64 != variable.area.len() =>
             {
-                let splice = self.splice(cell.area, cell.area, vec![Part::Bytes(bytes)])?;
+                let splice = self.splice(variable.area, variable.area, vec![Part::Bytes(bytes)])?;
                 self.respelled.insert(key, splice);
             }
-            _ => self.patch(cell.area, &bytes)?,
+            _ => self.patch(variable.area, &bytes)?,
         }
         Ok(())
     }
 
     /// Readies an old buffer for change. One that was unpacked will be packed again.
     fn touch(&mut self, buffer: BufferId) -> Result<()> {
-        if is_sheet(buffer) || self.bytes.contains_key(&buffer) {
+        if is_fragment(buffer) || self.bytes.contains_key(&buffer) {
             return Ok(());
         }
         if buffer != BufferId::MAIN && self.memory.view(buffer).is_none() {

@@ -5,7 +5,7 @@ use super::conclude::conclude;
 use super::guess::attempts;
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, Reviser};
-use super::solve::{Rule, Rules, solve};
+use super::solve::{Constraint, Constraints, solve};
 use super::tree::Tree;
 use super::write::Writer;
 use super::{Edited, errors};
@@ -46,16 +46,17 @@ enum Conversion {
 }
 
 fn write_all<'a>(writer: &mut Writer<'a>, tree: Tree<'a>, options: &Options) -> Result<(Edited, Conversion)> {
-    let sheet = writer.root(tree, options.offset)?;
+    let fragment = writer.root(tree, options.offset)?;
     writer.complete(false)?;
-    let mut rules = Rules::default();
-    let unsaid = writer.add_rules(&mut rules)?;
-    let converts = |rule: &Rule| rule.converted().is_some_and(|cell| !unsaid.contains(&cell.key()));
+    let mut constraints = Constraints::default();
+    let unsaid = writer.add_constraints(&mut constraints)?;
+    let converts =
+        |constraint: &Constraint| constraint.converted().is_some_and(|variable| !unsaid.contains(&variable.key()));
     if writer.program[Program::MAIN].layouts.len() == 1 {
-        rules.rules.retain(|rule| !converts(rule));
+        constraints.constraints.retain(|constraint| !converts(constraint));
     }
-    let was_converted = rules.rules.iter().any(converts);
-    let solved = solve(writer.document, &mut writer.draft, rules, sheet, &unsaid)?;
+    let was_converted = constraints.constraints.iter().any(converts);
+    let solved = solve(writer.document, &mut writer.draft, constraints, fragment, &unsaid)?;
     let edited = conclude(writer.document, options, solved, tree, &Exemptions::default())?;
     Ok((edited, if was_converted { Conversion::Needed } else { Conversion::None }))
 }

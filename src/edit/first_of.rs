@@ -100,7 +100,7 @@ fn has_fields(
     map.parts().all(is_known) && (shown().any(|field| map.get(&field.name).is_some()) || !shown().any(is_needed))
 }
 
-/// False where a `valid` of constants rules the tree out.
+/// False where a `valid` of constants constraints the tree out.
 fn may_pass(program: &Program, check: &Check, inner: ShapeId, tree: Tree) -> bool {
     let number = || parse_number(program, inner, tree).ok().map(|(_, number)| number);
     let constant = |expr: &Expr| match expr {

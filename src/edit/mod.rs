@@ -1,14 +1,15 @@
 //! Writing: changes to single values, and whole files from the trees that decoding prints.
 //!
 //! 1. `revise` walks the original's values beside the tree, and `write` runs shapes backwards for
-//!    values that are new. Both only add patches, sheets and splices to a `draft`.
-//! 2. `solve` turns each count, size and offset into an equation, and `render`s the draft until all hold.
-//! 3. `conclude` recomputes each `checksum`, and `compare`s the result with what was asked.
+//!    values that are new. Both only add patches, fragments and splices to a `draft`.
+//! 2. `solve` turns each count, size and offset into a constraint, and `render`s the draft until all hold.
+//! 3. `conclude` applies each `fixup`, such as a checksum, and `compare`s the result with what was asked.
+//!
+//! What a schema leaves unsaid is guessed in `guess`, and nowhere else.
 
 mod area;
 mod assignment;
 mod caution;
-mod cell;
 mod compare;
 mod conclude;
 mod convert;
@@ -31,6 +32,7 @@ mod solve;
 mod sweep;
 mod target;
 mod tree;
+mod variable;
 mod write;
 
 use self::refusal::Refusal;

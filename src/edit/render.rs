@@ -7,24 +7,24 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::area::Area;
-use super::cell::Cell;
-use super::draft::{Draft, Packing, Part, is_sheet};
+use super::draft::{Draft, Packing, Part, is_fragment};
 use super::precedent::Precedents;
 use super::refusal::{Refusal, Result};
+use super::variable::Variable;
 use crate::interp::{BufferId, with_stack};
 
 /// For each packed buffer, its last plain bytes and what they were packed to.
 pub(super) type Packs = FxHashMap<BufferId, (Vec<u8>, Vec<u8>)>;
 
-/// A splice, in the sheet where it has ended up.
+/// A splice, in the fragment where it has ended up.
 #[derive(Copy, Clone)]
-struct Joint {
+struct PlacedSplice {
     number: usize,
     area: Area,
     owner: Area,
 }
 
-impl Joint {
+impl PlacedSplice {
     fn is_inside(&self, area: Area) -> bool {
         let is_at_edge = self.area.is_empty() && (self.area.start == area.start || self.area.start == area.end);
         area.contains(self.area) && (!is_at_edge || area.grows_with(self.owner))
@@ -45,7 +45,7 @@ impl Joint {
 
 /// Where a draft's bytes lie in the file, or in the block that they are packed from.
 pub(super) struct Positions {
-    joints: Vec<Joint>,
+    splices: Vec<PlacedSplice>,
     /// For each splice that was used, where its parts start and end.
     spliced: Vec<Option<(u64, u64)>>,
     /// For the start of each stretch that was copied, its end and its new start.
@@ -57,14 +57,18 @@ pub(super) struct Positions {
 
 /// The bytes of the buffer `root`.
 pub(super) fn render(draft: &Draft, root: BufferId, packs: &mut Packs) -> Result<(Vec<u8>, Positions)> {
-    let joints = draft.splices.iter().enumerate();
-    let mut joints: Vec<Joint> = joints
-        .map(|(number, splice)| Joint { number, area: draft.settled(splice.area), owner: draft.settled(splice.owner) })
+    let splices = draft.splices.iter().enumerate();
+    let mut splices: Vec<PlacedSplice> = splices
+        .map(|(number, splice)| PlacedSplice {
+            number,
+            area: draft.settled(splice.area),
+            owner: draft.settled(splice.owner),
+        })
         .collect();
-    joints.sort_by_key(Joint::rank);
-    let spliced = vec![None; joints.len()];
+    splices.sort_by_key(PlacedSplice::rank);
+    let spliced = vec![None; splices.len()];
     let positions =
-        Positions { joints, spliced, copied: BTreeMap::new(), replaced: BTreeMap::new(), ends: FxHashMap::default() };
+        Positions { splices, spliced, copied: BTreeMap::new(), replaced: BTreeMap::new(), ends: FxHashMap::default() };
     let mut renderer = Renderer {
         draft,
         packs,
@@ -94,19 +98,20 @@ struct Renderer<'r> {
 impl Renderer<'_> {
     fn area(&mut self, area: Area, out: &mut Vec<u8>) -> Result<()> {
         let mut done = area.start;
-        for index in self.positions.first_joint(area.buffer, area.start)..self.positions.joints.len() {
-            let joint = self.positions.joints[index];
-            if joint.area.buffer != area.buffer || joint.area.start > area.end {
+        for index in self.positions.first_splice(area.buffer, area.start)..self.positions.splices.len() {
+            let placed = self.positions.splices[index];
+            if placed.area.buffer != area.buffer || placed.area.start > area.end {
                 break;
             }
             // The padding before a field that is written anew belongs to a struct in the old bytes.
-            let is_inside = joint.is_inside(area) || (area.contains(joint.area) && joint.owner.buffer != area.buffer);
-            if self.positions.spliced[joint.number].is_none() && joint.area.start >= done && is_inside {
-                self.copy(area.part(done, joint.area.start), out);
+            let is_inside =
+                placed.is_inside(area) || (area.contains(placed.area) && placed.owner.buffer != area.buffer);
+            if self.positions.spliced[placed.number].is_none() && placed.area.start >= done && is_inside {
+                self.copy(area.part(done, placed.area.start), out);
                 self.depth += 1;
-                with_stack(self.depth, || self.joint(joint, out))?;
+                with_stack(self.depth, || self.placed(placed, out))?;
                 self.depth -= 1;
-                done = joint.area.end;
+                done = placed.area.end;
             }
         }
         self.copy(area.part(done, area.end), out);
@@ -123,35 +128,35 @@ impl Renderer<'_> {
         }
     }
 
-    fn joint(&mut self, joint: Joint, out: &mut Vec<u8>) -> Result<()> {
+    fn placed(&mut self, placed: PlacedSplice, out: &mut Vec<u8>) -> Result<()> {
         let (draft, start) = (self.draft, out.len() as u64);
-        self.positions.spliced[joint.number] = Some((start, start));
-        if !joint.area.is_empty() {
-            self.positions.replaced.insert((joint.area.buffer, joint.area.end, joint.area.start), joint.number);
+        self.positions.spliced[placed.number] = Some((start, start));
+        if !placed.area.is_empty() {
+            self.positions.replaced.insert((placed.area.buffer, placed.area.end, placed.area.start), placed.number);
         }
         let pad = |kept: &[u8], length: u64, fill: u8, out: &mut Vec<u8>| {
             out.extend(kept.iter().copied().chain(std::iter::repeat(fill)).take(length as usize));
         };
         let outer = self.replaced;
-        self.replaced = if is_sheet(joint.area.buffer) { outer } else { Some(joint.area) };
-        for part in &draft.splices[joint.number].parts {
+        self.replaced = if is_fragment(placed.area.buffer) { outer } else { Some(placed.area) };
+        for part in &draft.splices[placed.number].parts {
             match part {
                 Part::Bytes(bytes) => out.extend_from_slice(bytes),
                 Part::Kept(area) => self.area(draft.settled(*area), out)?,
-                Part::Sheet(sheet) => self.area(draft.whole(*sheet), out)?,
-                Part::Packed(packing) => self.pack(packing, joint.area, out)?,
+                Part::Fragment(fragment) => self.area(draft.whole(*fragment), out)?,
+                Part::Packed(packing) => self.pack(packing, placed.area, out)?,
                 Part::Share(view, range) => self.share(*view, range, out)?,
-                Part::Fill { length, fill } => pad(draft.slice(joint.area), *length, *fill, out),
+                Part::Fill { length, fill } => pad(draft.slice(placed.area), *length, *fill, out),
                 Part::Align { origin, align, fill } => {
                     let origin = self.positions.start(draft.settled(*origin)).unwrap_or(out.len() as u64);
                     let distance = (out.len() as u64).saturating_sub(origin);
-                    let kept = if is_sheet(joint.area.buffer) { &[] } else { draft.slice(joint.area) };
+                    let kept = if is_fragment(placed.area.buffer) { &[] } else { draft.slice(placed.area) };
                     pad(kept, distance.next_multiple_of(*align) - distance, *fill, out);
                 }
             }
         }
         self.replaced = outer;
-        self.positions.spliced[joint.number] = Some((start, out.len() as u64));
+        self.positions.spliced[placed.number] = Some((start, out.len() as u64));
         Ok(())
     }
 
@@ -199,16 +204,16 @@ impl Renderer<'_> {
 
 /// Areas must be settled. One that is not part of the file has no position.
 impl Positions {
-    fn first_joint(&self, buffer: BufferId, at: u64) -> usize {
-        self.joints.partition_point(|joint| (joint.area.buffer, joint.area.start) < (buffer, at))
+    fn first_splice(&self, buffer: BufferId, at: u64) -> usize {
+        self.splices.partition_point(|placed| (placed.area.buffer, placed.area.start) < (buffer, at))
     }
 
     /// Where the splices lie that start at a place and pass a test.
-    fn spliced_at(&self, at: Area, test: impl Fn(&Joint) -> bool) -> impl Iterator<Item = (u64, u64)> {
-        self.joints[self.first_joint(at.buffer, at.start)..]
+    fn spliced_at(&self, at: Area, test: impl Fn(&PlacedSplice) -> bool) -> impl Iterator<Item = (u64, u64)> {
+        self.splices[self.first_splice(at.buffer, at.start)..]
             .iter()
-            .take_while(move |joint| (joint.area.buffer, joint.area.start) == (at.buffer, at.start))
-            .filter_map(move |joint| self.spliced[joint.number].filter(|_| test(joint)))
+            .take_while(move |placed| (placed.area.buffer, placed.area.start) == (at.buffer, at.start))
+            .filter_map(move |placed| self.spliced[placed.number].filter(|_| test(placed)))
     }
 
     fn byte(&self, buffer: BufferId, at: u64) -> Option<u64> {
@@ -223,14 +228,14 @@ impl Positions {
     }
 
     pub(super) fn start(&self, area: Area) -> Option<u64> {
-        let own = self.spliced_at(area, |joint| joint.is_inside(area)).map(|(start, _)| start).min();
+        let own = self.spliced_at(area, |placed| placed.is_inside(area)).map(|(start, _)| start).min();
         own.or_else(|| self.byte(area.buffer, area.start))
             .or_else(|| Some(self.replacement(area.buffer, area.start)?.0))
             .or_else(|| self.ends.get(&area.buffer).copied())
     }
 
     pub(super) fn end(&self, area: Area) -> Option<u64> {
-        let added = self.spliced_at(area.point(area.end), |joint| joint.is_inside(area)).map(|(_, end)| end);
+        let added = self.spliced_at(area.point(area.end), |placed| placed.is_inside(area)).map(|(_, end)| end);
         let replacing = self.replaced.range((area.buffer, area.end, area.start)..=(area.buffer, area.end, area.end));
         let own = added.chain(replacing.filter_map(|(_, &number)| Some(self.spliced[number]?.1))).max();
         if area.is_empty() {
@@ -247,7 +252,7 @@ impl Positions {
 
     /// The areas whose splices have another length than they, each with that length.
     pub(super) fn resized(&self) -> impl Iterator<Item = (Area, u64)> {
-        let used = self.joints.iter().filter_map(|joint| Some((joint.area, self.spliced[joint.number]?)));
+        let used = self.splices.iter().filter_map(|placed| Some((placed.area, self.spliced[placed.number]?)));
         used.map(|(area, (start, end))| (area, end - start)).filter(|(area, length)| area.len() != *length)
     }
 
@@ -260,13 +265,13 @@ impl Positions {
 
     /// For each old buffer in which bytes have moved, the first that has.
     pub(super) fn moved(&self) -> FxHashMap<BufferId, u64> {
-        let moved = self.copied.iter().filter(|&(&(buffer, start), &(_, now))| start != now && !is_sheet(buffer));
+        let moved = self.copied.iter().filter(|&(&(buffer, start), &(_, now))| start != now && !is_fragment(buffer));
         moved.map(|(&place, _)| place).rev().collect()
     }
 
-    /// Whether a cell is part of the file.
-    pub(super) fn has(&self, cell: &Cell, draft: &Draft) -> bool {
-        let key = draft.key(cell);
+    /// Whether a variable is part of the file.
+    pub(super) fn has(&self, variable: &Variable, draft: &Draft) -> bool {
+        let key = draft.key(variable);
         draft.respelled.get(&key).map_or(self.byte(key.0, key.1).is_some(), |&splice| self.spliced[splice].is_some())
     }
 }

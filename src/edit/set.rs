@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 
 use super::assignment::Assignment;
-use super::cell::Cell;
 use super::compare::{Exemptions, verify};
 use super::conclude::Derived;
 use super::draft::Part;
@@ -15,6 +14,7 @@ use super::revise::{Footprint, Reviser};
 use super::shapes::{layers, outwards};
 use super::sweep::{Swept, reads_back, sweep};
 use super::tree::Tree;
+use super::variable::Variable;
 use super::{Edited, caution, pinned};
 use crate::error::{DataError, Error};
 use crate::interp::{ArrayId, BufferId, FrameId, Keep, Site, Val};
@@ -135,7 +135,7 @@ fn assign<'a>(
         let lost = || Refusal::new("it would not be there in the result").about(&target.path());
         let value = counterpart(target, &result).ok_or_else(lost)?;
         // A struct or an array may have counts and sizes inside it that follow from the rest.
-        let is_number = result.run(|machine| Cell::of(machine, &value.child.node, &value.child.site)).is_some();
+        let is_number = result.run(|machine| Variable::of(machine, &value.child.node, &value.child.site)).is_some();
         verify(value, tree, &Exemptions::default(), if is_number { &none } else { &derived })?;
     }
     drop(reviser);

@@ -151,10 +151,10 @@ pub(super) fn outwards<'m>(machine: &'m Machine, site: &Site) -> impl Iterator<I
 
 /// What identifies a field or an item, whichever path leads to it and however often it is read.
 #[derive(Copy, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Seat(u64);
+pub(super) struct ValueId(u64);
 
-impl Seat {
-    pub(super) fn of(machine: &Machine, site: &Site) -> Seat {
+impl ValueId {
+    pub(super) fn of(machine: &Machine, site: &Site) -> ValueId {
         let mut hasher = DefaultHasher::new();
         if site.frame != FrameId::NONE {
             let area = Area::of_frame(machine, site.frame);
@@ -163,7 +163,7 @@ impl Seat {
         for item in outwards(machine, site).take_while(|site| site.array != ArrayId::NONE) {
             item.index.hash(&mut hasher);
         }
-        Seat(hasher.finish())
+        ValueId(hasher.finish())
     }
 }
 

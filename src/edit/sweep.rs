@@ -6,9 +6,9 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::assignment::Assignment;
-use super::cell::{Cell, Format};
 use super::shapes::{has_codec_switch, shape_at};
 use super::tree::TreeBuf;
+use super::variable::{Format, Variable};
 use super::write::parse_number;
 use crate::error::Error;
 use crate::interp::{ArrayId, BufferId, Keep, Val};
@@ -35,23 +35,23 @@ pub(super) fn sweep<'d>(document: &'d Document<'d>, assignment: &Assignment) -> 
     let (mut source, mut value) = (assignment.source(document), TreeBuf::default());
     let mut overwrite = |target: Value<'d>| {
         let (node, site) = (target.child.node, target.child.site);
-        let (cell, shape) = document.run(|machine| {
+        let (variable, shape) = document.run(|machine| {
             is_used |= site.array != ArrayId::NONE || dependencies.is_used(machine.struct_id(site.frame), site.field);
-            Cell::of(machine, &node, &site).zip(shape_at(machine, &site))
+            Variable::of(machine, &node, &site).zip(shape_at(machine, &site))
         })?;
         let is_plain = dependencies.grade(shape) == Grade::Plain && program[shape].hints.is_none();
-        (is_plain && node.buffer == BufferId::MAIN && matches!(cell.format, Format::Fixed { .. })).then_some(())?;
+        (is_plain && node.buffer == BufferId::MAIN && matches!(variable.format, Format::Fixed { .. })).then_some(())?;
         let content = source.content(target, &mut value).ok()??;
         value.set_root(content);
         let (val, bits) = parse_number(program, node.shape, value.root()).ok()?;
-        cell.range().contains(&bits).then_some(())?;
+        variable.range().contains(&bits).then_some(())?;
         if bytes.is_empty() {
             bytes = document.memory.bytes(BufferId::MAIN).to_vec();
         }
         // Equal values keep their bytes: the payload of a NaN, or a `true` that is not 1.
         let is_nan = |val| super::tree::float_bits(val).is_some_and(|(_, _, is_nan)| is_nan);
         if !(is_nan(val) && is_nan(node.val)) && !matches!((val, node.val), (Val::Bool(true), Val::Bool(true))) {
-            cell.put(bytes.get_mut(node.start as usize..node.end as usize)?, bits);
+            variable.put(bytes.get_mut(node.start as usize..node.end as usize)?, bits);
         }
         (node.start, node.shape).hash(&mut places);
         Some(())

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{Seat, inner_shapes, shape_at, wrapped};
+use crate::edit::shapes::{ValueId, inner_shapes, shape_at, wrapped};
 use crate::interp::{Child, Cycles, Flow, FrameId, Keep, Lifetime, Machine, Node, Reading, Traversal, Val, Visible};
 use crate::ir::{Program, Role, ShapeId, ShapeKind, StructId, StructKind};
 use crate::value::Document;
@@ -12,7 +12,7 @@ pub(super) struct Sites<'s> {
     is_sought: &'s dyn Fn(ShapeId) -> bool,
     /// For each shape, whether it is sought or can hold one that is.
     leads: &'s [bool],
-    seen: FxHashSet<Seat>,
+    seen: FxHashSet<ValueId>,
     found: Vec<Reading>,
 }
 
@@ -51,7 +51,7 @@ impl Sites<'_> {
             Node { val: Val::Absent | Val::Skipped(_), .. } => None,
             node => Some(node),
         };
-        let Some(node) = node.filter(|_| self.seen.insert(Seat::of(machine, &site))) else { return Flow::Skip };
+        let Some(node) = node.filter(|_| self.seen.insert(ValueId::of(machine, &site))) else { return Flow::Skip };
         let mut next = shape_at(machine, &site);
         while let Some(shape) = next {
             if (self.is_sought)(shape) {

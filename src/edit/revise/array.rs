@@ -9,7 +9,7 @@ use crate::edit::area::Area;
 use crate::edit::compare::Skimmed;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{Seat, field_at, is_run};
+use crate::edit::shapes::{ValueId, field_at, is_run};
 use crate::edit::tree::{self, Tree};
 use crate::edit::write::{Wanted, check_length};
 use crate::interp::{ArrayId, Keep, Machine, Node, Site, Val};
@@ -131,11 +131,11 @@ impl<'a> Reviser<'a> {
         let mut is_kept = vec![false; areas.len()];
         kept.iter().for_each(|&was| is_kept[was] = true);
         self.writer.run(|machine| {
-            self.changes.lengths.insert(Seat::of(machine, &site), order.len() as u64);
+            self.changes.lengths.insert(ValueId::of(machine, &site), order.len() as u64);
             let removed = (0..).zip(&is_kept).filter(|(_, is_kept)| !**is_kept);
             self.changes
                 .replaced
-                .extend(removed.map(|(index, _)| Seat::of(machine, &Site { array: id, index, ..site })));
+                .extend(removed.map(|(index, _)| ValueId::of(machine, &Site { array: id, index, ..site })));
         });
         let area_of = |item: &Item| match *item {
             Item::Old(was) => areas[was],

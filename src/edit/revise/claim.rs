@@ -4,7 +4,7 @@ use super::Reviser;
 use crate::edit::area::Area;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::Seat;
+use crate::edit::shapes::ValueId;
 use crate::edit::write::Wanted;
 use crate::error::source::Span;
 use crate::interp::{Node, Site, Val};
@@ -26,7 +26,7 @@ impl Reviser<'_> {
         let is_nested = |earlier: &Claim| earlier.owner.contains(claim.owner) || claim.owner.contains(earlier.owner);
         for (index, earlier) in known.iter().enumerate() {
             let is_one_value =
-                self.writer.run(|machine| Seat::of(machine, &earlier.site) == Seat::of(machine, &claim.site));
+                self.writer.run(|machine| ValueId::of(machine, &earlier.site) == ValueId::of(machine, &claim.site));
             let is_rival = !place.0.is_empty() || is_one_value;
             if earlier.bytes == claim.bytes && (is_rival || is_nested(earlier)) {
                 return Ok(Some(index));

@@ -19,14 +19,14 @@ pub(super) use self::presented::source_of;
 pub(super) use self::rewrite::{item_area, place_of};
 pub(super) use self::stale::Footprint;
 use super::area::Area;
-use super::cell::Cell;
 use super::compare::{Differences, Skimmed, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::{Attempt, search_note};
 use super::refusal::{Refusal, Result};
 use super::shapes::{has_codec_switch, is_stated, shape_at};
-use super::solve::{Changes, Rules, Solved, solve};
+use super::solve::{Changes, Constraints, Solved, solve};
 use super::tree::{self, Tree};
+use super::variable::Variable;
 use super::write::{Wanted, Writer};
 use crate::interp::{BufferId, FrameId, Keep, Node, Site, Val, with_stack};
 use crate::ir::{Role, ShapeKind};
@@ -51,7 +51,7 @@ pub(super) struct Reviser<'a> {
     skimmed: Vec<Skimmed<'a>>,
     /// Where items have changed places, and their label.
     reordered: Vec<(Area, &'a str)>,
-    /// How many of the draft's patches came before those that the rules called for.
+    /// How many of the draft's patches came before those that the constraints called for.
     own_patches: usize,
     pub(super) notes: Vec<String>,
     /// The typedefs whose stored number was found by trying.
@@ -90,17 +90,17 @@ impl<'a> Reviser<'a> {
         self.changes.replaced.extend(self.writer.renewed.keys());
         self.own_patches = self.writer.draft.patched.len();
         let (document, draft) = (self.writer.document, &self.writer.draft);
-        let mut old = Rules::default();
+        let mut old = Constraints::default();
         let has_moved = !draft.splices.is_empty() || self.writer.has_placements();
         if has_moved || (!draft.is_untouched() && (!is_literal || has_codec_switch(self.writer.program))) {
-            old = Rules::survey(document, self.offset, draft, &self.changes)?;
+            old = Constraints::survey(document, self.offset, draft, &self.changes)?;
         }
-        old.rules.retain(|rule| !rule.is_constant());
+        old.constraints.retain(|constraint| !constraint.is_constant());
         if is_literal {
-            let is_set = |cell: &&Cell| draft.load(cell) != cell.value;
-            old.rules.retain(|rule| !rule.said.any(&|term| term.unknowns().iter().any(is_set)));
+            let is_set = |variable: &&Variable| draft.load(variable) != variable.value;
+            old.constraints.retain(|constraint| !constraint.expression.any(&|term| term.unknowns().iter().any(is_set)));
         }
-        let unsaid = self.writer.add_rules(&mut old)?;
+        let unsaid = self.writer.add_constraints(&mut old)?;
         let mut solved = solve(document, &mut self.writer.draft, old, BufferId::MAIN, &unsaid)?;
         solved.guesses.extend(self.searched.iter().map(|typedef| search_note(typedef)));
         Ok(solved)

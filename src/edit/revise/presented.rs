@@ -1,13 +1,13 @@
 //! Typedefs that show their stored fields as something else, such as a name or a fraction.
 
 use super::Reviser;
-use crate::edit::cell::Cell;
 use crate::edit::compare::is_same;
 use crate::edit::convert::value_at;
 use crate::edit::guess;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::inverse_of;
 use crate::edit::tree::{Tree, TreeBuf};
+use crate::edit::variable::Variable;
 use crate::interp::{FrameId, Keep, Node, Val};
 use crate::ir::{Role, ShapeKind, StructKind};
 use crate::value::{Kind, Value};
@@ -53,19 +53,23 @@ impl<'a> Reviser<'a> {
             stored.push((*slot, node.map_err(|refusal| refusal.moved_to(tree.span()))?));
         }
         let node = self.writer.check_shown(shown_for(old, frame, &stored), tree)?;
-        let cell = self.writer.run(|machine| Cell::of(machine, &old.child.node, &old.child.site));
-        cell.zip(node.val.number()).into_iter().for_each(|(cell, number)| self.writer.draft.assume(&cell, number));
+        let variable = self.writer.run(|machine| Variable::of(machine, &old.child.node, &old.child.site));
+        variable
+            .zip(node.val.number())
+            .into_iter()
+            .for_each(|(variable, number)| self.writer.draft.assume(&variable, number));
         Ok(node)
     }
 
     fn search(&mut self, old: Value<'a>, source: Value<'a>, tree: Tree<'a>) -> Result<Node> {
         let (node, site) = (source.child.node, source.child.site);
-        let cell = self.writer.run(|machine| Cell::of(machine, &node, &site));
+        let variable = self.writer.run(|machine| Variable::of(machine, &node, &site));
         let storing = |number| shown_for(old, site.frame, &[(site.field, Node { val: Val::int(number), ..node })]);
         let shown = |number| old.document.scoped(|| as_float(storing(number)));
-        let scaled = tree.as_f64().zip(cell).and_then(|(wanted, cell)| guess::nearest(cell.range(), wanted, shown));
+        let scaled =
+            tree.as_f64().zip(variable).and_then(|(wanted, variable)| guess::nearest(variable.range(), wanted, shown));
         let found = guess::stored_numbers(tree.as_int(), scaled)
-            .filter(|number| cell.is_some_and(|cell| cell.range().contains(number)))
+            .filter(|number| variable.is_some_and(|variable| variable.range().contains(number)))
             .find(|&number| old.document.scoped(|| is_same(storing(number), tree)));
         let number = found.ok_or_else(|| {
             let refusal = Refusal::new(format!("no stored number was found that is shown as {}", tree.describe()));

@@ -4,7 +4,7 @@ use super::Reviser;
 use crate::edit::area::Area;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{Seat, outwards, shape_at, wrapped};
+use crate::edit::shapes::{ValueId, outwards, shape_at, wrapped};
 use crate::edit::write::Wanted;
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Site};
 use crate::ir::{Expr, Role, ShapeId, ShapeKind};
@@ -16,7 +16,7 @@ impl<'a> Reviser<'a> {
         let lost = || self.writer.refuse(site, wanted, Refusal::new("it has no place in the original"));
         let OldPlace { shape, area, owner, lead } =
             self.writer.run(|machine| place_of(machine, &was)).ok_or_else(lost)?;
-        self.changes.replaced.insert(self.writer.run(|machine| Seat::of(machine, &was)));
+        self.changes.replaced.insert(self.writer.run(|machine| ValueId::of(machine, &was)));
         let written = self.writer.apart(shape, site, wanted, lead)?;
         if !area.is_empty() || written.start < written.end {
             self.splice(area, owner, vec![Part::Kept(Area::taken(&written))], site, wanted)?;
@@ -75,7 +75,7 @@ pub(in crate::edit) struct OldPlace {
 
 pub(in crate::edit) fn place_of(machine: &mut Machine, site: &Site) -> Option<OldPlace> {
     let (shape, area, holder) =
-        (shape_at(machine, site)?, seat_area(machine, site)?, Area::of_frame(machine, site.frame));
+        (shape_at(machine, site)?, stored_area(machine, site)?, Area::of_frame(machine, site.frame));
     let lead = if holder.contains(area) { area.start - holder.start } else { 0 };
     Some(OldPlace { shape, area, owner: surroundings(machine, site, area), lead })
 }
@@ -89,7 +89,7 @@ pub(in crate::edit) fn item_area(machine: &mut Machine, array: ArrayId, index: u
 }
 
 /// The bytes that a field or an item takes at the cursor, with any length or padding before it.
-fn seat_area(machine: &mut Machine, site: &Site) -> Option<Area> {
+fn stored_area(machine: &mut Machine, site: &Site) -> Option<Area> {
     if site.array != ArrayId::NONE {
         return item_area(machine, site.array, site.index);
     }

@@ -2,11 +2,11 @@
 
 use super::{Claim, Reviser};
 use crate::edit::area::Area;
-use crate::edit::cell::{Cell, home_of};
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{can_pad, content_of, own_fill};
 use crate::edit::tree::{self, Tree};
+use crate::edit::variable::{Variable, home_of};
 use crate::edit::write::{Wanted, fit, parse_number};
 use crate::interp::{ArrayId, Node, Site, Val};
 use crate::ir::{Extent, ShapeKind, Window};
@@ -18,21 +18,22 @@ const LONGEST_TERMINATOR: u64 = 4;
 impl<'a> Reviser<'a> {
     pub(super) fn number(&mut self, old: Value<'a>, tree: Tree) -> Result<Node> {
         let (node, site, program) = (old.child.node, old.child.site, self.writer.program);
-        let cell = self.writer.run(|machine| Cell::of(machine, &node, &site));
-        let cell =
-            cell.ok_or_else(|| self.refuse(old, tree, Refusal::new("a value of this kind cannot be written")))?;
+        let variable = self.writer.run(|machine| Variable::of(machine, &node, &site));
+        let variable =
+            variable.ok_or_else(|| self.refuse(old, tree, Refusal::new("a value of this kind cannot be written")))?;
         let parsed = parse_number(program, node.shape, tree);
-        let checked = parsed.and_then(|(val, bits)| cell.check(bits, &program[node.shape].label).map(|()| (val, bits)));
+        let checked =
+            parsed.and_then(|(val, bits)| variable.check(bits, &program[node.shape].label).map(|()| (val, bits)));
         let (val, bits) = checked.map_err(|refusal| self.refuse(old, tree, refusal))?;
         let claim = Claim {
-            bytes: cell.bytes(&vec![0; cell.area.len() as usize], bits),
-            owner: cell.area,
+            bytes: variable.bytes(&vec![0; variable.area.len() as usize], bits),
+            owner: variable.area,
             old: node,
             site,
             splice: None,
         };
-        self.claim((cell.area, cell.key().2), claim, Some(tree.span()))?;
-        self.writer.draft.store(&cell, bits).map_err(|refusal| self.refuse(old, tree, refusal))?;
+        self.claim((variable.area, variable.key().2), claim, Some(tree.span()))?;
+        self.writer.draft.store(&variable, bits).map_err(|refusal| self.refuse(old, tree, refusal))?;
         Ok(Node { val, ..node })
     }
 
@@ -97,7 +98,8 @@ impl<'a> Reviser<'a> {
         let site = self.writer.run(|machine| home_of(machine, &old.child.node, &old.child.site));
         let Some(term) = self.writer.term(size, &site).filter(|term| !term.has_positions()) else { return false };
         let has_room = can_pad(window) && length <= Area::of(&old.child.node).len();
-        let is_own = site.array == ArrayId::NONE && term.unknowns().iter().any(|cell| cell.site.frame == site.frame);
+        let is_own =
+            site.array == ArrayId::NONE && term.unknowns().iter().any(|variable| variable.site.frame == site.frame);
         let is_padded = matches!(old.child.node.val, Val::Text { length, .. } if length + LONGEST_TERMINATOR < Area::of(&old.child.node).len());
         size.as_u64().is_some() || (has_room && (!is_own || is_padded))
     }

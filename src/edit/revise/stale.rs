@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Reviser, item_area, source_of};
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
 use crate::edit::compare::{Exemption, Exemptions, Skimmed, beside};
 use crate::edit::draft::Part;
-use crate::edit::shapes::Seat;
+use crate::edit::shapes::ValueId;
 use crate::edit::tree::Tree;
+use crate::edit::variable::Variable;
 use crate::interp::{BufferId, Node, Val};
 use crate::value::{Value, Walk};
 
@@ -124,7 +124,7 @@ impl<'f, 'a> Footprint<'f, 'a> {
             let program = machine.program;
             let label = |node: &Node| program.shape(node.shape).map(|shape| &shape.label);
             let claims = |bit: u32| self.reviser.claims.get(&(area, bit)).into_iter().flatten().map(|claim| claim.old);
-            (!replaced.is_empty() && replaced.contains(&Seat::of(machine, &value.child.site)))
+            (!replaced.is_empty() && replaced.contains(&ValueId::of(machine, &value.child.site)))
                 || match node.val {
                     Val::Struct(_) | Val::Null | Val::Absent => false,
                     Val::Array(array) => machine.array_shape(array).is_some_and(|array| {
@@ -137,23 +137,23 @@ impl<'f, 'a> Footprint<'f, 'a> {
                     _ if !self.touches(value) => false,
                     Val::Bytes { .. } => claims(0).any(|old| matches!(old.val, Val::Bytes { .. })),
                     Val::Text { .. } => claims(0).any(|old| matches!(old.val, Val::Text { .. })),
-                    _ => Cell::of(machine, &node, &value.child.site)
-                        .is_some_and(|cell| claims(cell.key().2).any(|old| label(&old) == label(&node))),
+                    _ => Variable::of(machine, &node, &value.child.site)
+                        .is_some_and(|variable| claims(variable.key().2).any(|old| label(&old) == label(&node))),
                 }
         })
     }
 
-    /// Whether it is a number that was changed to meet a rule.
+    /// Whether it is a number that was changed to meet a constraint.
     pub(in crate::edit) fn is_derived(&self, value: Value) -> bool {
         let (node, draft) = (value.child.node, &self.reviser.writer.draft);
-        let cell = || value.document.run(|machine| Cell::of(machine, &node, &value.child.site));
-        let is_claimed = |cell: &Cell| self.reviser.claims.contains_key(&(cell.area, cell.key().2));
+        let variable = || value.document.run(|machine| Variable::of(machine, &node, &value.child.site));
+        let is_claimed = |variable: &Variable| self.reviser.claims.contains_key(&(variable.area, variable.key().2));
         node.val.number().is_some()
             && self.touches(value)
-            && match cell() {
+            && match variable() {
                 // An edit may have set other bits of the same bytes.
-                Some(cell) if draft.load(&cell) != cell.value => {
-                    !is_claimed(&cell) && (cell.is_bit_field() || !self.overwrites(value))
+                Some(variable) if draft.load(&variable) != variable.value => {
+                    !is_claimed(&variable) && (variable.is_bit_field() || !self.overwrites(value))
                 }
                 _ => self.patched.overlaps(Area::of(&node)) && !self.overwrites(value),
             }

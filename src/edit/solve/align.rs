@@ -1,6 +1,6 @@
 //! Keeps the targets of pointers aligned when bytes before them come or go, and drops those of removed items.
 
-use super::rules::{Gap, Target};
+use super::constraints::{Gap, Target};
 use crate::edit::area::Area;
 use crate::edit::draft::Draft;
 use crate::edit::guess::ObservedAlignment;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::term::Term;
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
 use crate::edit::shapes::{field_at, layers};
+use crate::edit::variable::Variable;
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Selected, Site, StreamId, Val};
 use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind, StructKind, UnaryOp};
 
@@ -39,12 +39,12 @@ impl Context {
         local: Option<Node>,
     ) -> Option<Term> {
         machine.with_local(local.map_or(Datum::Null, Datum::Node), |machine| {
-            Opener { context: self, machine, here, parts: 0, calls: 0 }.term(expr, site)
+            TermBuilder { context: self, machine, here, parts: 0, calls: 0 }.term(expr, site)
         })
     }
 }
 
-struct Opener<'o, 'a, 'm> {
+struct TermBuilder<'o, 'a, 'm> {
     context: &'o Context,
     machine: &'o mut Machine<'a, 'm>,
     here: Area,
@@ -53,7 +53,7 @@ struct Opener<'o, 'a, 'm> {
     calls: u32,
 }
 
-impl Opener<'_, '_, '_> {
+impl TermBuilder<'_, '_, '_> {
     fn term(&mut self, expr: &Expr, site: &Site) -> Option<Term> {
         self.parts += 1;
         let opened = if self.parts < MOST_PARTS { self.open(expr, site) } else { None };
@@ -90,12 +90,12 @@ impl Opener<'_, '_, '_> {
         }
     }
 
-    /// A function's body. An argument that is a field is still its node, and so has its cell.
+    /// A function's body. An argument that is a field is still its node, and so has its variable.
     fn call(&mut self, body: &Expr, args: &[Datum], site: &Site) -> Option<Term> {
         let Some((first, rest)) = args.split_first() else { return self.term(body, site) };
         let (context, here, parts, calls) = (self.context, self.here, self.parts, self.calls + 1);
         let (term, parts) = self.machine.with_local(first.clone(), |machine| {
-            let mut inside = Opener { context, machine, here, parts, calls };
+            let mut inside = TermBuilder { context, machine, here, parts, calls };
             (inside.call(body, rest, site), inside.parts)
         });
         self.parts = parts;
@@ -140,7 +140,7 @@ impl Opener<'_, '_, '_> {
         }
     }
 
-    /// A field or an item: its cell, or the term of the expression that it stands for.
+    /// A field or an item: its variable, or the term of the expression that it stands for.
     fn part(&mut self, expr: &Expr, site: &Site) -> Option<Term> {
         let is_looked_up = matches!(expr, Expr::Member { of, .. } if self.is_search(of, site));
         let (node, site) = match self.machine.select(expr, site).ok()? {
@@ -153,8 +153,8 @@ impl Opener<'_, '_, '_> {
             node => node,
         };
         node.val.number()?;
-        if let Some(cell) = Cell::of(self.machine, &node, &site) {
-            return Some(Term::cell(Cell { is_looked_up, ..cell }));
+        if let Some(variable) = Variable::of(self.machine, &node, &site) {
+            return Some(Term::variable(Variable { is_looked_up, ..variable }));
         }
         let program = self.machine.program;
         if node.home != site.frame && node.home != FrameId::NONE && site.field != u32::MAX {

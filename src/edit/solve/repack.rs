@@ -1,13 +1,13 @@
 //! Hidden blocks whose codec an edit has changed, as by clearing a container's flag for compression.
 
-use super::rules::{Rule, Rules};
+use super::constraints::{Constraint, Constraints};
 use super::term::Term;
 use crate::bytes::codec::Pipeline;
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
 use crate::edit::draft::{Draft, Packing, Part};
 use crate::edit::refusal::Result;
-use crate::edit::shapes::Seat;
+use crate::edit::shapes::ValueId;
+use crate::edit::variable::Variable;
 use crate::interp::{ArrayId, BufferId, Keep, Machine, Node, Selected, Site, Val};
 use crate::ir::{Expr, Unpack};
 
@@ -25,7 +25,7 @@ pub(in crate::edit) fn codec_given(
     machine: &mut Machine,
     unpack: &Unpack,
     site: &Site,
-    value: impl Fn(&Cell) -> i128,
+    value: impl Fn(&Variable) -> i128,
 ) -> Option<Pipeline> {
     let mut saved: Vec<(Site, Node)> = Vec::new();
     if let Unpack::Switch(switch) = unpack {
@@ -33,12 +33,12 @@ pub(in crate::edit) fn codec_given(
             if matches!(part, Expr::Slot(_) | Expr::Member { .. })
                 && let Ok(Selected::Part(stored, home)) = machine.select(part, site)
                 && let node = machine.follow(stored, Keep::Yes)
-                && let Some(cell) = Cell::of(machine, &node, &home).filter(|_| home.array == ArrayId::NONE)
+                && let Some(variable) = Variable::of(machine, &node, &home).filter(|_| home.array == ArrayId::NONE)
             {
                 let val = match node.val {
-                    Val::Enum { id, .. } => Val::named(id, value(&cell)),
-                    Val::Bool(_) => Val::Bool(value(&cell) != 0),
-                    Val::Int { .. } => Val::int(value(&cell)),
+                    Val::Enum { id, .. } => Val::named(id, value(&variable)),
+                    Val::Bool(_) => Val::Bool(value(&variable) != 0),
+                    Val::Int { .. } => Val::int(value(&variable)),
                     other => other,
                 };
                 saved.push((home, stored));
@@ -52,24 +52,24 @@ pub(in crate::edit) fn codec_given(
     codec
 }
 
-pub(super) fn apply(rules: &mut Rules, draft: &mut Draft, machine: &Machine) -> Result<()> {
+pub(super) fn apply(constraints: &mut Constraints, draft: &mut Draft, machine: &Machine) -> Result<()> {
     let mut packed_now = Vec::new();
     let mut packings: rustc_hash::FxHashMap<Area, usize> = (draft.splices.iter().zip(0..))
         .filter(|(splice, _)| matches!(splice.parts[..], [Part::Packed(_)]))
         .map(|(splice, number)| (splice.area.point(splice.area.start), number))
         .collect();
-    for Repack { site, stored, plain, codec } in std::mem::take(&mut rules.repacks) {
+    for Repack { site, stored, plain, codec } in std::mem::take(&mut constraints.repacks) {
         let buffer = match plain {
             Some(plain) => plain,
             None => {
-                let (sheet, bytes) = (draft.new_sheet(), draft.slice(stored).to_vec());
-                draft.lay(Area::new(sheet, 0, 0), &bytes)?;
-                packed_now.push((stored, Seat::of(machine, &site)));
-                sheet
+                let (fragment, bytes) = (draft.new_fragment(), draft.slice(stored).to_vec());
+                draft.lay(Area::new(fragment, 0, 0), &bytes)?;
+                packed_now.push((stored, ValueId::of(machine, &site)));
+                fragment
             }
         };
         let parts =
-            vec![if codec.is_empty() { Part::Sheet(buffer) } else { Part::Packed(Packing::new(buffer, codec)) }];
+            vec![if codec.is_empty() { Part::Fragment(buffer) } else { Part::Packed(Packing::new(buffer, codec)) }];
         match packings.get(&stored.point(stored.start)) {
             Some(&known) => (draft.splices[known].area, draft.splices[known].parts) = (stored, parts),
             None => _ = packings.insert(stored.point(stored.start), draft.splice(stored, stored, parts)?),
@@ -77,11 +77,15 @@ pub(super) fn apply(rules: &mut Rules, draft: &mut Draft, machine: &Machine) -> 
     }
     // What lies in a block that is packed only now has no position in the file, and has not moved in the block.
     packed_now.sort_by_key(|(area, _)| (area.buffer, area.start));
-    let is_within = |rule: &Rule, area: &Area| {
+    let is_within = |constraint: &Constraint, area: &Area| {
         let before = packed_now.partition_point(|(block, _)| (block.buffer, block.start) <= (area.buffer, area.start));
         let block = before.checked_sub(1).map(|last| &packed_now[last]);
-        block.is_some_and(|(block, seat)| block.contains(*area) && *seat != Seat::of(machine, &rule.site))
+        block.is_some_and(|(block, value_id)| {
+            block.contains(*area) && *value_id != ValueId::of(machine, &constraint.site)
+        })
     };
-    rules.rules.retain(|rule| !rule.real.any(&|term| matches!(term, Term::Start(area) if is_within(rule, area))));
+    constraints.constraints.retain(|constraint| {
+        !constraint.required.any(&|term| matches!(term, Term::Start(area) if is_within(constraint, area)))
+    });
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Arithmetic on stored numbers and on positions, which can be solved for one of the numbers.
 
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
 use crate::edit::shapes::outwards;
+use crate::edit::variable::Variable;
 use crate::interp::{FrameId, Machine, Site};
 use crate::ir::BinaryOp;
 
@@ -11,19 +11,19 @@ pub(in crate::edit) enum Term {
     Constant(i128),
     /// What the interpreter gave for a part that is not arithmetic. An edit may have changed it.
     Found(i128),
-    Cell(Box<Cell>),
+    Variable(Box<Variable>),
     /// A number that an edit has changed from the first to the second.
     Changed(i128, i128),
     Start(Area),
     End(Area),
-    /// The length of padding, which changes only when a rule stretches it.
+    /// The length of padding, which changes only when a constraint stretches it.
     Filler(Area),
     Binary(BinaryOp, Box<Term>, Box<Term>),
 }
 
 impl Term {
-    pub(in crate::edit) fn cell(cell: Cell) -> Term {
-        Term::Cell(Box::new(cell))
+    pub(in crate::edit) fn variable(variable: Variable) -> Term {
+        Term::Variable(Box::new(variable))
     }
 
     pub(in crate::edit) fn and(self, op: BinaryOp, right: Term) -> Term {
@@ -50,7 +50,7 @@ impl Term {
     /// Its value before any edit.
     pub(in crate::edit) fn first_value(&self) -> Option<i128> {
         self.value(&|leaf| match leaf {
-            Term::Cell(cell) => Some(cell.value),
+            Term::Variable(variable) => Some(variable.value),
             Term::Changed(old, _) => Some(*old),
             Term::Start(area) => Some(area.start.into()),
             Term::End(area) => Some(area.end.into()),
@@ -77,7 +77,7 @@ impl Term {
 
     /// Which operands of `op` it can be undone for.
     fn open_sides(op: BinaryOp, left: &Term, right: &Term) -> (bool, bool) {
-        let is_number = |term: &Term| !term.any(&|part| matches!(part, Term::Cell(_)));
+        let is_number = |term: &Term| !term.any(&|part| matches!(part, Term::Variable(_)));
         match op {
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::BitXor => (true, true),
             BinaryOp::Multiply => (is_number(right), is_number(left)),
@@ -87,23 +87,23 @@ impl Term {
         }
     }
 
-    /// The cells that it can be solved for. In `rva - section.address + section.offset`, where `section` is found
+    /// The variables that it can be solved for. In `rva - section.address + section.offset`, where `section` is found
     /// in a table, those two only map the address.
-    pub(in crate::edit) fn unknowns(&self) -> Vec<&Cell> {
-        let mut cells = self.open_cells();
-        if (2..cells.len()).contains(&cells.iter().filter(|cell| cell.is_looked_up).count()) {
-            cells.retain(|cell| !cell.is_looked_up);
+    pub(in crate::edit) fn unknowns(&self) -> Vec<&Variable> {
+        let mut variables = self.open_variables();
+        if (2..variables.len()).contains(&variables.iter().filter(|variable| variable.is_looked_up).count()) {
+            variables.retain(|variable| !variable.is_looked_up);
         }
-        cells
+        variables
     }
 
-    fn open_cells(&self) -> Vec<&Cell> {
+    fn open_variables(&self) -> Vec<&Variable> {
         match self {
-            Term::Cell(cell) => vec![cell],
+            Term::Variable(variable) => vec![variable],
             Term::Binary(op, left, right) => {
                 let (first, second) = Term::open_sides(*op, left, right);
                 let open = first.then_some(left).into_iter().chain(second.then_some(right));
-                open.flat_map(|side| side.open_cells()).collect()
+                open.flat_map(|side| side.open_variables()).collect()
             }
             _ => Vec::new(),
         }
@@ -112,13 +112,13 @@ impl Term {
     /// What `unknown` must be for the term to come to `wanted`.
     pub(in crate::edit) fn solve(
         &self,
-        unknown: &Cell,
+        unknown: &Variable,
         wanted: i128,
         leaf: &impl Fn(&Term) -> Option<i128>,
     ) -> Option<i128> {
         use BinaryOp::*;
         let Term::Binary(op, left, right) = self else { return Some(wanted) };
-        let is_left = left.open_cells().iter().any(|cell| cell.key() == unknown.key());
+        let is_left = left.open_variables().iter().any(|variable| variable.key() == unknown.key());
         let (side, other) = if is_left { (left, right.value(leaf)?) } else { (right, left.value(leaf)?) };
         let undone = |op: BinaryOp| op.on_ints(wanted, other).ok();
         let inner = match op {
@@ -138,11 +138,11 @@ impl Term {
         side.solve(unknown, inner, leaf).filter(|_| check == Ok(wanted))
     }
 
-    /// In an `at: base + offset`, the cell that a struct around `site` holds. It is an offset too: a section's.
-    pub(in crate::edit) fn section_base(&self, machine: &Machine, site: &Site) -> Option<Cell> {
+    /// In an `at: base + offset`, the variable that a struct around `site` holds. It is an offset too: a section's.
+    pub(in crate::edit) fn section_base(&self, machine: &Machine, site: &Site) -> Option<Variable> {
         let Term::Binary(BinaryOp::Add, left, right) = self else { return None };
-        let (Term::Cell(left), Term::Cell(right)) = (&**left, &**right) else { return None };
-        let base = match [left, right].map(|cell| is_around(machine, cell.site.frame, site)) {
+        let (Term::Variable(left), Term::Variable(right)) = (&**left, &**right) else { return None };
+        let base = match [left, right].map(|variable| is_around(machine, variable.site.frame, site)) {
             [true, false] => left,
             [false, true] => right,
             _ => return None,
@@ -150,7 +150,7 @@ impl Term {
         Some(**base)
     }
 
-    /// The step in which it changes with its cells: 512 for `sector * 512`.
+    /// The step in which it changes with its variables: 512 for `sector * 512`.
     pub(in crate::edit) fn step(&self) -> u64 {
         let step = match self {
             Term::Binary(BinaryOp::Multiply, left, right) => match (&**left, &**right) {

@@ -2,11 +2,11 @@
 
 use super::{Wanted, Writer};
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
-use crate::edit::draft::is_sheet;
+use crate::edit::draft::is_fragment;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{fill_at, is_hidden, stated_alignment};
 use crate::edit::solve::{Placement, Term};
+use crate::edit::variable::Variable;
 use crate::interp::{Datum, Keep, Node, Reading, Site, StreamId, Val};
 use crate::ir::{Expr, Extent, ShapeId, ShapeKind};
 
@@ -21,7 +21,7 @@ impl<'a> Writer<'a> {
         let target = match wanted {
             // A file's bytes stand for any value that has some data to itself.
             Wanted::Given(tree) if offset.is_none() && tree.as_bytes().is_some() && !self.is_window(*inner) => {
-                let site = self.on_new_sheet(&inside);
+                let site = self.on_new_fragment(&inside);
                 let node = self.content(Node::NO_SHAPE, None, None, &site, wanted)?;
                 Reading { shape: *inner, site, node, buffer: node.buffer, start: node.start, end: node.end }
             }
@@ -36,10 +36,10 @@ impl<'a> Writer<'a> {
             return Ok(target.node);
         }
         let placement = self.placement(id, term.as_ref(), &target, stream);
-        // Fields that take their offset from one cell are views on the same bytes.
+        // Fields that take their offset from one variable are views on the same bytes.
         let first = match term {
-            Some(Term::Cell(cell)) => {
-                *self.views.entry((cell.key(), self.context.host(stream))).or_insert(target.buffer)
+            Some(Term::Variable(variable)) => {
+                *self.views.entry((variable.key(), self.context.host(stream))).or_insert(target.buffer)
             }
             _ => target.buffer,
         };
@@ -68,10 +68,10 @@ impl<'a> Writer<'a> {
             let data = self.context.data(machine, stream);
             (stated_alignment(machine, id, site), fill_at(machine, site), is_hidden(machine, site), data, base, node)
         });
-        let is_unsaid = |cell: &Cell| self.unsaid_numbers.contains_key(&cell.key());
+        let is_unsaid = |variable: &Variable| self.unsaid_numbers.contains_key(&variable.key());
         let is_movable = term.is_none_or(|term| !term.unknowns().is_empty() || term.has_positions());
         let is_free = stated > Some(1) || term.is_none_or(|term| term.unknowns().into_iter().any(is_unsaid));
-        let has_choice = is_movable && is_sheet(data.buffer) && !is_free;
+        let has_choice = is_movable && is_fragment(data.buffer) && !is_free;
         let given = term.and_then(Term::first_value).and_then(|offset| u64::try_from(offset).ok());
         let is_rest = self.program.shape(node.shape).map_or(node.has_bytes(), |shape| match &shape.kind {
             ShapeKind::Window(window) => matches!(window.extent, Extent::Rest) && window.unpack.is_none(),

@@ -62,9 +62,9 @@ impl<'a> Writer<'a> {
         work: impl FnOnce(&mut Machine<'a, '_>) -> Result<T, FaultId>,
     ) -> Result<T> {
         if !self.unsaid_numbers.is_empty()
-            && let Some(Term::Cell(cell)) = self.term(on, site)
-            && let Some(refusal) = self.unsaid_numbers.get(&cell.key())
-            && cell.value == 0
+            && let Some(Term::Variable(variable)) = self.term(on, site)
+            && let Some(refusal) = self.unsaid_numbers.get(&variable.key())
+            && variable.value == 0
         {
             return Err(refusal.clone());
         }

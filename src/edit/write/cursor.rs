@@ -1,4 +1,4 @@
-//! Moving along a sheet, and putting bytes on it.
+//! Moving along a fragment, and putting bytes on it.
 
 use super::Writer;
 use crate::edit::area::Area;
@@ -12,7 +12,7 @@ impl Writer<'_> {
         Area::new(stream.buffer, stream.position, stream.position)
     }
 
-    /// Where the struct of a site starts. A sheet of its own starts where the struct does.
+    /// Where the struct of a site starts. A fragment of its own starts where the struct does.
     pub(super) fn struct_start(&self, site: &Site) -> u64 {
         let holder = (site.frame != FrameId::NONE).then(|| self.run(|machine| Area::of_frame(machine, site.frame)));
         holder.filter(|holder| holder.buffer == self.cursor(site).buffer).map_or(0, |holder| holder.start)

@@ -3,16 +3,16 @@
 
 use super::{Wanted, Writer};
 use crate::edit::area::Area;
-use crate::edit::draft::{Part, is_sheet};
+use crate::edit::draft::{Part, is_fragment};
 use crate::edit::refusal::Result;
 use crate::edit::revise::place_of;
-use crate::edit::shapes::{Seat, is_hidden, wrapped};
+use crate::edit::shapes::{ValueId, is_hidden, wrapped};
 use crate::interp::{Datum, FrameId, Keep, Node, Reading, Selected, Site, Val};
 use crate::ir::{Expr, Field, Pointer, Role, ShapeId, ShapeKind};
 
 /// It may depend on fields that come later.
 #[derive(Copy, Clone)]
-pub(super) enum Job<'a> {
+pub(super) enum Deferred<'a> {
     Field { shape: ShapeId, site: Site, wanted: Wanted<'a> },
     Target { pointer: &'a Pointer, slot: Reading, link: Node, wanted: Wanted<'a> },
 }
@@ -49,10 +49,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Whether it can be told how and in which data a job's value is written.
-    fn is_ready(&self, job: &Job) -> bool {
+    fn is_ready(&self, job: &Deferred) -> bool {
         let (mut shape, site) = match *job {
-            Job::Field { shape, site, .. } => (shape, site),
-            Job::Target { pointer, slot, .. } => (pointer.target, slot.site),
+            Deferred::Field { shape, site, .. } => (shape, site),
+            Deferred::Target { pointer, slot, .. } => (pointer.target, slot.site),
         };
         self.run(|machine| {
             loop {
@@ -71,13 +71,13 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn carry_out(&mut self, job: Job<'a>) -> Result<()> {
+    fn carry_out(&mut self, job: Deferred<'a>) -> Result<()> {
         match job {
-            Job::Field { shape, site, wanted } => {
+            Deferred::Field { shape, site, wanted } => {
                 let node = self.apart(shape, &site, wanted, 0)?.node;
                 self.run(|machine| machine.set_field(site.frame, site.field, node));
             }
-            Job::Target { pointer, slot, link, wanted } => {
+            Deferred::Target { pointer, slot, link, wanted } => {
                 let node = self.target(pointer, slot, wanted)?;
                 self.run(|machine| machine.fulfil(&link, node));
             }
@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
             let fault = machine.advise(fault, super::ONLY_KEPT);
             (fault, machine.failed(fault))
         });
-        self.dormant.insert(fault, Job::Field { shape: field.shape, site, wanted });
+        self.dormant.insert(fault, Deferred::Field { shape: field.shape, site, wanted });
         node
     }
 
@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
     pub(super) fn wake(&mut self, expr: &Expr, site: &Site, may_wake: impl Fn(ShapeId) -> bool) -> Result<()> {
         while !self.dormant.is_empty()
             && let Err(fault) = self.run(|machine| machine.eval(expr, site))
-            && let Some(&job @ Job::Field { shape, site: home, .. }) = self.dormant.get(&fault)
+            && let Some(&job @ Deferred::Field { shape, site: home, .. }) = self.dormant.get(&fault)
             && may_wake(shape)
         {
             self.dormant.remove(&fault);
@@ -119,20 +119,20 @@ impl<'a> Writer<'a> {
         let found = self.run(|machine| {
             let Selected::Part(node, home) = machine.select(data, site).ok()? else { return None };
             let node = machine.follow(node, Keep::Yes);
-            let is_empty = matches!(node.val, Val::Bytes { length: 0 }) && !is_sheet(node.buffer);
+            let is_empty = matches!(node.val, Val::Bytes { length: 0 }) && !is_fragment(node.buffer);
             let is_outdated = matches!(node.val, Val::Bytes { .. }) && self.outdated.contains(&Area::of(&node));
             ((is_empty || is_outdated) && is_hidden(machine, &home))
-                .then(|| Some((home, Seat::of(machine, &home), place_of(machine, &home)?)))?
+                .then(|| Some((home, ValueId::of(machine, &home), place_of(machine, &home)?)))?
         });
-        let (Some((home, seat, place)), Wanted::Given(tree)) = (found, wanted) else { return Ok(None) };
-        if !self.renewed.contains_key(&seat) {
+        let (Some((home, value_id, place)), Wanted::Given(tree)) = (found, wanted) else { return Ok(None) };
+        if !self.renewed.contains_key(&value_id) {
             let written = self.apart(place.shape, &home, Wanted::Hidden(tree), place.lead)?;
             if !place.area.is_empty() || written.start < written.end {
                 self.draft.splice(place.area, place.owner, vec![Part::Kept(Area::taken(&written))])?;
             }
             let node = self.run(|machine| machine.follow(written.node, Keep::Yes));
-            self.renewed.insert(seat, node);
+            self.renewed.insert(value_id, node);
         }
-        Ok(self.renewed.get(&seat).copied().map(Datum::Node))
+        Ok(self.renewed.get(&value_id).copied().map(Datum::Node))
     }
 }

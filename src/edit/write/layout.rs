@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::Writer;
 use crate::edit::area::Area;
-use crate::edit::draft::{Part, is_sheet};
+use crate::edit::draft::{Part, is_fragment};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::solve::{Gap, Placement, Rule, Term};
+use crate::edit::solve::{Constraint, Gap, Placement, Term};
 use crate::interp::{BufferId, Node, Site, StreamId};
 
 /// Hidden bytes of no known length, which are made of the values that lie `in` them.
@@ -38,39 +38,39 @@ impl<'a> Writer<'a> {
     /// Opens a pool at the cursor, and gives the area that it grows from. One byte stands in for it, so that it
     /// has a place of its own between its neighbours.
     pub(super) fn open_pool(&mut self, site: &Site, lack: Refusal) -> Result<Area> {
-        let (sheet, stand_in) = (self.draft.new_sheet(), self.skip(site, 1)?);
-        self.draft.splice(stand_in, stand_in, vec![Part::Sheet(sheet)])?;
-        self.pools.insert(sheet, Pool { lack: Some(lack), ..Pool::default() });
-        Ok(Area::new(sheet, 0, 0))
+        let (fragment, stand_in) = (self.draft.new_fragment(), self.skip(site, 1)?);
+        self.draft.splice(stand_in, stand_in, vec![Part::Fragment(fragment)])?;
+        self.pools.insert(fragment, Pool { lack: Some(lack), ..Pool::default() });
+        Ok(Area::new(fragment, 0, 0))
     }
 
     /// Whether any value with bytes has come to lie in a pool.
     pub(super) fn is_filled(&self, pool: BufferId) -> bool {
-        let has_bytes = |placement: &Placement| !self.draft.whole(placement.sheet).is_empty();
+        let has_bytes = |placement: &Placement| !self.draft.whole(placement.fragment).is_empty();
         self.pools.get(&pool).is_some_and(|pool| pool.placements.iter().any(has_bytes))
     }
 
     pub(super) fn close_pools(&mut self) -> Result<()> {
-        let hollow: Vec<bool> = self.rules.placements.iter().map(|placement| self.is_hollow(placement)).collect();
-        self.rules.placements.iter_mut().zip(hollow).for_each(|(placement, hollow)| placement.is_hollow = hollow);
-        for (sheet, Pool { mut placements, lack }) in std::mem::take(&mut self.pools) {
+        let hollow: Vec<bool> = self.constraints.placements.iter().map(|placement| self.is_hollow(placement)).collect();
+        self.constraints.placements.iter_mut().zip(hollow).for_each(|(placement, hollow)| placement.is_hollow = hollow);
+        for (fragment, Pool { mut placements, lack }) in std::mem::take(&mut self.pools) {
             if let Some(lack) = lack {
-                self.unsaid_bytes.insert(Area::new(sheet, 0, 0), lack);
+                self.unsaid_bytes.insert(Area::new(fragment, 0, 0), lack);
                 continue;
             }
             self.overlay(&mut placements);
             // The tables that a value's fields lead to come after all of the value.
             placements.sort_by_key(|placement| placement.field.is_some());
-            let (start, content) = (Area::new(sheet, 0, 0), self.draft.new_sheet());
+            let (start, content) = (Area::new(fragment, 0, 0), self.draft.new_fragment());
             self.lay_out(Area::new(content, 0, 0), placements)?;
-            self.draft.splice(start, start, vec![Part::Sheet(content)])?;
+            self.draft.splice(start, start, vec![Part::Fragment(content)])?;
         }
         Ok(())
     }
 
     /// Where the tree gives all of a pool as bytes too, another value lies where those have it last.
     fn overlay(&self, placements: &mut [Placement]) {
-        let bytes = |placement: &Placement| self.draft.slice(self.draft.whole(placement.sheet));
+        let bytes = |placement: &Placement| self.draft.slice(self.draft.whole(placement.fragment));
         let all = placements.iter().find(|placement| placement.is_rest && placement.offset == Some(0)).map(bytes);
         for placement in placements.iter_mut().filter(|placement| placement.offset.is_none()) {
             placement.offset = all.and_then(|all| memchr::memmem::rfind(all, bytes(placement))).map(|at| at as u64);
@@ -87,7 +87,8 @@ impl<'a> Writer<'a> {
             placements.push(placement);
             return Ok(());
         }
-        let (data, area) = (self.run(|machine| self.context.data(machine, stream)), self.draft.whole(placement.sheet));
+        let (data, area) =
+            (self.run(|machine| self.context.data(machine, stream)), self.draft.whole(placement.fragment));
         if let Some(pool) = self.pools.get_mut(&data.buffer) {
             pool.lack = None;
             pool.placements.push(placement);
@@ -96,13 +97,13 @@ impl<'a> Writer<'a> {
         self.unsaid_bytes.swap_remove(&data);
         let Some(start) = placement.offset.filter(|&offset| offset <= data.len()).map(|offset| data.start + offset)
         else {
-            self.rules.placements.push(Placement { data, ..placement });
+            self.constraints.placements.push(Placement { data, ..placement });
             return Ok(());
         };
         let end = start + area.len();
-        let (place, owner) = match end > data.end || (placement.is_rest && !is_sheet(data.buffer)) {
+        let (place, owner) = match end > data.end || (placement.is_rest && !is_fragment(data.buffer)) {
             true => (data.part(start, data.end), data),
-            false if is_sheet(data.buffer) => return self.draft.embed(area.buffer, data.point(start)),
+            false if is_fragment(data.buffer) => return self.draft.embed(area.buffer, data.point(start)),
             false => (data.part(start, end), data.part(start, end)),
         };
         if place.is_empty() && area.is_empty() {
@@ -119,8 +120,8 @@ impl<'a> Writer<'a> {
             match (placement.offset, placement.section) {
                 (Some(offset), _) => {
                     let start = own.start.saturating_add(offset);
-                    end = end.max(start.saturating_add(self.draft.whole(placement.sheet).len()));
-                    self.draft.embed(placement.sheet, own.point(start))?;
+                    end = end.max(start.saturating_add(self.draft.whole(placement.fragment).len()));
+                    self.draft.embed(placement.fragment, own.point(start))?;
                 }
                 (None, Some(base)) => sections.entry(base.key()).or_default().push(placement),
                 (None, None) => others.push(placement),
@@ -130,31 +131,32 @@ impl<'a> Writer<'a> {
         let mut bases = Vec::new();
         for (_, mut members) in sections {
             members.sort_by_key(|member| !self.is_hollow(member));
-            let marker = self.draft.new_sheet();
+            let marker = self.draft.new_fragment();
             self.draft.extend(marker, 1)?;
             let stand_in = self.draft.whole(marker);
             self.draft.splice(stand_in, stand_in, Vec::new())?;
             bases.extend(members[0].section.map(|base| (base, stand_in)));
-            others.push(Placement { sheet: marker, ..members[0] });
+            others.push(Placement { fragment: marker, ..members[0] });
             others.append(&mut members);
         }
         let mut gaps = Vec::new();
-        for Placement { sheet, align, fill, .. } in others {
+        for Placement { fragment, align, fill, .. } in others {
             let start = own.start + (end - own.start).next_multiple_of(align);
             gaps.extend((align > 1).then_some((own.part(end, start), align, fill)));
-            end = start + self.draft.whole(sheet).len();
-            self.draft.embed(sheet, own.point(start))?;
+            end = start + self.draft.whole(fragment).len();
+            self.draft.embed(fragment, own.point(start))?;
         }
         let origin = own.part(own.start, end);
-        self.rules.gaps.extend(gaps.into_iter().map(|(area, align, fill)| Gap {
+        self.constraints.gaps.extend(gaps.into_iter().map(|(area, align, fill)| Gap {
             area,
             origin,
             align,
             fill,
             guess: None,
         }));
-        let base_rule = |(base, marker)| Rule::new(Term::cell(base), Term::offset(marker, origin), "offset", base.site);
-        self.rules.rules.extend(bases.into_iter().map(base_rule));
+        let base_constraint =
+            |(base, marker)| Constraint::new(Term::variable(base), Term::offset(marker, origin), "offset", base.site);
+        self.constraints.constraints.extend(bases.into_iter().map(base_constraint));
         Ok(origin)
     }
 }

@@ -1,4 +1,4 @@
-//! Writes a tree's values on new sheets, by running their shapes backwards.
+//! Writes a tree's values on new fragments, by running their shapes backwards.
 //!
 //! Each value also becomes a node, so that the interpreter can evaluate the schema's expressions
 //! on it. Counts, sizes and offsets are written as the tree has them, and put right later.
@@ -8,9 +8,9 @@ mod at;
 mod choice;
 mod cursor;
 mod deferred;
-mod elsewhere;
 mod layout;
 mod number;
+mod pointer;
 mod record;
 mod reference;
 mod runs;
@@ -22,20 +22,20 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::array::check_length;
-use self::deferred::Job;
+use self::deferred::Deferred;
 use self::layout::Pool;
 pub(super) use self::number::parse_number;
 use self::reference::Referents;
-use self::runs::Run;
+use self::runs::IndexedTarget;
 pub(super) use self::window::fit;
 use super::area::Area;
-use super::cell::{Cell, CellKey};
 use super::draft::Draft;
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
-use super::shapes::{Seat, field_at};
-use super::solve::{Context, Placement, Ruler, Rules, Term};
+use super::shapes::{ValueId, field_at};
+use super::solve::{ConstraintBuilder, Constraints, Context, Placement, Term};
 use super::tree::{Tree, TreeId};
+use super::variable::{Variable, VariableKey};
 use crate::error::source::Span;
 use crate::interp::{BufferId, FaultId, FrameId, Journal, Machine, Node, Reading, Site, StreamId, Val};
 use crate::ir::{Expr, Program, Root, ShapeId, ShapeKind};
@@ -73,31 +73,31 @@ pub(super) struct Writer<'a> {
     pub(super) had_choice: bool,
     journal: Journal,
     context: Context,
-    rules: Rules,
-    /// The data that is being written, each with the sheets that are to follow its own bytes.
+    constraints: Constraints,
+    /// The data that is being written, each with the fragments that are to follow its own bytes.
     open: FxHashMap<StreamId, Vec<Placement>>,
-    /// By their sheets.
+    /// By their fragments.
     pools: IndexMap<BufferId, Pool>,
     /// Hidden fields that lie elsewhere and have not been needed, by the error that stands in their place.
-    dormant: FxHashMap<FaultId, Job<'a>>,
+    dormant: FxHashMap<FaultId, Deferred<'a>>,
     /// Hidden bytes of the original that have been written anew.
-    pub(super) renewed: FxHashMap<Seat, Node>,
+    pub(super) renewed: FxHashMap<ValueId, Node>,
     /// Hidden bytes of the original that the tree gives anew, with all that lies in them.
     pub(super) outdated: FxHashSet<Area>,
     /// New padding whose byte is not zero, and the bytes of all values, which may lie in it.
     padding: Vec<(Area, u8)>,
     laid: Vec<Area>,
-    /// The sheet of the first field that lies where a cell says, in some data.
-    views: FxHashMap<(CellKey, StreamId), BufferId>,
-    jobs: Vec<Job<'a>>,
-    runs: Vec<Run<'a>>,
+    /// The fragment of the first field that lies where a variable says, in some data.
+    views: FxHashMap<(VariableKey, StreamId), BufferId>,
+    jobs: Vec<Deferred<'a>>,
+    runs: Vec<IndexedTarget<'a>>,
     pub(super) referents: Referents<'a>,
-    /// Sheets that will not be part of the file, each with the one that says the same, if any.
+    /// Fragments that will not be part of the file, each with the one that says the same, if any.
     pub(super) dropped: FxHashMap<BufferId, Option<BufferId>>,
     /// The structs that have computed fields.
     computing: Vec<FrameId>,
     /// Values that the tree lacks, and what to say unless they follow from others.
-    unsaid_numbers: IndexMap<CellKey, Refusal>,
+    unsaid_numbers: IndexMap<VariableKey, Refusal>,
     unsaid_bytes: IndexMap<Area, Refusal>,
     /// The counts of arrays behind null pointers, which the tree need not give.
     idle_counts: Vec<(&'a Expr, Site)>,
@@ -118,7 +118,7 @@ impl<'a> Writer<'a> {
             had_choice: false,
             journal: Journal::default(),
             context: Context::default(),
-            rules: Rules::default(),
+            constraints: Constraints::default(),
             open: FxHashMap::default(),
             pools: IndexMap::new(),
             dormant: FxHashMap::default(),
@@ -141,11 +141,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes a whole file whose root starts at `offset`, and gives its sheet.
+    /// Writes a whole file whose root starts at `offset`, and gives its fragment.
     pub(super) fn root(&mut self, tree: Tree<'a>, offset: u64) -> Result<BufferId> {
-        let (sheet, outer, shape) = (self.draft.new_sheet(), self.document.root().child.site, self.document.root_shape);
+        let (fragment, outer, shape) =
+            (self.draft.new_fragment(), self.document.root().child.site, self.document.root_shape);
         self.referents.start_from(tree);
-        self.enclose(Area::new(sheet, 0, 0), |this, stream| {
+        self.enclose(Area::new(fragment, 0, 0), |this, stream| {
             let site = Site { stream, ..outer };
             this.run(|machine| machine.set_data(site.scope, stream));
             this.seek(&site, offset)?;
@@ -154,22 +155,22 @@ impl<'a> Writer<'a> {
             this.note_referent(shape, &site, Wanted::Given(tree), node, offset);
             this.drain(0, true).map(|()| node)
         })?;
-        Ok(sheet)
+        Ok(fragment)
     }
 
-    /// Writes a value on a sheet of its own that will lie in the data of `site`, and gives how it
-    /// was written. The sheet starts with `lead` bytes that stand for the earlier fields of its struct.
+    /// Writes a value on a fragment of its own that will lie in the data of `site`, and gives how it
+    /// was written. The fragment starts with `lead` bytes that stand for the earlier fields of its struct.
     pub(super) fn apart(&mut self, shape: ShapeId, site: &Site, wanted: Wanted<'a>, lead: u64) -> Result<Reading> {
-        let site = self.on_new_sheet(site);
+        let site = self.on_new_fragment(site);
         self.seek(&site, lead)?;
         let node = self.write(shape, &site, wanted)?;
         let area = self.run(|machine| Area::of_stream(machine, site.stream));
         Ok(Reading { shape, site, node, buffer: area.buffer, start: lead, end: area.end })
     }
 
-    pub(super) fn on_new_sheet(&mut self, site: &Site) -> Site {
-        let sheet = self.draft.new_sheet();
-        let stream = self.run(|machine| machine.new_stream(sheet, 0, 0));
+    pub(super) fn on_new_fragment(&mut self, site: &Site) -> Site {
+        let fragment = self.draft.new_fragment();
+        let stream = self.run(|machine| machine.new_stream(fragment, 0, 0));
         self.context.hosts.insert(stream, self.context.host(site.stream));
         Site { stream, ..*site }
     }
@@ -187,24 +188,24 @@ impl<'a> Writer<'a> {
 
     /// Whether a new target waits for a place in old data.
     pub(super) fn has_placements(&self) -> bool {
-        !self.rules.placements.is_empty()
+        !self.constraints.placements.is_empty()
     }
 
-    /// Adds the rules for all that was written, and gives the cells that the tree left out.
-    pub(super) fn add_rules(&mut self, rules: &mut Rules) -> Result<FxHashSet<CellKey>> {
+    /// Adds the constraints for all that was written, and gives the variables that the tree left out.
+    pub(super) fn add_constraints(&mut self, constraints: &mut Constraints) -> Result<FxHashSet<VariableKey>> {
         let Writer { document, context, draft, journal, .. } = self;
         document.run(|machine| {
-            let mut ruler = Ruler { machine, context, draft, changes: None, found: rules };
-            journal.facts.iter().for_each(|fact| _ = ruler.add(fact));
+            let mut builder = ConstraintBuilder { machine, context, draft, changes: None, found: constraints };
+            journal.facts.iter().for_each(|fact| _ = builder.add(fact));
         });
-        rules.rules.append(&mut self.rules.rules);
-        rules.gaps.append(&mut self.rules.gaps);
-        rules.placements.append(&mut self.rules.placements);
-        let mut derived = rules.derived();
+        constraints.constraints.append(&mut self.constraints.constraints);
+        constraints.gaps.append(&mut self.constraints.gaps);
+        constraints.placements.append(&mut self.constraints.placements);
+        let mut derived = constraints.derived();
         for count in self.idle_counts.iter().filter_map(|(count, site)| self.term(count, site)) {
-            derived.extend(count.unknowns().into_iter().map(Cell::key));
+            derived.extend(count.unknowns().into_iter().map(Variable::key));
         }
-        let numbers = self.unsaid_numbers.iter().filter(|(cell, _)| !derived.contains(*cell));
+        let numbers = self.unsaid_numbers.iter().filter(|(variable, _)| !derived.contains(*variable));
         match numbers.map(|(_, refusal)| refusal).chain(self.unsaid_bytes.values()).next() {
             Some(refusal) => Err(refusal.clone()),
             None => Ok(self.unsaid_numbers.keys().copied().collect()),

@@ -4,9 +4,9 @@ use extended::Extended;
 
 use super::{Wanted, Writer, placed};
 use crate::bytes::numeral::Numeral;
-use crate::edit::cell::{Cell, varint};
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::tree::{self, Content, Tree, TreeBuf};
+use crate::edit::variable::{Variable, varint};
 use crate::interp::{Node, Site, Val};
 use crate::ir::{Extent, Program, ShapeId, ShapeKind, in_range};
 
@@ -42,15 +42,15 @@ impl<'a> Writer<'a> {
         let given = if let Wanted::Given(tree) = wanted { tree } else { zero.root() };
         let (val, bits) =
             parse_number(self.program, id, given).map_err(|refusal| self.refuse(site, wanted, refusal))?;
-        let (node, cell) =
+        let (node, variable) =
             self.put_number(id, site, val, bits).map_err(|refusal| self.refuse(site, wanted, refusal))?;
         if let Wanted::Missing(_) | Wanted::Hidden(_) = wanted {
-            self.unsaid_numbers.insert(cell.key(), self.lack(site, wanted));
+            self.unsaid_numbers.insert(variable.key(), self.lack(site, wanted));
         }
         Ok(node)
     }
 
-    pub(super) fn put_number(&mut self, id: ShapeId, site: &Site, val: Val, bits: i128) -> Result<(Node, Cell)> {
+    pub(super) fn put_number(&mut self, id: ShapeId, site: &Site, val: Val, bits: i128) -> Result<(Node, Variable)> {
         let mut stored = id;
         while let ShapeKind::Enum { of, .. } | ShapeKind::Bool(of) = self.program[stored].kind {
             stored = of;
@@ -82,10 +82,10 @@ impl<'a> Writer<'a> {
             _ => self.skip(site, self.program[stored].size.unwrap_or(0))?,
         };
         let node = Node { spare_bits, ..placed(val, id, site, area) };
-        let cell = self.run(|machine| Cell::of(machine, &node, site));
-        let cell = cell.ok_or_else(|| Refusal::new("its type is not one that a number can be written in"))?;
-        cell.check(bits, &self.program[id].label)?;
-        self.lay(area, &cell.bytes(&vec![0; area.len() as usize], bits))?;
-        Ok((node, cell))
+        let variable = self.run(|machine| Variable::of(machine, &node, site));
+        let variable = variable.ok_or_else(|| Refusal::new("its type is not one that a number can be written in"))?;
+        variable.check(bits, &self.program[id].label)?;
+        self.lay(area, &variable.bytes(&vec![0; area.len() as usize], bits))?;
+        Ok((node, variable))
     }
 }

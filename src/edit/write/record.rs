@@ -1,12 +1,12 @@
 //! Structs, typedefs with params, and whole schemas used as types.
 
-use super::deferred::Job;
+use super::deferred::Deferred;
 use super::{Wanted, Writer, placed};
-use crate::edit::cell::Cell;
 use crate::edit::convert::value_at;
 use crate::edit::refusal::Result;
 use crate::edit::shapes::{inverse_of, is_stated};
 use crate::edit::tree::{self, Tree};
+use crate::edit::variable::Variable;
 use crate::interp::{FrameId, Node, Site, Val};
 use crate::ir::{Expr, Field, Role, Root, ShapeId, ShapeKind, Struct, StructKind, UnitId};
 
@@ -73,8 +73,9 @@ impl<'a> Writer<'a> {
             (None, _) | (_, Wanted::Blank(_)) => {}
             (_, Wanted::Given(tree)) => _ = self.check_shown(value_at(self.document, last, *site), tree)?,
             _ => {
-                let cell = self.run(|machine| Cell::of(machine, &last, site)).ok_or_else(|| self.lack(site, wanted))?;
-                self.unsaid_numbers.insert(cell.key(), self.lack(site, wanted));
+                let variable =
+                    self.run(|machine| Variable::of(machine, &last, site)).ok_or_else(|| self.lack(site, wanted))?;
+                self.unsaid_numbers.insert(variable.key(), self.lack(site, wanted));
             }
         }
         if def.kind == StructKind::Record {
@@ -107,7 +108,7 @@ impl<'a> Writer<'a> {
             let is_stated = is_stated(self.program, field);
             let node = match wanted {
                 Wanted::Hidden(_) | Wanted::Blank(_) if is_stated || self.implied_length(&site, wanted).is_some() => {
-                    self.jobs.push(Job::Field { shape: field.shape, site, wanted });
+                    self.jobs.push(Deferred::Field { shape: field.shape, site, wanted });
                     Node::bare(Val::Reading)
                 }
                 Wanted::Hidden(_) if is_record => continue,
@@ -127,7 +128,7 @@ impl<'a> Writer<'a> {
                     Node::bare(Val::Absent)
                 }
                 _ => {
-                    self.jobs.push(Job::Field { shape: field.shape, site, wanted });
+                    self.jobs.push(Deferred::Field { shape: field.shape, site, wanted });
                     self.preview(field.shape, &site, wanted)
                 }
             };

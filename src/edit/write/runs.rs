@@ -2,20 +2,20 @@
 
 use super::{Wanted, Writer};
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
 use crate::edit::compare::is_equivalent;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::solve::{Rule, Term};
+use crate::edit::solve::{Constraint, Term};
 use crate::edit::tree::Tree;
+use crate::edit::variable::Variable;
 use crate::interp::{ArrayId, Child, Datum, Node, Reading, Site, Val};
 use crate::ir::{BinaryOp, Length, Pointer, ShapeKind};
 use crate::value::Value;
 
-pub(super) struct Run<'a> {
+pub(super) struct IndexedTarget<'a> {
     pub(super) pointer: &'a Pointer,
     pub(super) slot: Reading,
-    /// The target on a sheet of its own, which is used only if the table lacks it.
+    /// The target on a fragment of its own, which is used only if the table lacks it.
     pub(super) target: Reading,
     pub(super) tree: Tree<'a>,
 }
@@ -25,8 +25,8 @@ impl<'a> Writer<'a> {
         for run in std::mem::take(&mut self.runs) {
             self.dropped.insert(run.target.buffer, None);
             if !self.dropped.contains_key(&self.draft.settled(Area::taken(&run.slot)).buffer) {
-                let real = self.find_run(&run, may_add)?;
-                self.give_number(run.slot, real);
+                let required = self.find_run(&run, may_add)?;
+                self.give_number(run.slot, required);
             }
         }
         Ok(())
@@ -41,7 +41,7 @@ impl<'a> Writer<'a> {
     /// Gives a pointer the number of the item that starts at `first`.
     pub(super) fn aim_into_table(&mut self, pointer: &Pointer, slot: Reading, first: Area, tree: Tree) -> Result<()> {
         let (table, id) = self.table(pointer, &slot.site, tree)?;
-        let real = match self.stride(id) {
+        let required = match self.stride(id) {
             Some(stride) => self.item_number(first, &table.child.node, id, stride),
             None => {
                 let is_first =
@@ -51,13 +51,15 @@ impl<'a> Writer<'a> {
                 Term::Constant(found.ok_or_else(|| self.refuse(&slot.site, Wanted::Given(tree), lost()))?.into())
             }
         };
-        self.give_number(slot, real);
+        self.give_number(slot, required);
         Ok(())
     }
 
-    fn give_number(&mut self, slot: Reading, real: Term) {
-        let said = self.run(|machine| Cell::of(machine, &slot.node, &slot.site)).map(Term::cell);
-        self.rules.rules.extend(said.map(|said| Rule::new(said, real, "item number", slot.site)));
+    fn give_number(&mut self, slot: Reading, required: Term) {
+        let expression = self.run(|machine| Variable::of(machine, &slot.node, &slot.site)).map(Term::variable);
+        self.constraints
+            .constraints
+            .extend(expression.map(|expression| Constraint::new(expression, required, "item number", slot.site)));
     }
 
     fn table(&mut self, pointer: &Pointer, site: &Site, tree: Tree) -> Result<(Value<'a>, ArrayId)> {
@@ -88,7 +90,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The number of the run's first item.
-    fn find_run(&mut self, run: &Run<'a>, may_add: bool) -> Result<Term> {
+    fn find_run(&mut self, run: &IndexedTarget<'a>, may_add: bool) -> Result<Term> {
         let (site, wanted) = (run.slot.site, Wanted::Given(run.tree));
         let (table, id) = self.table(run.pointer, &site, run.tree)?;
         let node = table.child.node;

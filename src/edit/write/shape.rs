@@ -1,12 +1,12 @@
 //! Writing a shape at the cursor, and the choices that wrappers make.
 
 use super::{Wanted, Writer, placed};
-use crate::edit::cell::Cell;
 use crate::edit::first_of;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::field_at;
-use crate::edit::solve::{Rule, Term, VALUE};
+use crate::edit::solve::{Constraint, Term, VALUE};
 use crate::edit::tree;
+use crate::edit::variable::Variable;
 use crate::interp::{Node, Site, Val, with_stack};
 use crate::ir::{Check, Expr, Method, ShapeId, ShapeKind};
 
@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
         let is_inline = self.run(|machine| field_at(machine, site)).is_some_and(|field| field.inline);
         Ok(match wanted {
             Wanted::Given(tree) if !tree.is_null() && !is_inline => true,
-            // The sheet does not know where it will lie, nor how much will follow it.
+            // The fragment does not know where it will lie, nor how much will follow it.
             Wanted::Missing(_) if condition.any(&mut |expr| matches!(expr, Expr::Method(Method::Io, _))) => false,
             _ => self.run(|machine| machine.eval_bool(condition, site)).unwrap_or(false),
         })
@@ -118,9 +118,14 @@ impl<'a> Writer<'a> {
         if let (Check::OneOf(allowed), false) = (check, matches!(wanted, Wanted::Given(_)))
             && let Some(value) =
                 allowed.first().and_then(|value| self.run(|machine| machine.eval_int(value, site).ok()))
-            && let Some(cell) = self.run(|machine| Cell::of(machine, &node, site))
+            && let Some(variable) = self.run(|machine| Variable::of(machine, &node, site))
         {
-            self.rules.rules.push(Rule::new(Term::cell(cell), Term::Constant(value), VALUE, *site));
+            self.constraints.constraints.push(Constraint::new(
+                Term::variable(variable),
+                Term::Constant(value),
+                VALUE,
+                *site,
+            ));
             node.val = if let Val::Enum { id, .. } = node.val { Val::named(id, value) } else { Val::int(value) };
         }
         Ok(node)

@@ -4,12 +4,12 @@ use super::{Wanted, Writer, placed};
 use crate::bytes::codec::Pipeline;
 use crate::bytes::encoding::Encoding;
 use crate::edit::area::Area;
-use crate::edit::cell::Cell;
 use crate::edit::draft::{Packing, Part};
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{can_pad, content_of, own_fill};
 use crate::edit::solve::{Term, codec_given};
 use crate::edit::tree;
+use crate::edit::variable::Variable;
 use crate::interp::{ArrayId, Datum, Fact, Node, Reading, Site, Val};
 use crate::ir::{Expr, Extent, ShapeId, Trim, Unpack, Window};
 
@@ -43,7 +43,7 @@ impl<'a> Writer<'a> {
             Some(unpack) => self.codec(unpack, size.as_ref(), site, wanted)?,
             None => (None, false),
         };
-        let inside = if codec.is_some() { Area::new(self.draft.new_sheet(), 0, 0) } else { start };
+        let inside = if codec.is_some() { Area::new(self.draft.new_fragment(), 0, 0) } else { start };
         let mut inner = None;
         let (value, area) = self.enclose(inside, |this, stream| {
             let value = this.write(held.unwrap_or(window.inner), &Site { stream, ..*site }, wanted)?;
@@ -95,9 +95,12 @@ impl<'a> Writer<'a> {
         let on = if let Unpack::Switch(switch) = unpack { &switch.on } else { &unknown };
         let chosen = self.decide(on, site, wanted, |machine| machine.pipeline(unpack, site))?;
         let packing = |pipeline: Pipeline| (!pipeline.is_empty()).then_some(pipeline);
-        let (Some(Term::Cell(size)), Wanted::Hidden(_)) = (size, wanted) else { return Ok((packing(chosen), false)) };
+        let (Some(Term::Variable(size)), Wanted::Hidden(_)) = (size, wanted) else {
+            return Ok((packing(chosen), false));
+        };
         let [empty, other] = [0, 1].map(|length| {
-            let value = |cell: &Cell| if cell.key() == size.key() { length } else { self.draft.load(cell) };
+            let value =
+                |variable: &Variable| if variable.key() == size.key() { length } else { self.draft.load(variable) };
             self.run(|machine| codec_given(machine, unpack, site, value))
         });
         Ok((packing(other.unwrap_or(chosen)), empty.is_some_and(|empty| empty.is_empty())))
@@ -111,7 +114,8 @@ impl<'a> Writer<'a> {
     /// The size that a window keeps though its content has another length; none where the size follows.
     fn kept_size(&mut self, size: &Term, window: &Window, site: &Site, length: u64) -> Option<u64> {
         let (given, unknowns) = (u64::try_from(size.first_value()?).ok()?, size.unknowns());
-        let is_shared = unknowns.iter().all(|cell| cell.site.frame != site.frame) || site.array != ArrayId::NONE;
+        let is_shared =
+            unknowns.iter().all(|variable| variable.site.frame != site.frame) || site.array != ArrayId::NONE;
         let just_ends = window.trim.terminator.as_ref().is_some_and(|end| length + end.bytes.len() as u64 == given);
         let may_pad = given > length && (can_pad(window) || content_of(self.program, window).is_none());
         self.had_choice |= may_pad && !unknowns.is_empty();

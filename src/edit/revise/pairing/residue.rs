@@ -27,8 +27,8 @@ impl<'d> Residues<'d> {
 
     /// A hash of an item's residue, if the tree has the fields of `model` for it.
     pub(super) fn of(&self, array: Value, index: usize, model: Option<Tree>) -> u64 {
-        let said = Said::As(model);
-        let scan = |item| Scan { residues: self, seen: FxHashSet::default() }.value(item, said, 0);
+        let expression = Said::As(model);
+        let scan = |item| Scan { residues: self, seen: FxHashSet::default() }.value(item, expression, 0);
         array.document.scoped(|| array.part(index as u64).map_or(Self::BLANK, scan))
     }
 }
@@ -55,16 +55,20 @@ fn of_bytes(bytes: &[u8]) -> u64 {
 }
 
 impl Scan<'_, '_> {
-    fn value(&mut self, value: Value, said: Said, depth: u64) -> u64 {
+    fn value(&mut self, value: Value, expression: Said, depth: u64) -> u64 {
         let (node, memory) = (value.child.node, &value.document.memory);
         if is_worked_out(value) || value.identity().is_some_and(|identity| !self.seen.insert(identity)) {
             return Residues::BLANK;
         }
-        match (node.val, said) {
-            (Val::Struct(_), _) => with_stack(depth, || self.fields(value, said, depth)),
+        match (node.val, expression) {
+            (Val::Struct(_), _) => with_stack(depth, || self.fields(value, expression, depth)),
             (Val::Array(_), _) => (0..value.len()).fold(Residues::BLANK, |sum, index| {
-                let said = if let Said::As(_) = said { Said::As(None) } else { said };
-                mix(sum, index, value.part(index).map_or(Residues::BLANK, |item| self.value(item, said, depth + 1)))
+                let expression = if let Said::As(_) = expression { Said::As(None) } else { expression };
+                mix(
+                    sum,
+                    index,
+                    value.part(index).map_or(Residues::BLANK, |item| self.value(item, expression, depth + 1)),
+                )
             }),
             (Val::Absent, _) if node.has_bytes() => of_bytes(memory.slice(node.buffer, node.start, node.end)),
             (_, Said::As(_)) => Residues::BLANK,
@@ -81,7 +85,7 @@ impl Scan<'_, '_> {
         }
     }
 
-    fn fields(&mut self, value: Value, said: Said, depth: u64) -> u64 {
+    fn fields(&mut self, value: Value, expression: Said, depth: u64) -> u64 {
         let (node, document) = (value.child.node, value.document);
         let Val::Struct(frame) = node.val else { return Residues::BLANK };
         let def = document.run(|machine| machine.def_of(frame));
@@ -90,8 +94,8 @@ impl Scan<'_, '_> {
         // A hidden field that lies elsewhere is a view on bytes that stay where they are.
         for (index, field) in (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored || field.shown) {
             let child = document.run(|machine| machine.any_field(frame, index, Keep::Yes));
-            let said = match said {
-                Said::As(_) if field.inline => said,
+            let expression = match expression {
+                Said::As(_) if field.inline => expression,
                 Said::As(Some(model)) if field.shown && model.is_map() && model.reference().is_none() => {
                     let is_conditional = matches!(document.schema.program()[field.shape].kind, ShapeKind::If { .. });
                     if is_conditional || model.get(&field.name).is_some() { Said::As(None) } else { Said::Not }
@@ -106,7 +110,7 @@ impl Scan<'_, '_> {
                 }
                 end = end.max(child.stored.end);
             }
-            sum = mix(sum, index, self.value(Value { child, ..value }, said, depth + 1));
+            sum = mix(sum, index, self.value(Value { child, ..value }, expression, depth + 1));
         }
         // The rest of a window is not the struct's: the targets of its pointers may lie there.
         mix(sum, "after", between(end, def.size.map_or(end, |size| node.start + size)))

@@ -1,7 +1,7 @@
 //! Pointers and their targets.
 
-use super::deferred::Job;
-use super::runs::Run;
+use super::deferred::Deferred;
+use super::runs::IndexedTarget;
 use super::{Wanted, Writer};
 use crate::edit::area::Area;
 use crate::edit::refusal::Result;
@@ -40,7 +40,7 @@ impl<'a> Writer<'a> {
         }
         let link = self.run(|machine| machine.promise(id, node, site));
         let slot = Reading { shape: id, site: *site, node, buffer: node.buffer, start: node.start, end: node.end };
-        self.jobs.push(Job::Target { pointer, slot, link, wanted });
+        self.jobs.push(Deferred::Target { pointer, slot, link, wanted });
         Ok(link)
     }
 
@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
         }
         let target = self.apart(pointer.target, site, wanted, 0)?;
         if self.is_index(pointer, site) {
-            self.runs.push(Run { pointer, slot, target, tree });
+            self.runs.push(IndexedTarget { pointer, slot, target, tree });
             return Ok(target.node);
         }
         self.journal.facts.push(Fact { outer: slot, inner: Some(target), opened: true });

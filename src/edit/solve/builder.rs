@@ -1,26 +1,26 @@
-//! Finds the rules in the facts of how values were read or written.
+//! Finds the constraints in the facts of how values were read or written.
 
+use super::constraints::{Changes, Constraint, Constraints, Gap, VALUE};
 use super::open::Context;
-use super::rules::{Changes, Gap, Rule, Rules, VALUE};
 use super::term::Term;
 use crate::edit::area::Area;
-use crate::edit::cell::{Cell, key_of_bytes};
 use crate::edit::draft::Draft;
 use crate::edit::fixup::formulas;
-use crate::edit::shapes::{Seat, content_of, field_at, fill_at, is_run, outwards};
+use crate::edit::shapes::{ValueId, content_of, field_at, fill_at, is_run, outwards};
+use crate::edit::variable::{Variable, key_of_bytes};
 use crate::interp::{ArrayId, Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
 use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind, Unpack};
 
-pub(in crate::edit) struct Ruler<'r, 'a, 'm> {
+pub(in crate::edit) struct ConstraintBuilder<'r, 'a, 'm> {
     pub(in crate::edit) machine: &'r mut Machine<'a, 'm>,
     pub(in crate::edit) context: &'r Context,
     pub(in crate::edit) draft: &'r Draft<'r>,
     /// None for facts about values that have just been written.
     pub(in crate::edit) changes: Option<&'r Changes>,
-    pub(in crate::edit) found: &'r mut Rules,
+    pub(in crate::edit) found: &'r mut Constraints,
 }
 
-impl Ruler<'_, '_, '_> {
+impl ConstraintBuilder<'_, '_, '_> {
     pub(in crate::edit) fn add(&mut self, fact: &Fact) -> Option<()> {
         let Fact { outer, inner, opened } = fact;
         let (program, area) = (self.machine.program, Area::taken(outer));
@@ -41,15 +41,15 @@ impl Ruler<'_, '_, '_> {
             ShapeKind::Offset { offset, inner } => {
                 let (value, holder) = (Area::taken(&wrapped(*inner)?), self.holder(outer));
                 let slack = (value.start >= area.start).then(|| (area.part(area.start, value.start), holder));
-                let said = self.term(offset, outer)?;
-                self.rule(said, Term::offset(value, holder), "offset", outer, slack)
+                let expression = self.term(offset, outer)?;
+                self.constraint(expression, Term::offset(value, holder), "offset", outer, slack)
             }
             ShapeKind::Aligned { align, inner } => {
                 self.gap(area.part(area.start, wrapped(*inner)?.start), self.holder(outer), *align, outer)
             }
             ShapeKind::Padding(size) => {
-                let said = self.term(size, outer)?;
-                self.rule(said, Term::Filler(area), "size", outer, Some((area, self.holder(outer))))
+                let expression = self.term(size, outer)?;
+                self.constraint(expression, Term::Filler(area), "size", outer, Some((area, self.holder(outer))))
             }
             ShapeKind::Struct { .. } => self.record(outer, *inner),
             ShapeKind::Checked { check, deferred, .. } if opened == deferred => self.check(check, outer),
@@ -62,7 +62,7 @@ impl Ruler<'_, '_, '_> {
         let Some(changes) = self.changes.filter(|changes| !changes.replaced.is_empty()) else { return false };
         let mut passed = Vec::new();
         let is_replaced = outwards(self.machine, site).find_map(|site| {
-            if changes.replaced.contains(&Seat::of(self.machine, &site)) {
+            if changes.replaced.contains(&ValueId::of(self.machine, &site)) {
                 return Some(true);
             }
             let is_field = site.array == ArrayId::NONE;
@@ -85,37 +85,44 @@ impl Ruler<'_, '_, '_> {
         }
     }
 
-    /// Adds a rule, unless the file broke it already.
-    fn rule(
+    /// Adds a constraint, unless the file broke it already.
+    fn constraint(
         &mut self,
-        said: Term,
-        real: Term,
+        expression: Term,
+        required: Term,
         noun: &'static str,
         of: &Reading,
         slack: Option<(Area, Area)>,
     ) -> Option<()> {
-        let holds = self.changes.is_none() || said.first_value()? == real.first_value()?;
+        let holds = self.changes.is_none() || expression.first_value()? == required.first_value()?;
         let fill = slack.map_or(0, |_| self.fill_behind(of));
-        let mut rule = Rule { slack, fill, ..Rule::new(said, real, noun, of.site) };
+        let mut constraint = Constraint { slack, fill, ..Constraint::new(expression, required, noun, of.site) };
         let locate = |area: &mut Area| *area = area.seen_from(self.machine, &of.site, false);
-        rule.said.for_each_area(&locate);
-        rule.real.for_each_area(&locate);
-        rule.slack.iter_mut().for_each(|(_, owner)| locate(owner));
-        holds.then(|| self.found.rules.push(rule))
+        constraint.expression.for_each_area(&locate);
+        constraint.required.for_each_area(&locate);
+        constraint.slack.iter_mut().for_each(|(_, owner)| locate(owner));
+        holds.then(|| self.found.constraints.push(constraint))
     }
 
-    /// Adds the rule of something that leads to `target`.
-    fn lead(&mut self, said: Term, real: Term, noun: &'static str, of: &Reading, target: &Reading) -> Option<()> {
-        self.rule(said, real, noun, of, None)?;
+    /// Adds the constraint of something that leads to `target`.
+    fn lead(
+        &mut self,
+        expression: Term,
+        required: Term,
+        noun: &'static str,
+        of: &Reading,
+        target: &Reading,
+    ) -> Option<()> {
+        self.constraint(expression, required, noun, of, None)?;
         let (own, label) = (Area::taken(target), &*self.machine.program[target.shape].label);
         if self.draft.sole_items.get(&own) == Some(&label) {
             let is_own = |area: &Area| (area.buffer, area.start, area.end) == (own.buffer, own.start, own.end);
             let mark = |area: &mut Area| area.level = if is_own(area) { Some(u8::MAX) } else { area.level };
-            self.found.rules.last_mut()?.real.for_each_area(&mark);
+            self.found.constraints.last_mut()?.required.for_each_area(&mark);
         }
         let area =
             Some(Area::taken(target)).filter(|area| matches!(target.node.val, Val::Struct(_)) && !area.is_empty());
-        self.found.rules.last_mut().map(|rule| rule.target = area)
+        self.found.constraints.last_mut().map(|constraint| constraint.target = area)
     }
 
     fn gap(&mut self, area: Area, origin: Area, align: u64, of: &Reading) -> Option<()> {
@@ -133,40 +140,40 @@ impl Ruler<'_, '_, '_> {
         }
     }
 
-    /// The cell of the length that a value starts with.
-    fn prefix(&mut self, shape: ShapeId, reading: &Reading, value: u64) -> Option<Cell> {
+    /// The variable of the length that a value starts with.
+    fn prefix(&mut self, shape: ShapeId, reading: &Reading, value: u64) -> Option<Variable> {
         let area = Area::taken(reading);
         let groups = || self.draft.slice(area).iter().take_while(|&&byte| byte >= 0x80).count() as u64 + 1;
         let end = area.start + self.machine.program[shape].size.unwrap_or_else(groups);
         let (buffer, home) = (area.buffer, reading.site.frame);
         let node = Node { shape, home, buffer, start: area.start, end, ..Node::bare(Val::int(value.into())) };
-        Cell::of(self.machine, &node, &reading.site)
+        Variable::of(self.machine, &node, &reading.site)
     }
 
     fn count(&mut self, array: &ir::Array, reading: &Reading) -> Option<()> {
         let Val::Array(id) = reading.node.val else { return None };
         let (length, mut area) = (self.machine.array_length(id), Area::taken(reading));
-        let said = match &array.length {
+        let expression = match &array.length {
             Length::Count(count) => self.term(count, reading)?,
             Length::Each(Expr::Range(from, to)) => {
                 self.term(to, reading)?.and(BinaryOp::Subtract, self.term(from, reading)?)
             }
-            Length::Prefix(prefix) => Term::cell(self.prefix(*prefix, reading, length)?),
+            Length::Prefix(prefix) => Term::variable(self.prefix(*prefix, reading, length)?),
             _ => return None,
         };
         area.is_run = self.changes.is_some() && is_run(self.machine, &reading.site);
-        let real = match (self.changes, self.machine.program[array.item].size, &said) {
+        let required = match (self.changes, self.machine.program[array.item].size, &expression) {
             (None, ..) => Term::Constant(length.into()),
             // Such a count is measured, and so follows edits that were made through another path.
             (_, Some(stride @ 1..), _) if !matches!(array.length, Length::Prefix(_)) => {
                 Term::length(area).and(BinaryOp::Divide, Term::Constant(stride.into()))
             }
             (Some(changes), ..) => {
-                let now = changes.lengths.get(&Seat::of(self.machine, &reading.site));
+                let now = changes.lengths.get(&ValueId::of(self.machine, &reading.site));
                 Term::Changed(length.into(), now.copied().unwrap_or(length).into())
             }
         };
-        self.rule(said, real, "count", reading, None)
+        self.constraint(expression, required, "count", reading, None)
     }
 
     fn size(&mut self, window: &ir::Window, fact: &Fact, inner: Option<Reading>) -> Option<()> {
@@ -183,23 +190,23 @@ impl Ruler<'_, '_, '_> {
             Extent::Size(size) if fact.opened != content_of(self.machine.program, window).is_some() => {
                 let rest = inner.map(|inner| Area::taken(&inner)).filter(|inner| area.contains(*inner));
                 let slack = rest.map(|inner| (area.part(inner.end, area.end), area));
-                let said = self.term(size, reading)?;
+                let expression = self.term(size, reading)?;
                 // New text and bytes stay as they are, even if empty and next to data that grows.
                 // Hidden bytes are made of the values that lie `in` them.
                 let is_shown = field_at(self.machine, &reading.site).is_none_or(|field| field.shown);
                 let is_content = matches!(reading.node.val, Val::Link(_));
                 let is_final = self.changes.is_none() && !fact.opened && !is_content && (is_shown || !area.is_empty());
-                let real = if is_final { Term::Constant(area.len().into()) } else { Term::length(area) };
-                self.rule(said, real, "size", reading, slack)
+                let required = if is_final { Term::Constant(area.len().into()) } else { Term::length(area) };
+                self.constraint(expression, required, "size", reading, slack)
             }
             Extent::Prefix(prefix) if !fact.opened => {
-                let cell = self.prefix(*prefix, reading, if self.changes.is_some() { area.len() } else { 0 })?;
+                let variable = self.prefix(*prefix, reading, if self.changes.is_some() { area.len() } else { 0 })?;
                 // With its prefix it may have the very bytes of its struct, and so seem to grow with that one's padding.
-                let real = match area.is_empty() {
-                    true => Term::length(Area::taken(reading)).and(BinaryOp::Subtract, Term::length(cell.area)),
+                let required = match area.is_empty() {
+                    true => Term::length(Area::taken(reading)).and(BinaryOp::Subtract, Term::length(variable.area)),
                     false => Term::length(area),
                 };
-                self.rule(Term::cell(cell), real, "size", reading, None)
+                self.constraint(Term::variable(variable), required, "size", reading, None)
             }
             _ => None,
         }
@@ -216,23 +223,23 @@ impl Ruler<'_, '_, '_> {
             }
             Unpack::Custom(_) => return None,
         };
-        let (said, content) =
+        let (expression, content) =
             (self.term(size, reading)?, self.draft.whole(self.machine.stream(inner.site.stream).buffer));
-        self.rule(said, Term::length(content), "unpacked size", reading, None)
+        self.constraint(expression, Term::length(content), "unpacked size", reading, None)
     }
 
     fn at(&mut self, offset: Option<&Expr>, reading: &Reading, target: &Reading) -> Option<()> {
-        let said = offset.and_then(|offset| self.term(offset, reading));
-        self.target(target, said.as_ref().map(|said| (reading, said)));
+        let expression = offset.and_then(|offset| self.term(offset, reading));
+        self.target(target, expression.as_ref().map(|expression| (reading, expression)));
         let data = self.context.data(self.machine, target.site.stream);
-        self.lead(said?, Term::offset(Area::taken(target), data), "offset", reading, target)
+        self.lead(expression?, Term::offset(Area::taken(target), data), "offset", reading, target)
     }
 
     fn pointer(&mut self, pointer: &ir::Pointer, slot: &Reading, target: &Reading) -> Option<()> {
         let site = &slot.site;
-        let mut said = match &pointer.to {
+        let mut expression = match &pointer.to {
             Some(to) => self.context.term(self.machine, to, (site, Area::taken(slot)), Some(slot.node))?,
-            None => Term::cell(Cell::of(self.machine, &slot.node, site)?),
+            None => Term::variable(Variable::of(self.machine, &slot.node, site)?),
         };
         let table = pointer.index.as_ref().and_then(|index| self.machine.eval_plain(index, site).ok());
         if let Some(Datum::Node(Node { val: Val::Array(table), buffer, .. })) = table {
@@ -240,19 +247,19 @@ impl Ruler<'_, '_, '_> {
             let start = self.machine.item_start(table, 0)?;
             let table = Area::new(buffer, start, start + self.machine.array_length(table) * stride);
             let run = Area { is_run: true, ..Area::taken(target) };
-            let real = Term::offset(run, table).and(BinaryOp::Divide, Term::Constant(stride.into()));
-            return self.lead(said, real, "item number", slot, target);
+            let required = Term::offset(run, table).and(BinaryOp::Divide, Term::Constant(stride.into()));
+            return self.lead(expression, required, "item number", slot, target);
         }
-        self.target(target, Some((slot, &said)));
+        self.target(target, Some((slot, &expression)));
         let scope = self.machine.scope(site.scope);
         let loaded_at = if scope.stream == self.context.host(site.stream) { scope.base } else { 0 };
         if let Some(base) = &pointer.base {
-            said = said.and(BinaryOp::Add, self.term(base, slot)?);
+            expression = expression.and(BinaryOp::Add, self.term(base, slot)?);
         } else if loaded_at > 0 {
-            said = said.and(BinaryOp::Subtract, Term::Constant(loaded_at.into()));
+            expression = expression.and(BinaryOp::Subtract, Term::Constant(loaded_at.into()));
         }
         let data = self.context.data(self.machine, site.stream);
-        self.lead(said, Term::offset(Area::taken(target), data), "offset", slot, target)
+        self.lead(expression, Term::offset(Area::taken(target), data), "offset", slot, target)
     }
 
     /// The padding at the end of a struct that has no fixed size.
@@ -264,8 +271,8 @@ impl Ruler<'_, '_, '_> {
         match &def.stride {
             _ if def.size.is_some() || reading.node.shape != reading.shape => None,
             Some(stride) => {
-                let said = self.term(stride, &Reading { site: self.machine.inside(frame), ..*reading })?;
-                self.rule(said, Term::length(area), "size", reading, rest.map(|rest| (rest, area)))
+                let expression = self.term(stride, &Reading { site: self.machine.inside(frame), ..*reading })?;
+                self.constraint(expression, Term::length(area), "size", reading, rest.map(|rest| (rest, area)))
             }
             None => self.gap(rest?, area, def.align, reading),
         }
@@ -281,7 +288,8 @@ impl Ruler<'_, '_, '_> {
 
     fn fixup(&mut self, reading: &Reading) -> Option<()> {
         let node = self.found_at(reading)?;
-        let key = Cell::of(self.machine, &node, &reading.site).map_or(key_of_bytes(&node), |cell| cell.key());
+        let key =
+            Variable::of(self.machine, &node, &reading.site).map_or(key_of_bytes(&node), |variable| variable.key());
         self.found.fixups.push(key);
         Some(())
     }
@@ -293,10 +301,10 @@ impl Ruler<'_, '_, '_> {
                 let place = (&reading.site, Area::taken(reading));
                 let mut term = |side| self.context.term(self.machine, side, place, Some(node));
                 let (left, right) = (term(left)?, term(right)?);
-                let (said, real) = if left.unknowns().is_empty() { (right, left) } else { (left, right) };
+                let (expression, required) = if left.unknowns().is_empty() { (right, left) } else { (left, right) };
                 // Two stored numbers that must agree leave open which of them is right.
-                let is_derived = real.has_positions() || matches!(real, Term::Constant(_));
-                is_derived.then(|| self.rule(said, real, VALUE, reading, None))?
+                let is_derived = required.has_positions() || matches!(required, Term::Constant(_));
+                is_derived.then(|| self.constraint(expression, required, VALUE, reading, None))?
             }
             _ => None,
         }

@@ -7,18 +7,18 @@ use super::placement::{Placement, Section};
 use super::repack::Repack;
 use super::term::Term;
 use crate::edit::area::Area;
-use crate::edit::cell::{Cell, CellKey};
-use crate::edit::shapes::Seat;
+use crate::edit::shapes::ValueId;
+use crate::edit::variable::{Variable, VariableKey};
 use crate::interp::{FrameId, Site};
 use crate::ir::ShapeId;
 
-/// The noun of a rule that comes from a `valid`.
+/// The noun of a constraint that comes from a `valid`.
 pub(in crate::edit) const VALUE: &str = "value";
 
-pub(in crate::edit) struct Rule {
+pub(in crate::edit) struct Constraint {
     /// What the schema's expression gives, and what it must give.
-    pub(in crate::edit) said: Term,
-    pub(in crate::edit) real: Term,
+    pub(in crate::edit) expression: Term,
+    pub(in crate::edit) required: Term,
     /// What the two are, such as "count".
     pub(in crate::edit) noun: &'static str,
     pub(in crate::edit) site: Site,
@@ -29,20 +29,22 @@ pub(in crate::edit) struct Rule {
     pub(in crate::edit) target: Option<Area>,
 }
 
-impl Rule {
-    pub(in crate::edit) fn new(said: Term, real: Term, noun: &'static str, site: Site) -> Rule {
-        Rule { said, real, noun, site, slack: None, fill: 0, target: None }
+impl Constraint {
+    pub(in crate::edit) fn new(expression: Term, required: Term, noun: &'static str, site: Site) -> Constraint {
+        Constraint { expression, required, noun, site, slack: None, fill: 0, target: None }
     }
 
     /// Whether it gives a number the constant that its `valid` asks for.
     pub(in crate::edit) fn is_constant(&self) -> bool {
-        self.noun == VALUE && matches!(self.real, Term::Constant(_))
+        self.noun == VALUE && matches!(self.required, Term::Constant(_))
     }
 
-    /// The cell of such a rule, if it holds another number.
-    pub(in crate::edit) fn converted(&self) -> Option<&Cell> {
-        match (&self.said, &self.real) {
-            (Term::Cell(cell), Term::Constant(value)) if self.is_constant() && cell.value != *value => Some(cell),
+    /// The variable of such a constraint, if it holds another number.
+    pub(in crate::edit) fn converted(&self) -> Option<&Variable> {
+        match (&self.expression, &self.required) {
+            (Term::Variable(variable), Term::Constant(value)) if self.is_constant() && variable.value != *value => {
+                Some(variable)
+            }
             _ => None,
         }
     }
@@ -83,21 +85,21 @@ pub(super) struct Target {
 #[derive(Default)]
 pub(in crate::edit) struct Changes {
     /// Fields that were written anew, and items that were removed.
-    pub(in crate::edit) replaced: FxHashSet<Seat>,
-    pub(in crate::edit) lengths: FxHashMap<Seat, u64>,
+    pub(in crate::edit) replaced: FxHashSet<ValueId>,
+    pub(in crate::edit) lengths: FxHashMap<ValueId, u64>,
 }
 
 #[derive(Default)]
-pub(in crate::edit) struct Rules {
-    pub(in crate::edit) rules: Vec<Rule>,
+pub(in crate::edit) struct Constraints {
+    pub(in crate::edit) constraints: Vec<Constraint>,
     pub(in crate::edit) gaps: Vec<Gap>,
     pub(super) targets: Vec<Target>,
-    pub(super) sections: IndexMap<CellKey, Section>,
+    pub(super) sections: IndexMap<VariableKey, Section>,
     /// New targets that have no place in their old data yet.
     pub(in crate::edit) placements: Vec<Placement>,
     pub(super) repacks: Vec<Repack>,
     /// The checksums, and the fields with `write`.
-    pub(super) fixups: Vec<CellKey>,
+    pub(super) fixups: Vec<VariableKey>,
     /// For each struct that was asked about, whether it lies in a value that was replaced.
     pub(super) replaced: FxHashMap<FrameId, bool>,
 }

@@ -1,9 +1,9 @@
-//! The bits that hold one number, and how a number is put into them.
+//! The solver's variables: each is the bits that hold one stored number, and knows how a number is put into them.
 
 use std::ops::RangeInclusive;
 
 use super::area::Area;
-use super::draft::is_sheet;
+use super::draft::is_fragment;
 use super::refusal::{Refusal, Result};
 use super::shapes::{fill_at, inverse_of, layers};
 use crate::bytes::numeral::Numeral;
@@ -11,7 +11,7 @@ use crate::interp::{BufferId, FrameId, Keep, Machine, Node, Site, Val};
 use crate::ir::{Endian, Extent, Order, Role, ShapeId, ShapeKind, VarInt};
 
 #[derive(Copy, Clone)]
-pub(super) struct Cell {
+pub(super) struct Variable {
     pub(super) area: Area,
     pub(super) format: Format,
     /// What it held when it was read or first written.
@@ -31,25 +31,25 @@ pub(super) enum Format {
         width: u32,
         signed: bool,
     },
-    Variable(VarInt),
+    Varint(VarInt),
     Digits(Numeral),
     /// The value of this use of a typedef with `write`. The area is that of its first stored field.
     Typedef(FrameId),
 }
 
-/// A cell's buffer, first byte and lowest bit.
-pub(super) type CellKey = (BufferId, u64, u32);
+/// A variable's buffer, first byte and lowest bit.
+pub(super) type VariableKey = (BufferId, u64, u32);
 
 /// The key of a value that is no number, such as a digest.
-pub(super) fn key_of_bytes(node: &Node) -> CellKey {
+pub(super) fn key_of_bytes(node: &Node) -> VariableKey {
     (node.buffer, node.start, u32::MAX)
 }
 
-impl Cell {
-    /// The cell of a number that lies in bytes. A float's value is left 0.
-    pub(super) fn of(machine: &mut Machine, node: &Node, site: &Site) -> Option<Cell> {
+impl Variable {
+    /// The variable of a number that lies in bytes. A float's value is left 0.
+    pub(super) fn of(machine: &mut Machine, node: &Node, site: &Site) -> Option<Variable> {
         if !node.has_bytes() || node.shape == Node::NO_SHAPE {
-            return Cell::of_typedef(machine, node, site);
+            return Variable::of_typedef(machine, node, site);
         }
         let (area, site) = (Area::of(node), &home_of(machine, node, site));
         let bits = u32::try_from(area.len() * 8).ok()?;
@@ -63,12 +63,12 @@ impl Cell {
             ShapeKind::Digits { radix, extent } => {
                 let mut style =
                     Numeral::new(*radix, (!matches!(extent, Extent::Until(_))).then_some(area.len() as usize));
-                if !is_sheet(area.buffer) {
+                if !is_fragment(area.buffer) {
                     style = style.like(machine.memory.slice(area.buffer, area.start, area.end));
                 } else if fill_at(machine, site) == b' ' {
                     style = style.like(&vec![b' '; area.len() as usize]);
                 }
-                return Some(Cell::new(area, Format::Digits(style), node, site));
+                return Some(Variable::new(area, Format::Digits(style), node, site));
             }
             ShapeKind::Float { order, .. } => (*order, 0, bits, false),
             ShapeKind::BitField(field) => (field.unit.order, field.shift.into(), field.width.into(), field.unit.signed),
@@ -78,26 +78,26 @@ impl Cell {
                 let shift = if *order == Endian::Big { after } else { bits.checked_sub(after + width)? };
                 (Order::Fixed(*order), shift, width, false)
             }
-            ShapeKind::VarInt(kind) => return Some(Cell::new(area, Format::Variable(*kind), node, site)),
+            ShapeKind::VarInt(kind) => return Some(Variable::new(area, Format::Varint(*kind), node, site)),
             _ => return None,
         };
         let endian = match order {
             Order::Fixed(endian) => endian,
             Order::Inherited => inherited_order(machine, site),
         };
-        Some(Cell::new(area, Format::Fixed { endian, shift, width, signed }, node, site))
+        Some(Variable::new(area, Format::Fixed { endian, shift, width, signed }, node, site))
     }
 
-    fn of_typedef(machine: &mut Machine, node: &Node, site: &Site) -> Option<Cell> {
+    fn of_typedef(machine: &mut Machine, node: &Node, site: &Site) -> Option<Variable> {
         let frame = Some(node.home).filter(|&home| home != FrameId::NONE && home != site.frame)?;
         let hints = inverse_of(machine.program, machine.def_of(frame))?;
         let first = machine.any_field(frame, hints.inverse.first()?.0, Keep::Yes).node;
         let is_integer = matches!(node.val, Val::Int { .. }) && first.has_bytes();
-        is_integer.then(|| Cell::new(Area::of(&first), Format::Typedef(frame), node, site))
+        is_integer.then(|| Variable::new(Area::of(&first), Format::Typedef(frame), node, site))
     }
 
-    fn new(area: Area, format: Format, node: &Node, site: &Site) -> Cell {
-        Cell {
+    fn new(area: Area, format: Format, node: &Node, site: &Site) -> Variable {
+        Variable {
             area,
             format,
             value: node.val.number().unwrap_or(0),
@@ -107,7 +107,7 @@ impl Cell {
         }
     }
 
-    pub(super) fn key(&self) -> CellKey {
+    pub(super) fn key(&self) -> VariableKey {
         let shift = match self.format {
             Format::Fixed { shift, .. } => shift,
             Format::Typedef(_) => u32::MAX - 1,
@@ -128,7 +128,7 @@ impl Cell {
             Format::Digits(style) => return style.range(),
             Format::Fixed { width, signed, .. } => (width, signed),
             Format::Typedef(_) => (65, true),
-            Format::Variable(kind) => (64, kind == VarInt::Sleb128),
+            Format::Varint(kind) => (64, kind == VarInt::Sleb128),
         };
         let least = if signed { -((1i128 << width) / 2) } else { 0 };
         least..=least + (1 << width) - 1
@@ -142,7 +142,7 @@ impl Cell {
         Err(Refusal::new(format!("{value} does not fit in `{label}`, which holds {least} to {most}")))
     }
 
-    /// Puts `value` into the bytes of a cell that has a fixed size.
+    /// Puts `value` into the bytes of a variable that has a fixed size.
     pub(super) fn put(&self, bytes: &mut [u8], value: i128) {
         let Format::Fixed { endian, shift, width, .. } = self.format else { return };
         let mask = u128::MAX.unbounded_shr(128 - width) << shift;
@@ -153,7 +153,7 @@ impl Cell {
         }
     }
 
-    /// The area's bytes with `value` in the cell, given those that it has now.
+    /// The area's bytes with `value` in the variable, given those that it has now.
     pub(super) fn bytes(&self, now: &[u8], value: i128) -> Vec<u8> {
         match self.format {
             Format::Fixed { .. } | Format::Typedef(_) => {
@@ -161,7 +161,7 @@ impl Cell {
                 self.put(&mut bytes, value);
                 bytes
             }
-            Format::Variable(kind) => varint(kind, value),
+            Format::Varint(kind) => varint(kind, value),
             Format::Digits(style) => style.spell(value),
         }
     }
