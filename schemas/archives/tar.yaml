@@ -39,7 +39,7 @@ types:
       _: { type: 'pad[0]', align: 512 }
       data:
         if: type.to_i < 0x31 or type.to_i > 0x36
-        size: size
+        size: given_size ?? size
         switch: type
         cases:
           [pax, pax_global]: { first_of: ['PaxRecord[]', 'bytes[]'] }
@@ -50,6 +50,8 @@ types:
       header: { hidden: true, type: 'bytes[512]', at: _start }
       sum: { hidden: true, value: 'sum32(header.slice(0, 148), header.slice(156)) + 8 * 0x20' }
       given_path: { hidden: true, value: _previous.next_path }
+      given_size: { hidden: true, value: _previous.next_size }
+      next_size: { hidden: true, value: 'if type == pax then data.find(_.keyword == "size").value.to_i else null' }
       next_path:
         hidden: true
         value: |

@@ -5,10 +5,10 @@ doc: |
 detect:
   names: ['*.dex']
   magic: "dex\n"
+resizable: false
 functions:
   string: 'index => if index == 0xFFFFFFFF then null else _root.strings[index].text'
   type_name: 'index => if index == 0xFFFFFFFF then null else string(_root.types[index])'
-  pinned: 'size => max(size, 0)' # an edit cannot solve this for the size
 
 types:
   File:
@@ -36,7 +36,7 @@ types:
       methods: { type: 'MethodId[method_ids.size]', at: method_ids.off }
       classes: { type: 'Class[class_defs.size]', at: class_defs.off, key: name }
 
-      all: { hidden: true, type: 'bytes[pinned(file_size)]', at: 0 }
+      all: { hidden: true, type: 'bytes[file_size]', at: 0 }
       is_sorted: { hidden: true, value: '(1..strings.size).all(strings[_ - 1].text._bytes < strings[_].text._bytes)' }
 
   Section:

@@ -1,7 +1,7 @@
 format: macho
 doc: |
   A program, library or object file of macOS and iOS. Universal files are read too.
-  Code depends on where it is loaded, so nothing in one architecture's file can change its size.
+  Code depends on where it is loaded, so nothing can change its size.
 detect:
   magic:
     - [0xCF, 0xFA, 0xED, 0xFE]
@@ -10,13 +10,12 @@ detect:
     - [0xFE, 0xED, 0xFA, 0xCE]
     - [0xCA, 0xFE, 0xBA, 0xBE]
     - [0xCA, 0xFE, 0xBA, 0xBF]
+resizable: false
 layouts:
   le64: { endian: little, pointer: 8, magic: 0xFEEDFACF, fat_magic: null }
   le32: { endian: little, pointer: 4, magic: 0xFEEDFACE, fat_magic: null }
   be64: { endian: big, pointer: 8, magic: 0xFEEDFACF, fat_magic: 0xCAFEBABF }
   be32: { endian: big, pointer: 4, magic: 0xFEEDFACE, fat_magic: 0xCAFEBABE }
-functions:
-  pinned: 'size => max(size, 0)' # an edit cannot solve this for the size
 
 types:
   File:
@@ -37,7 +36,7 @@ types:
       size: usize
       align: u32
       _: { if: _layout.pointer == 8, type: 'pad[4]' }
-      data: { type: 'bytes[size]', at: offset, target_align: 1 << align, holds: { switch: is_archive, cases: { false: macho, true: auto } } }
+      data: { type: 'bytes[size]', at: offset, holds: { switch: is_archive, cases: { false: macho, true: auto } } }
 
       is_archive: { hidden: true, value: data.starts_with("!<arch>") }
 
@@ -50,14 +49,14 @@ types:
       sizeofcmds: u32
       flags: Flags
       _: { if: _layout.pointer == 8, type: 'pad[4]' }
-      commands: { type: 'Command[ncmds]', size: pinned(sizeofcmds) }
+      commands: { type: 'Command[ncmds]', size: sizeofcmds }
 
   Command:
     fields:
       cmd: CommandType
       cmdsize: u32
       body:
-        size: pinned(cmdsize - 8)
+        size: cmdsize - 8
         switch: cmd
         cases:
           [SEGMENT, SEGMENT_64]: Segment
@@ -100,9 +99,9 @@ types:
       reserved: 'u32[if _layout.pointer == 8 then 3 else 2]'
       data:
         if: offset > 0 and _parent.filesize > 0 and not [0x01, 0x0C, 0x12].contains(flags & 0xFF)
-        type: bytes[pinned(size)]
+        type: bytes[size]
         in: _root
-        at: pinned(offset)
+        at: offset
 
   SymbolTable:
     fields:
@@ -110,8 +109,8 @@ types:
       nsyms: u32
       stroff: u32
       strsize: u32
-      symbols: { type: 'Symbol[pinned(nsyms)]', in: _root, at: pinned(symoff), key: name }
-      strings: { hidden: true, type: 'bytes[pinned(strsize)]', in: _root, at: pinned(stroff) }
+      symbols: { type: 'Symbol[nsyms]', in: _root, at: symoff, key: name }
+      strings: { hidden: true, type: 'bytes[strsize]', in: _root, at: stroff }
 
   Symbol:
     fields:
@@ -163,7 +162,7 @@ types:
     fields:
       dataoff: u32
       datasize: u32
-      data: { if: datasize > 0, type: 'bytes[pinned(datasize)]', in: _root, at: pinned(dataoff) }
+      data: { if: datasize > 0, type: 'bytes[datasize]', in: _root, at: dataoff }
 
   Version: { type: u32, show: 'f"{_ >> 16}.{_ >> 8 & 0xFF}.{_ & 0xFF}"' }
   Address: { type: usize, show: hex }

@@ -1,0 +1,5 @@
+
+rings.proto"
+Ring
+
+count¬

@@ -1,0 +1,30 @@
+import oead
+import pytest
+from kit import assigned, tree
+
+FILES = {"levels/a.txt": b"ring", "b.txt": b"spring"}
+
+
+def archive(order):
+    writer = oead.SarcWriter(order)
+    for name, data in FILES.items():
+        writer.files[name] = data
+    return bytes(writer.write()[1])
+
+
+def samples():
+    big = archive(oead.Endianness.Big)
+    return {"big.sarc": big, "little.sarc": archive(oead.Endianness.Little), "packed.szs": bytes(oead.yaz0.compress(big))}
+
+
+@pytest.mark.parametrize("name", ["big.sarc", "little.sarc", "packed.szs"])
+def test_values(name):
+    assert {file["name"]: bytes.fromhex(file["data"]) for file in tree(f"sarc/{name}")["files"]} == FILES
+
+
+def test_edit():
+    first = 'files.find(_.name == "b.txt")'
+    edited = assigned("sarc/packed.szs", f"{first}.data={'ab' * 9}", f"{first}.name=a/longer/name.txt")
+    plain = bytes(oead.yaz0.decompress(edited))
+    found = oead.Sarc(plain)
+    assert [bytes(found.get_file(name).data) for name in ("a/longer/name.txt", "levels/a.txt")] == [b"\xab" * 9, b"ring"]
