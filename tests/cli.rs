@@ -5,6 +5,8 @@
 mod common;
 #[path = "cli/import_c.rs"]
 mod import_c;
+#[path = "cli/infer.rs"]
+mod infer;
 #[path = "cli/slips.rs"]
 mod slips;
 #[cfg(unix)]

@@ -11,6 +11,7 @@ mod torch;
 mod vfx;
 mod wad;
 mod writer;
+mod zoo;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -30,6 +31,7 @@ fn main() -> io::Result<()> {
         torch::samples,
         vfx::samples,
         wad::samples,
+        zoo::samples,
     ];
     for (name, bytes) in families.into_iter().flat_map(|samples| samples()) {
         let path = folder.join(name);

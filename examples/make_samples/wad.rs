@@ -1,4 +1,4 @@
-//! A Doom WAD with part of one map, for the tutorial. No bundled schema reads it.
+//! A Doom WAD with part of one map, for the tutorial.
 
 use crate::Sample;
 use crate::writer::{Order, Writer};
