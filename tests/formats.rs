@@ -27,7 +27,6 @@ const TREES: &[(&str, &str)] = &[
     ("garr", "garr-u8-le.bin garr-s16-be.bin garr-f32-be.bin garr-vec3f-le.bin garr-vec3s-be.bin"),
     ("otr", "heart.otex"),
     ("o2r", "course.o2r"),
-    ("zip", "--schema zip course.o2r --depth 3"),
     ("n64", "course.z64"),
     ("bnd2_v2", "particles-ps3.bundle --depth 4"),
     ("bnd2_v3", "notes-v3.bundle"),

@@ -3,6 +3,7 @@ doc: |
   A ZIP archive, also as JAR, APK, DOCX or EPUB. It follows PKWARE's APPNOTE, with ZIP64 and data descriptors.
   Entries are found by the central directory. Archives on several disks are not read.
 detect:
+  names: ['*.zip', '*.jar', '*.apk', '*.docx', '*.xlsx', '*.epub', '*.whl']
   magic: [[PK, 3, 4], [PK, 5, 6]]
 imports: [otr]
 target_align: 1
