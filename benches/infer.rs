@@ -38,7 +38,8 @@ fn leaves(root: Value, bytes: &[u8]) -> HashSet<Leaf> {
             }
             _ => continue,
         };
-        let is_telling = |range: &Range<u64>| bytes[range.start as usize..range.end as usize].iter().any(|&byte| byte != 0);
+        let is_telling =
+            |range: &Range<u64>| bytes[range.start as usize..range.end as usize].iter().any(|&byte| byte != 0);
         found.extend(range.filter(is_telling).map(|range| (range, kind)));
     }
     found
@@ -60,7 +61,12 @@ fn score(path: &Path, schema: &Schema) {
     let (known, guessed) = (leaves(root, &bytes), leaves(inferred.decode(&bytes).unwrap().root(), &bytes));
     let right = known.intersection(&guessed).count();
     let name = path.file_name().unwrap().display();
-    println!("{name:28}{:9} bytes{:8} values{:4}% right{seconds:6.2} s", bytes.len(), known.len(), 100 * right / known.len().max(1));
+    println!(
+        "{name:28}{:9} bytes{:8} values{:4}% right{seconds:6.2} s",
+        bytes.len(),
+        known.len(),
+        100 * right / known.len().max(1)
+    );
 }
 
 fn main() {

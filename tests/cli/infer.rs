@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::common::Folder;
 
 fn noise(seed: u64, length: usize) -> Vec<u8> {
-    let step = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
+    let step =
+        |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407));
     std::iter::successors(Some(seed), step).skip(1).map(|state| (state >> 56) as u8).take(length).collect()
 }
 
@@ -26,11 +27,15 @@ fn table(count: usize) -> Vec<u8> {
 
 /// What the schema that `options` make of all files but the last reads in that one.
 fn inferred(files: &[Vec<u8>], options: &[&str]) -> (String, Value) {
-    let folder = Folder::with(&[("known.yaml", b"format: known\ntypes:\n  Root: # the root\n    fields:\n      body: { offset: 4, type: 'bytes[]' }\n")]);
+    let folder = Folder::with(&[(
+        "known.yaml",
+        b"format: known\ntypes:\n  Root: # the root\n    fields:\n      body: { offset: 4, type: 'bytes[]' }\n",
+    )]);
     let names = Vec::from_iter((0..files.len()).map(|number| format!("{number}.bin")));
     names.iter().zip(files).for_each(|(name, bytes)| folder.write(name, bytes));
     let seen = names.iter().take((files.len() - 1).max(1)).map(String::as_str);
-    let run = folder.run(&Vec::from_iter(["infer", "-o", "guess.yaml"].into_iter().chain(options.iter().copied()).chain(seen)));
+    let run = folder
+        .run(&Vec::from_iter(["infer", "-o", "guess.yaml"].into_iter().chain(options.iter().copied()).chain(seen)));
     assert!(run.status == 0 && run.stderr.contains("explained"), "{}", run.stderr);
     let read = folder.run(&["--schema", "guess.yaml", names.last().unwrap(), "--strict", "--compact"]);
     assert_eq!(read.status, 0, "{}{}", folder.text("guess.yaml"), read.stderr);
@@ -75,7 +80,10 @@ fn a_value_of_a_schema_is_filled_in_and_its_text_is_kept() {
 
 #[test]
 fn the_gaps_of_a_schema_are_filled_in() {
-    let folder = Folder::with(&[("head.yaml", b"{format: head, types: {Root: {fields: {tag: 'char[4]'}}}}"), ("a.bin", &[&b"head"[..], &table(50)].concat())]);
+    let folder = Folder::with(&[
+        ("head.yaml", b"{format: head, types: {Root: {fields: {tag: 'char[4]'}}}}"),
+        ("a.bin", &[&b"head"[..], &table(50)].concat()),
+    ]);
     assert_eq!(folder.run(&["infer", "--schema", "head.yaml", "a.bin", "-o", "all.yaml"]).status, 0);
     assert_eq!(folder.run(&["--schema", "all.yaml", "a.bin", "--get", "gap_4.items[49].name_00"]).stdout, "ring 49\n");
 }
