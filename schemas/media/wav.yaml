@@ -1,6 +1,6 @@
 format: wav
 doc: |
-  A WAVE sound, as RIFF, RIFX, RF64 or BW64. Plain samples open as numbers, a row for each frame.
+  A WAVE sound, as RIFF, RIFX, RF64 or BW64. Plain samples open as numbers, with the channels interleaved.
   A size that passes the end of the file is taken to mean all the rest, as programs that write to a pipe leave it.
 detect:
   magic: { at: 8, bytes: WAVE }
@@ -41,7 +41,7 @@ types:
     switch: id
     cases:
       'fmt ': Format
-      data: { type: 'bytes[]', holds: { switch: _root.format.is_plain, cases: { true: Frames } } }
+      data: { type: 'bytes[]', holds: { switch: _root.format.is_plain, cases: { true: Samples } } }
       ds64: Sizes
       fact: u32
       LIST: List
@@ -74,15 +74,15 @@ types:
       channel_mask: Speakers
       sub_format: { type: FormatTag, doc: The start of a GUID. }
       sub_format_rest: bytes[14]
-  Frames:
+  Samples:
     switch: _root.format.sample
     cases:
-      'pcm 1': u8[][_root.format.channels]
-      'pcm 2': s16[][_root.format.channels]
-      'pcm 3': s24[][_root.format.channels]
-      'pcm 4': s32[][_root.format.channels]
-      'ieee_float 4': f32[][_root.format.channels]
-      'ieee_float 8': f64[][_root.format.channels]
+      'pcm 1': u8[]
+      'pcm 2': s16[]
+      'pcm 3': s24[]
+      'pcm 4': s32[]
+      'ieee_float 4': f32[]
+      'ieee_float 8': f64[]
       _: bytes[]
 
   Sizes:

@@ -35,7 +35,7 @@ def test_the_format(name):
 
 def test_the_samples():
     with wave.open(str(SAMPLES / "wav/16-bit.wav")) as sound:
-        assert data(tree("wav/16-bit.wav", "--deep"), "data") == [list(frame) for frame in struct.iter_unpack("<2h", sound.readframes(99))]
+        assert data(tree("wav/16-bit.wav", "--deep"), "data") == list(struct.unpack("<80h", sound.readframes(99)))
 
 
 @pytest.mark.parametrize("name", ["16-bit.wav", "rf64.wav"])
