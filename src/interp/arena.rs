@@ -14,6 +14,7 @@ use super::eval::{Carry, Datum, LookupIndex};
 use super::fault::Fault;
 use super::memory::BufferId;
 use super::node::Node;
+use super::starts::Starts;
 use crate::ir::{Endian, ShapeId, StructId, UnitId};
 
 macro_rules! tables {
@@ -259,14 +260,11 @@ pub(crate) struct Array {
 #[derive(Clone)]
 pub(crate) enum Places {
     /// The first `count` items lie `stride` apart.
-    Strided {
-        start: u64,
-        stride: u64,
-        count: u64,
-    },
-    /// The cursor before each item, while the array is being read and after.
+    Strided { start: u64, stride: u64, count: u64 },
+    /// The cursor before each item of a short array.
     Scanning(Vec<Cursor>),
-    Scanned(Arc<Vec<Cursor>>),
+    /// The same for a long one, which clones of the arena share.
+    Scanned(Arc<Starts>),
 }
 
 #[derive(Clone, Default)]
@@ -301,7 +299,7 @@ pub(crate) struct Stream {
 
 /// A position in a stream, to the bit.
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Cursor(u64);
+pub(crate) struct Cursor(pub(super) u64);
 
 impl Cursor {
     pub(crate) fn at(position: u64) -> Cursor {

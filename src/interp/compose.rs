@@ -100,7 +100,7 @@ impl Machine<'_, '_> {
         for (index, field) in (0..).zip(&self.program[self.arena[frame].id].fields) {
             let slot = self.arena.slot(frame, index);
             if matches!(self.arena[slot].val, Val::Fault(_)) && is_meant(field) {
-                self.arena[slot].val = Val::Unread;
+                self.arena[slot] = Node::bare(Val::Unread);
             }
         }
     }

@@ -9,6 +9,8 @@ use crate::ir::{Role, ShapeId, ShapeKind};
 
 /// How deep the root's own fields are taken to nest.
 const OWN_DEPTH: u32 = 8;
+/// Layouts that all fit are told apart by the errors in this many values. A wrong one shows long before.
+const TRIAL_STEPS: u64 = 1 << 21;
 
 impl Machine<'_, '_> {
     /// Reads a unit's root in the layout that suits the data best.
@@ -127,16 +129,17 @@ impl Machine<'_, '_> {
         Some(best.1)
     }
 
-    /// Decodes all of a value, or until it has `enough` errors.
+    /// Decodes the first [`TRIAL_STEPS`] of a value, or until it has `enough` errors.
     fn count_errors(&mut self, root: Child, enough: u64) -> u64 {
+        let last_step = self.spent() + TRIAL_STEPS;
         let mut errors = u64::from(matches!(root.node.val, Val::Fault(_)));
         Traversal::new(Visible::Checked, Cycles::Cut, Lifetime::Visit).descend(
             self,
             &root,
             &|_| true,
-            &mut |_, child| {
+            &mut |machine, child| {
                 errors += u64::from(matches!(child.node.val, Val::Fault(_)));
-                if errors < enough { Flow::Continue } else { Flow::Stop }
+                if errors < enough && machine.spent() < last_step { Flow::Continue } else { Flow::Stop }
             },
         );
         errors

@@ -18,7 +18,7 @@ pub struct Limits {
     pub unpacked: u64,
     /// How many pixels one picture may have.
     pub pixels: u64,
-    /// How many bytes may be spent on values that have to be kept.
+    /// How many bytes may be spent on values that have to be kept. The default grows by three times the input.
     pub memory: u64,
 }
 
@@ -28,6 +28,15 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// The default limit on memory grows with the files, whose items each need a few bytes to be found again.
+    pub(super) fn for_files(self, size: u64) -> Limits {
+        let more = if self.memory == Limits::default().memory { size.saturating_mul(MEMORY_PER_BYTE) } else { 0 };
+        Limits { memory: self.memory.saturating_add(more), ..self }
+    }
+}
+
+const MEMORY_PER_BYTE: u64 = 3;
 /// The default limit on values is this many, and [`VALUES_PER_BYTE`] for each byte of data.
 const VALUES_FOR_ANY_FILE: u64 = 5_000_000;
 const VALUES_PER_BYTE: u64 = 64;
@@ -37,6 +46,8 @@ const VALUES_PER_FIELD: u64 = 4;
 const UNPACKED_PER_BYTE: u64 = 3;
 /// Steps are drawn from the shared count in batches, so that threads seldom meet there.
 const BATCH: u64 = 4096;
+/// The margin of the stack holds this many first levels, which are not checked at all.
+pub(super) const UNCHECKED_LEVELS: u64 = if cfg!(debug_assertions) { 4 } else { 20 };
 /// The stack that a thread may add for each level of the limit on depth, and for so many levels at least.
 const STACK_PER_LEVEL: u64 = if cfg!(debug_assertions) { 24 << 10 } else { 3 << 10 };
 const FEWEST_STACK_LEVELS: u64 = 20_000;
@@ -143,17 +154,44 @@ impl Machine<'_, '_> {
         self.advise(fault, format!("if the file is meant to be like this, raise the limit with `{option}`"))
     }
 
-    /// Runs `work` one level further in.
-    #[inline]
+    /// Runs `work` one level further in, and counts it as a value.
+    #[inline(always)]
     pub(super) fn nested<T, E: From<FaultId>>(
         &mut self,
         site: &Site,
         work: impl FnOnce(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
-        if self.depth >= self.memory.limits.depth {
-            return Err(self.too_deep(site, &Node::bare(Val::Null)).into());
-        }
         self.spend(1, site)?;
+        self.one_level_in(site, work, |fault| Err(fault.into()))
+    }
+
+    /// Runs `work` one level further in, or else `refuse` with the error of the limit on depth.
+    #[inline(always)]
+    pub(super) fn one_level_in<R>(
+        &mut self,
+        site: &Site,
+        work: impl FnOnce(&mut Self) -> R,
+        refuse: impl FnOnce(FaultId) -> R,
+    ) -> R {
+        if self.depth >= self.unchecked_depth {
+            return self.one_deep_level_in(site, work, refuse);
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    #[inline(never)]
+    fn one_deep_level_in<R>(
+        &mut self,
+        site: &Site,
+        work: impl FnOnce(&mut Self) -> R,
+        refuse: impl FnOnce(FaultId) -> R,
+    ) -> R {
+        if self.depth >= self.memory.limits.depth {
+            return refuse(self.too_deep(site, &Node::bare(Val::Null)));
+        }
         self.depth += 1;
         let result = with_stack(self.depth, || work(self));
         self.depth -= 1;

@@ -91,6 +91,7 @@ pub(crate) struct Memory<'a> {
 impl<'a> Memory<'a> {
     /// The first file is the one being decoded.
     pub(crate) fn new(files: Vec<File<'a>>, limits: Limits, code: &'a Code, contents: super::Contents) -> Self {
+        let limits = limits.for_files(files.iter().map(|file| file.bytes.len() as u64).sum());
         let zero = || AtomicU64::new(0);
         Memory {
             files,
@@ -119,12 +120,18 @@ impl<'a> Memory<'a> {
     }
 
     /// A buffer's bytes, unless they would have to be copied from its pieces.
-    #[inline]
+    #[inline(always)]
     pub(super) fn contiguous(&self, id: BufferId) -> Option<&[u8]> {
         match self.files.get(id.0 as usize) {
             Some(file) => Some(file.bytes),
-            None => self.view(id).is_none_or(View::is_contiguous).then(|| self.bytes(id)),
+            None => self.made_contiguous(id),
         }
+    }
+
+    #[inline(never)]
+    fn made_contiguous(&self, id: BufferId) -> Option<&[u8]> {
+        let made = self.made(id)?;
+        made.view.as_ref().map_or(Some(&made.bytes), |view| view.is_contiguous().then(|| self.bytes(id)))
     }
 
     /// A buffer's length. Unlike [`Self::bytes`], this never copies data that is in pieces.

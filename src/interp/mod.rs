@@ -19,6 +19,7 @@ pub(crate) mod number;
 mod path;
 mod pieces;
 mod read;
+mod starts;
 mod trail;
 mod traversal;
 
@@ -49,10 +50,14 @@ pub(crate) struct Machine<'a, 'm> {
     /// The values of `_` and of lambda variables, the innermost last.
     locals: Vec<Datum>,
     depth: u64,
+    /// Below this depth, neither the limit nor the stack has to be looked at.
+    unchecked_depth: u64,
     /// The registers of compiled expressions: their `_`, a result that has a place, and text being put together.
     subject: code::Word,
     picked: Node,
     text: String,
+    /// In a skim, the struct that holds the array.
+    skimmed_in: FrameId,
     /// Set during a survey.
     journal: Option<Box<Journal>>,
 }
@@ -60,7 +65,20 @@ pub(crate) struct Machine<'a, 'm> {
 impl<'a, 'm> Machine<'a, 'm> {
     #[inline]
     pub(crate) fn new(program: &'a Program, memory: &'a Memory<'a>, arena: &'m mut Arena) -> Self {
+        let unchecked_depth = memory.limits.depth.min(limits::UNCHECKED_LEVELS);
         let (subject, picked, text) = (code::Word::MISS, Node::bare(Val::Null), String::new());
-        Machine { program, memory, arena, locals: Vec::new(), depth: 0, subject, picked, text, journal: None }
+        Machine {
+            program,
+            memory,
+            arena,
+            locals: Vec::new(),
+            depth: 0,
+            unchecked_depth,
+            subject,
+            picked,
+            text,
+            skimmed_in: FrameId::NONE,
+            journal: None,
+        }
     }
 }

@@ -28,7 +28,7 @@ pub use columns::{Column, Storage};
 pub(crate) use document::{Checkpoint, Document};
 pub use document::{InputFile, Options};
 pub(crate) use parts::{Identity, Place, Records};
-pub(crate) use printer::{Number, Preview, Printer, Silent, Spot, Step};
+pub(crate) use printer::{Names, Number, Preview, Printer, Silent, Spot, Step};
 pub use problems::Problems;
 pub(crate) use sharing::Homes;
 pub(crate) use tree::{Content, Entry, Files, TextId, Tree, TreeBuf, TreeId};

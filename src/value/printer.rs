@@ -3,8 +3,8 @@
 use super::Kind;
 use crate::interp::Val;
 use crate::interp::emit::Sink;
-pub(crate) use crate::interp::emit::{Preview, Spot, Step};
-use crate::ir::Program;
+pub(crate) use crate::interp::emit::{Names, Preview, Spot, Step};
+use crate::ir::{Enum, Program};
 
 /// Turns values with no errors into the text that [`Writer::child`](super::Writer::child) would write. Each batch
 /// has a clone of the printer as the first batch left it.
@@ -25,6 +25,15 @@ pub(crate) trait Printer: Clone + Sync {
     #[inline(always)]
     fn ascii(&mut self, spot: Spot, text: &[u8]) {
         self.scalar(spot, &Kind::Text(String::from_utf8_lossy(text)));
+    }
+    /// A value of `names`, which is the program's enum `id`.
+    #[inline(always)]
+    fn named(&mut self, spot: Spot, _id: usize, names: &Enum, value: i128) {
+        self.scalar(spot, &Kind::named(names, value));
+    }
+    #[inline(always)]
+    fn bytes(&mut self, spot: Spot, bytes: &[u8]) {
+        self.scalar(spot, &Kind::Bytes(bytes.into()));
     }
     fn open(&mut self, _spot: Spot, _is_array: bool) {}
     fn close(&mut self, _is_array: bool, _children: u64) {}
@@ -68,6 +77,8 @@ pub(crate) struct Silent(Vec<u8>);
 impl Printer for Silent {
     fn ascii(&mut self, _: Spot, _: &[u8]) {}
 
+    fn named(&mut self, _: Spot, _: usize, _: &Enum, _: i128) {}
+
     fn text(&mut self) -> &mut Vec<u8> {
         &mut self.0
     }
@@ -100,6 +111,9 @@ impl<P: Printer> Sink for Printing<'_, P> {
                 self.printer.number(spot, Number::Int { negative, magnitude });
             }
             Val::Bool(truth) => self.printer.boolean(spot, truth),
+            Val::Enum { id, .. } => {
+                self.printer.named(spot, id.0 as usize, &self.program[id], value.number().unwrap_or_default())
+            }
             Val::F32(number) if number.is_finite() => self.printer.number(spot, Number::F32(number)),
             _ => self.printer.scalar(spot, &Kind::number(self.program, value)),
         }
@@ -111,7 +125,7 @@ impl<P: Printer> Sink for Printing<'_, P> {
     }
 
     fn bytes(&mut self, spot: Spot, bytes: &[u8]) {
-        self.printer.scalar(spot, &Kind::Bytes(bytes.into()));
+        self.printer.bytes(spot, bytes);
     }
 
     #[inline(always)]
@@ -119,7 +133,7 @@ impl<P: Printer> Sink for Printing<'_, P> {
         self.printer.open(spot, is_array);
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&mut self, is_array: bool, children: u64) {
         self.printer.close(is_array, children);
     }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::scalar::{push_bytes, push_name, push_scalar};
 use crate::value::text::digits;
-use crate::value::text::padded::Padded;
 use crate::value::text::push_quoted;
 use crate::value::{Kind, Number, Preview, Printer, Spot};
 
@@ -109,16 +108,16 @@ pub(super) struct ItemPrinter {
 }
 
 /// A type of its own, since rendered names are cached by their type.
-struct Label(Padded);
+struct Label(Vec<u8>);
 
 impl ItemPrinter {
     pub(super) fn new(preview: &Preview, level: usize) -> Self {
         let label = |name: &String| {
             let mut label = String::new();
             push_name(&mut label, name);
-            Label(Padded::new((label + ":").as_bytes()))
+            Label((label + ":").into_bytes())
         };
-        let labels = preview.names.rendered(|names| names.iter().map(label).collect());
+        let labels = preview.names.rendered(|names| names.all.iter().map(label).collect());
         ItemPrinter { lines: Lines { level, ..Lines::default() }, labels, level, item_start: 0, has_nan: false }
     }
 
@@ -127,7 +126,7 @@ impl ItemPrinter {
         match spot.step.name() {
             Some(name) => {
                 self.lines.start(State::Label);
-                self.labels[name].0.add_from(0, &mut self.lines.text);
+                self.lines.text.extend_from_slice(&self.labels[name].0);
             }
             None => {
                 self.lines.start(State::Dash);

@@ -4,22 +4,27 @@
 //! makes all errors. An op or a term either gives the general result, or changes nothing and leaves that one shape or
 //! expression to the general code, whose parts run compiled again. So a new construct needs no op.
 
+mod computed;
 mod flat;
+mod memo;
 mod navigation;
 mod number;
 mod op;
 mod record;
 mod run;
+mod skim;
+mod structs;
 mod term;
 mod text;
 mod word;
 
 use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(super) use self::flat::{Flat, FlatKind};
 pub(super) use self::op::Op;
-pub(super) use self::record::{FieldCode, StructCode, Visit};
+pub(super) use self::record::{FIELDS_PER_STEP, FieldCode, StructCode, Visit};
+pub(super) use self::skim::Skim;
 pub(super) use self::term::Term;
 pub(super) use self::word::Word;
 use super::Machine;
@@ -41,20 +46,26 @@ pub(crate) struct Code {
 struct ShapeCode {
     op: Op,
     flat: OnceLock<Option<Flat>>,
+    skim: OnceLock<Option<Skim>>,
     has_notes: OnceLock<bool>,
 }
 
 /// The names of all fields of all structs.
 pub(crate) struct Names {
     pub(crate) all: Vec<String>,
-    rendered: OnceLock<Arc<dyn Any + Send + Sync>>,
+    pub(crate) enums: usize,
+    rendered: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Names {
-    /// The names in a writer's own form, which is made only once for the first writer that asks.
-    pub(crate) fn rendered<T: Any + Send + Sync>(&self, render: impl Fn(&[String]) -> T) -> Arc<T> {
-        let known = self.rendered.get_or_init(|| Arc::new(render(&self.all)));
-        known.clone().downcast().unwrap_or_else(|_| Arc::new(render(&self.all)))
+    /// The names in a writer's own form, which is made once for each type.
+    pub(crate) fn rendered<T: Any + Send + Sync>(&self, render: impl Fn(&Names) -> T) -> Arc<T> {
+        let mut forms = self.rendered.lock().unwrap_or_else(PoisonError::into_inner);
+        forms.iter().find_map(|form| form.clone().downcast().ok()).unwrap_or_else(|| {
+            let form = Arc::new(render(self));
+            forms.push(form.clone());
+            form
+        })
     }
 }
 
@@ -83,7 +94,7 @@ impl Code {
     pub(super) fn names(&self, program: &Program) -> &Names {
         self.names.get_or_init(|| {
             let all = program.structs.iter().flat_map(|def| &def.fields).map(|field| field.name.clone()).collect();
-            Names { all, rendered: OnceLock::new() }
+            Names { all, enums: program.enums.len(), rendered: Mutex::default() }
         })
     }
 
@@ -96,7 +107,7 @@ impl Code {
     fn shape(&self, program: &Program, id: ShapeId) -> &ShapeCode {
         self.shapes[id.0 as usize].get_or_init(|| {
             let op = if self.is_compiled() { Op::of(program, id) } else { Op::General };
-            Box::new(ShapeCode { op, flat: OnceLock::new(), has_notes: OnceLock::new() })
+            Box::new(ShapeCode { op, flat: OnceLock::new(), skim: OnceLock::new(), has_notes: OnceLock::new() })
         })
     }
 }
@@ -115,7 +126,7 @@ impl<'a> Machine<'a, '_> {
 
     #[inline(always)]
     pub(super) fn struct_code(&self, id: StructId) -> &'a StructCode {
-        let code = self.code();
+        let code = self.memory.code;
         code.structs[id.0 as usize].get_or_init(|| Box::new(StructCode::of(code, self.program, id)))
     }
 
@@ -124,6 +135,15 @@ impl<'a> Machine<'a, '_> {
         let code = self.code();
         let lower = || code.is_compiled().then(|| Flat::of(code, self.program, id))?;
         code.shape(self.program, id).flat.get_or_init(lower).as_ref()
+    }
+
+    /// The quick way to the ends of an array's items.
+    pub(super) fn skim_of(&self, array: ShapeId) -> Option<&'a Skim> {
+        let code = self.code();
+        code.shape(self.program, array)
+            .skim
+            .get_or_init(|| code.is_compiled().then(|| Skim::of(self.program, array))?)
+            .as_ref()
     }
 
     /// Whether a value of this shape may hold one that has a `show`, a `to-string` or a `key`.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::term::{Context, Term};
+use super::term::{Context, Picks, Term};
 use super::word::Word;
 use crate::interp::{ArrayId, FrameId, Keep, Machine, Node, Site, Val};
 use crate::ir::{Expr, Method, StructId};
@@ -29,11 +29,13 @@ impl MemberCache {
     }
 }
 
-impl Context {
+impl Context<'_> {
     pub(super) fn navigation(self, expr: &Expr) -> Option<Term> {
         let picks = self.picks;
         Some(match expr {
-            &Expr::Slot(field) if picks => Term::call(move |machine, site, _| machine.pick_field(site.frame, field)),
+            &Expr::Slot(field) if picks != Picks::None => {
+                Term::call(move |machine, site, slots| machine.pick_in(site.frame, slots, field, picks))
+            }
             &Expr::Slot(field) => Term::Slot(field),
             Expr::This => Term::call(|_, site, _| Word::of_frame(site.frame)),
             Expr::Root => Term::call(|machine, site, _| Word::of_frame(machine.arena[site.scope].root)),
@@ -41,7 +43,19 @@ impl Context {
             Expr::Start => Term::call(|machine, site, _| {
                 Word::of_number(machine.offset_from(machine.struct_start(site), site).number().unwrap_or(i128::MAX))
             }),
-            Expr::Member { of, name, .. } => member(self.operand(of)?, name.hash, picks),
+            Expr::Member { of, name, .. } => match &**of {
+                Expr::Root => {
+                    member(|machine, site, _| Word::of_frame(machine.arena[site.scope].root), name.hash, picks)
+                }
+                Expr::Local(0) if self.has_subject => member(|machine, _, _| machine.subject, name.hash, picks),
+                of => {
+                    let of = self.operand(of)?;
+                    member(move |machine, site, slots| of.run(machine, site, slots), name.hash, picks)
+                }
+            },
+            Expr::Method(Method::Parent, args) if matches!(**args, [Expr::This]) => Term::call(|machine, site, _| {
+                machine.arena.frames.get(site.frame.0 as usize).map_or(Word::MISS, |frame| Word::of_frame(frame.parent))
+            }),
             Expr::Index(of, index) => {
                 let (of, index) = (self.operand(of)?, self.operand(index)?);
                 Term::call(move |machine, site, slots| {
@@ -56,21 +70,21 @@ impl Context {
     }
 }
 
-fn member(of: Term, hash: u64, picks: bool) -> Term {
+fn member(of: impl Fn(&mut Machine, &Site, usize) -> Word + Send + Sync + 'static, hash: u64, picks: Picks) -> Term {
     let cache = MemberCache { hash, last: AtomicU64::new(u64::MAX) };
     Term::call(move |machine, site, slots| {
-        let of = of.run(machine, site, slots);
+        let of = of(machine, site, slots);
         let Some(frame) = of.frame() else { return if of.is_null() { of } else { Word::MISS } };
         let record = &machine.arena[frame];
         match cache.slot_in(machine, record.id) {
-            Some(field) if picks => machine.pick_field(frame, field),
+            Some(field) if picks != Picks::None => machine.pick_in(frame, record.slots.0 as usize, field, picks),
             Some(field) => machine.word_in(frame, record.slots.0 as usize, field),
             None => Word::MISS,
         }
     })
 }
 
-fn method_of(method: Method, of: Term, picks: bool) -> Option<Term> {
+fn method_of(method: Method, of: Term, picks: Picks) -> Option<Term> {
     fn term(of: Term, work: impl Fn(&mut Machine, &Site, Word) -> Option<Word> + Send + Sync + 'static) -> Term {
         Term::call(move |machine, site, slots| {
             let of = of.run(machine, site, slots);
@@ -115,8 +129,7 @@ impl Machine<'_, '_> {
 
     /// The value of a term in which `_` is `subject`.
     #[inline(always)]
-    pub(in crate::interp) fn word_about(&mut self, subject: &Node, term: &Term, site: &Site) -> Word {
-        let subject = Word::of(&subject.val);
+    pub(in crate::interp) fn word_about(&mut self, subject: Word, term: &Term, site: &Site) -> Word {
         if subject.is_miss() {
             return subject;
         }
@@ -136,40 +149,82 @@ impl Machine<'_, '_> {
 
     #[inline(never)]
     fn unread_word(&mut self, frame: FrameId, field: u32) -> Word {
-        let slot = self.arena.slot(frame, field);
-        if self.compute(frame, field) {
-            return Word::of(&self.arena[slot].val);
+        if frame == FrameId::NONE {
+            return Word::MISS;
         }
+        if self.compute(frame, field) {
+            return Word::of(&self.arena[self.arena.slot(frame, field)].val);
+        }
+        self.read_word(frame, field)
+    }
+
+    #[inline(never)]
+    fn read_word(&mut self, frame: FrameId, field: u32) -> Word {
+        let slot = self.arena.slot(frame, field);
         let node = match self.arena[slot].val {
             Val::Unread | Val::Reading => self.read_field(frame, field, Keep::Yes),
             _ => self.arena[slot],
         };
-        self.followed(node, false)
+        self.followed(node, Picks::None)
+    }
+
+    /// A field that has been read and is an integer or an enum's value; else a miss.
+    #[inline(always)]
+    pub(super) fn integer_in(&self, slots: usize, field: u32) -> Word {
+        match self.arena.slots.get(slots + field as usize) {
+            Some(Node { val: val @ (Val::Int { .. } | Val::Enum { .. }), .. }) => Word::of(val),
+            _ => Word::MISS,
+        }
+    }
+
+    #[inline(always)]
+    fn pick_in(&mut self, frame: FrameId, slots: usize, field: u32, picks: Picks) -> Word {
+        let Some(node) = self.arena.slots.get(slots + field as usize) else { return Word::MISS };
+        match node.val {
+            Val::Int { .. } if picks == Picks::Wide => Word::of(&node.val),
+            Val::Int { .. } => {
+                self.picked = *node;
+                Word::PICKED
+            }
+            _ => self.pick_any(frame, field, picks),
+        }
     }
 
     #[inline(never)]
-    fn pick_field(&mut self, frame: FrameId, field: u32) -> Word {
-        if frame == FrameId::NONE {
-            return Word::MISS;
+    fn pick_any(&mut self, frame: FrameId, field: u32, picks: Picks) -> Word {
+        let slot = self.arena.slot(frame, field);
+        self.compute(frame, field);
+        let word = Word::of(&self.arena[slot].val);
+        if word.is_miss() {
+            let node = self.field(frame, field, Keep::Yes);
+            return self.followed(node, picks);
         }
-        let node = self.field(frame, field, Keep::Yes);
-        self.followed(node, true)
+        if picks == Picks::Wide && word.is_complete() {
+            return word;
+        }
+        self.picked = self.arena[slot];
+        Word::PICKED
     }
 
     #[inline(always)]
-    fn item_word(&mut self, array: ArrayId, index: Option<u64>, picks: bool) -> Word {
+    fn item_word(&mut self, array: ArrayId, index: Option<u64>, picks: Picks) -> Word {
         let Some(index) = index else { return Word::MISS };
-        let kept = self.arena[array].head.get(index as usize).filter(|_| !picks);
-        kept.map(|node| Word::of(&node.val)).filter(|word| !word.is_miss()).unwrap_or_else(|| {
-            let node = self.item(array, index, Keep::Yes);
-            self.followed(node, picks)
-        })
+        let kept = self.arena[array].head.get(index as usize).filter(|_| picks == Picks::None);
+        kept.map(|node| Word::of(&node.val))
+            .filter(|word| !word.is_miss())
+            .unwrap_or_else(|| self.any_item(array, index, picks))
+    }
+
+    #[inline(never)]
+    fn any_item(&mut self, array: ArrayId, index: u64, picks: Picks) -> Word {
+        let node = self.item(array, index, Keep::Yes);
+        self.followed(node, picks)
     }
 
     #[inline(always)]
-    fn followed(&mut self, node: Node, picks: bool) -> Word {
+    fn followed(&mut self, node: Node, picks: Picks) -> Word {
         let Ok(node) = self.need(node) else { return Word::MISS };
-        if picks {
+        if picks != Picks::None {
             self.picked = node;
             return Word::PICKED;
         }
@@ -179,6 +234,8 @@ impl Machine<'_, '_> {
     /// How many items an array has, unless an error has cut it short.
     #[inline(always)]
     fn sound_length(&self, array: ArrayId, site: &Site) -> Option<u64> {
-        self.arena[array].fault.is_none().then(|| self.length_seen(array, site))
+        let record = &self.arena[array];
+        let is_beside = site.array == ArrayId::NONE && site.frame == record.site.frame;
+        record.fault.is_none().then(|| if is_beside { record.length } else { self.length_seen(array, site) })
     }
 }

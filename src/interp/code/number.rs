@@ -15,15 +15,16 @@ pub(in crate::interp) struct Number {
     size: u8,
     /// How many bytes before the cursor it starts.
     back: u8,
-    /// The bits that it has, and how many come below them.
+    /// How many bits it has, and how many with those below it.
     width: u8,
-    shift: u8,
+    top: u8,
     signed: bool,
 }
 
 #[derive(Copy, Clone)]
 enum Meaning {
-    Int,
+    Unsigned,
+    Signed,
     Bool,
     Enum(EnumId),
     F32,
@@ -33,30 +34,46 @@ enum Meaning {
 impl Number {
     pub(super) fn of(program: &Program, shape: ShapeId) -> Option<Number> {
         let whole = |Int { size, signed, order }, meaning| {
-            let number = Number { shape, meaning, order, size, back: 0, width: size.min(8) * 8, shift: 0, signed };
+            let number =
+                Number { shape, meaning, order, size, back: 0, width: size.min(8) * 8, top: size.min(8) * 8, signed };
             (1..=8).contains(&size).then_some(number)
         };
+        let of_sign = |int: Int| if int.signed { Meaning::Signed } else { Meaning::Unsigned };
         let named = |of: ShapeId, meaning| {
-            let number = Number::of(program, of).filter(|number| matches!(number.meaning, Meaning::Int))?;
+            let number = Number::of(program, of)
+                .filter(|number| matches!(number.meaning, Meaning::Unsigned | Meaning::Signed))?;
             Some(Number { shape, meaning, ..number })
         };
         match program[shape].kind {
-            ShapeKind::Int(int) => whole(int, Meaning::Int),
+            ShapeKind::Int(int) => whole(int, of_sign(int)),
             ShapeKind::Float { size: 4, order } => whole(Int { size: 4, signed: false, order }, Meaning::F32),
             ShapeKind::Float { size: 8, order } => whole(Int { size: 8, signed: false, order }, Meaning::F64),
             ShapeKind::BitField(field) if field.width > 0 => {
                 let back = if field.shared { field.unit.size } else { 0 };
-                Some(Number { back, width: field.width, shift: field.shift, ..whole(field.unit, Meaning::Int)? })
+                Some(Number {
+                    back,
+                    width: field.width,
+                    top: field.shift + field.width,
+                    ..whole(field.unit, of_sign(field.unit))?
+                })
             }
             ShapeKind::Bits { ref count, order } => {
                 let width = count.as_u64().filter(|count| (1..=WIDEST_BITS).contains(count))? as u8;
-                let byte = whole(Int { size: 1, signed: false, order: Order::Fixed(order) }, Meaning::Int)?;
+                let byte = whole(Int { size: 1, signed: false, order: Order::Fixed(order) }, Meaning::Unsigned)?;
                 Some(Number { size: 0, width, ..byte })
             }
             ShapeKind::Bool(of) => named(of, Meaning::Bool),
             ShapeKind::Enum { id, of } => named(of, Meaning::Enum(id)),
             _ => None,
         }
+    }
+
+    pub(super) fn is_byte(&self) -> bool {
+        self.width <= 8
+    }
+
+    pub(super) fn is_float(&self) -> bool {
+        matches!(self.meaning, Meaning::F32 | Meaning::F64)
     }
 
     /// Where its bytes start if the cursor is at `position`; none for a part of a bit stream.
@@ -68,22 +85,27 @@ impl Number {
     /// Its value, where its bytes are those at `start`.
     #[inline(always)]
     pub(in crate::interp) fn at(&self, buffer: &[u8], start: u64, inherited: Endian) -> Option<Val> {
-        let bytes = eight_bytes(buffer, start)?;
-        let top = u32::from(self.shift + self.width);
-        Some(self.value(match self.order.or(inherited) {
-            Endian::Big => u64::from_be_bytes(bytes) << (u32::from(self.size) * 8 - top),
-            Endian::Little => u64::from_le_bytes(bytes) << (64 - top),
-        }))
+        let order = self.order.or(inherited);
+        Some(self.value(load(buffer, start, order)? << self.above(order)))
+    }
+
+    /// How many bits of a load at its start lie above it.
+    #[inline(always)]
+    fn above(&self, order: Endian) -> u8 {
+        (if order == Endian::Big { self.size * 8 } else { 64 }) - self.top
     }
 
     /// The value of the highest bits of `word`.
     #[inline(always)]
     fn value(&self, word: u64) -> Val {
         let unused = 64 - u32::from(self.width);
+        if matches!(self.meaning, Meaning::Unsigned) {
+            return Val::Int { negative: false, bits: word >> unused };
+        }
         let negative = self.signed & ((word as i64) < 0);
         let bits = if self.signed { (word as i64 >> unused) as u64 } else { word >> unused };
         match self.meaning {
-            Meaning::Int => Val::Int { negative, bits },
+            Meaning::Unsigned | Meaning::Signed => Val::Int { negative, bits },
             Meaning::Bool => Val::Bool(bits != 0),
             Meaning::Enum(id) => Val::Enum { id, negative, bits },
             Meaning::F32 => Val::F32(f32::from_bits(bits as u32)),
@@ -94,38 +116,56 @@ impl Number {
 
 /// The eight bytes at `start`, with zeros for those past the end.
 #[inline(always)]
-fn eight_bytes(buffer: &[u8], start: u64) -> Option<[u8; 8]> {
+fn load(buffer: &[u8], start: u64, order: Endian) -> Option<u64> {
     #[cold]
-    fn padded(last: &[u8]) -> [u8; 8] {
-        std::array::from_fn(|index| last.get(index).copied().unwrap_or(0))
+    fn padded(last: &[u8]) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|index| last.get(index).copied().unwrap_or(0)))
     }
     let rest = buffer.get(usize::try_from(start).ok()?..)?;
-    Some(rest.first_chunk().copied().unwrap_or_else(|| padded(rest)))
+    let little = rest.first_chunk().map_or_else(|| padded(rest), |bytes| u64::from_le_bytes(*bytes));
+    Some(if order == Endian::Big { little.swap_bytes() } else { little })
 }
 
 impl Machine<'_, '_> {
-    /// Reads a number at the cursor, or does nothing.
+    /// Reads a number at the cursor and gives it to `put`, or does nothing.
     #[inline(always)]
-    pub(in crate::interp) fn read_number(&mut self, number: &Number, site: &Site) -> Option<Node> {
+    pub(in crate::interp) fn read_number(
+        &mut self,
+        number: &Number,
+        site: &Site,
+        put: impl FnOnce(&mut Self, Node),
+    ) -> bool {
         let stream = &mut self.arena[site.stream];
-        let (buffer, bytes) = (stream.buffer, self.memory.contiguous(stream.buffer)?);
-        let (val, start, end, spare_bits) = if number.size > 0 {
-            let start = number.start(stream.position)?;
-            (number.at(bytes, start, site.endian)?, start, start + u64::from(number.size), 0)
+        let (buffer, order) = (stream.buffer, number.order.or(site.endian));
+        // How many bits lie above it, in either order, and where it ends.
+        let (start, above, end, spare_bits) = if number.size > 0 {
+            let start = stream.position.wrapping_sub(number.back.into());
+            (start, number.above(order), start.wrapping_add(number.size.into()), 0)
         } else {
-            let start = stream.position - u64::from(stream.spare_bits > 0);
-            let (bytes, used) = (eight_bytes(bytes, start)?, stream.spare_bits.wrapping_neg() % 8);
+            let (start, used) =
+                (stream.position - u64::from(stream.spare_bits > 0), stream.spare_bits.wrapping_neg() % 8);
             let through = used + number.width;
-            let word = match number.order.or(site.endian) {
-                Endian::Big => u64::from_be_bytes(bytes) << used,
-                Endian::Little => u64::from_le_bytes(bytes) << (64 - through),
-            };
-            (number.value(word), start, start + u64::from(through.div_ceil(8)), through.wrapping_neg() % 8)
+            let above = if order == Endian::Big { used } else { 64 - through };
+            (start, above, start + u64::from(through.div_ceil(8)), through.wrapping_neg() % 8)
         };
-        if end > stream.end {
-            return None;
-        }
+        let Some(word) =
+            self.memory.contiguous(buffer).and_then(|bytes| load(bytes, start, order)).filter(|_| end <= stream.end)
+        else {
+            return false;
+        };
         (stream.position, stream.spare_bits) = (end, spare_bits);
-        Some(Node { val, shape: number.shape, home: site.frame, buffer, start, end, spare_bits })
+        put(
+            self,
+            Node {
+                val: number.value(word << above),
+                shape: number.shape,
+                home: site.frame,
+                buffer,
+                start,
+                end,
+                spare_bits,
+            },
+        );
+        true
     }
 }

@@ -3,15 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::number::Number;
-use super::term::{Context, Term};
+use super::term::{Context, Picks, Term};
 use super::text::{TextTerm, constant_content};
 use crate::bytes::encoding::Encoding;
-use crate::ir::{self, EnumId, Expr, Extent, Length, Pattern, Program, Root, ShapeId, ShapeKind, Trim};
+use crate::ir::{
+    self, EnumId, Expr, Extent, Length, Parent, Pattern, Program, Root, ShapeId, ShapeKind, Struct, StructId,
+    StructKind, Terminator, Trim,
+};
 
 /// A switch finds the cases of the numbers below this in a table.
 const TABLE_SIZE: i128 = 256;
 
 /// How to read the [`ShapeKind`] of the same name.
+#[repr(u8)]
 pub(in crate::interp) enum Op {
     /// Left to `Machine::read_general`.
     General,
@@ -33,19 +37,29 @@ pub(in crate::interp) enum Op {
         size: Option<Term>,
         content: Content,
     },
+    /// Bytes or text up to a terminator.
+    Terminated(Box<Terminator>, Content),
     At {
         offset: Term,
         data: Option<Term>,
         inner: ShapeId,
     },
-    Struct {
-        args: Box<[Term]>,
-        root: Root,
-    },
+    Struct(Box<Call>),
     /// The term gives its count, or its `until`.
     Array(Term),
 }
 
+/// A use of a struct.
+pub(in crate::interp) struct Call {
+    pub(super) shape: ShapeId,
+    pub(super) id: StructId,
+    pub(super) args: Box<[Term]>,
+    /// Its `_parent` is the struct that holds it, and not null.
+    pub(super) has_parent: bool,
+    pub(super) root: Root,
+}
+
+#[repr(u8)]
 pub(in crate::interp) enum Computed {
     Term(Term),
     Named(EnumId, Term),
@@ -82,34 +96,39 @@ impl Op {
     }
 
     fn compound(program: &Program, id: ShapeId) -> Option<Op> {
-        let term = |expr: &Expr| Context::VALUE.lower(expr);
+        let term = |expr: &Expr| Context::VALUE.calling(program).lower(expr);
         Some(match &program[id].kind {
             ShapeKind::Absent => Op::Absent,
-            ShapeKind::Checked { check, deferred, inner } => {
-                Op::Checked { passes: Term::of_check(check), number: Number::of(program, *inner).filter(|_| !deferred) }
-            }
+            ShapeKind::Checked { check, deferred, inner } => Op::Checked {
+                passes: Term::of_check(check, Context::SUBJECT.calling(program)),
+                number: Number::of(program, *inner).filter(|number| !deferred && !number.is_float()),
+            },
             ShapeKind::Value(expr) => Op::Value(
-                (Context::VALUE.text(expr).map(Computed::Text))
-                    .or_else(|| Context::PICKING.lower(expr).map(Computed::Term))?,
+                (Context::VALUE.calling(program).text(expr).map(Computed::Text))
+                    .or_else(|| Context::FIELD.calling(program).lower(expr).map(Computed::Term))?,
             ),
             ShapeKind::Enum { id, of } => {
                 let ShapeKind::Value(expr) = &program[*of].kind else { return None };
                 Op::Value(Computed::Named(*id, term(expr)?))
             }
             ShapeKind::If { condition, inner } => Op::If { condition: term(condition)?, inner: *inner },
-            ShapeKind::Switch(switch) => Op::Switch(Box::new(Switch::of(switch)?)),
+            ShapeKind::Switch(switch) => Op::Switch(Box::new(Switch::of(switch, Context::VALUE.calling(program))?)),
             ShapeKind::Window(window) => Op::window(program, window)?,
             ShapeKind::At { offset, data, inner } => Op::At {
                 offset: term(offset.as_ref().unwrap_or(&Expr::int(0)))?,
                 data: data.as_ref().map_or(Some(None), |data| term(data).map(Some))?,
                 inner: *inner,
             },
-            ShapeKind::Struct { args, root, .. } => {
-                Op::Struct { args: args.iter().map(|arg| Term::of(arg, Context::PICKING)).collect(), root: *root }
+            ShapeKind::Struct { id: def, args, parent: parent @ (Parent::Holder | Parent::None), root }
+                if is_plain_record(&program[*def]) =>
+            {
+                let args = args.iter().map(|arg| Term::of(arg, Context::PICKING.calling(program))).collect();
+                let has_parent = matches!(parent, Parent::Holder);
+                Op::Struct(Box::new(Call { shape: id, id: *def, args, has_parent, root: *root }))
             }
             ShapeKind::Array(array) => Op::Array(match &array.length {
-                Length::Count(count) => Term::of(count, Context::VALUE),
-                Length::Until(condition) => Term::of(condition, Context::SUBJECT),
+                Length::Count(count) => Term::of(count, Context::VALUE.calling(program)),
+                Length::Until(condition) => Term::of(condition, Context::SUBJECT.calling(program)),
                 _ => Term::MISS,
             }),
             _ => return None,
@@ -120,8 +139,13 @@ impl Op {
         let ir::Window { extent, trim, unpack: None, inner, eager: false } = window else { return None };
         let size = match extent {
             _ if *trim != Trim::default() => return None,
-            Extent::Size(size) => Some(Context::VALUE.lower(size)?),
+            Extent::Size(size) => Some(Context::VALUE.calling(program).lower(size)?),
             Extent::Rest => None,
+            Extent::Until(terminator) => {
+                let content =
+                    Some(Content::of(program, *inner)).filter(|content| !matches!(content, Content::Deferred));
+                return Some(Op::Terminated(Box::new(terminator.clone()), content.filter(|_| terminator.consume)?));
+            }
             _ => return None,
         };
         Some(Op::Window { size, content: Content::of(program, *inner) })
@@ -139,7 +163,7 @@ impl Content {
 }
 
 impl Switch {
-    fn of(switch: &ir::Switch<ShapeId>) -> Option<Switch> {
+    pub(super) fn of(switch: &ir::Switch<ShapeId>, context: Context) -> Option<Switch> {
         let range = |(pattern, case): &(Pattern, ShapeId)| match *pattern {
             Pattern::Ints(first, last) => Some((first, last, *case)),
             Pattern::Equal(_) => None,
@@ -152,13 +176,21 @@ impl Switch {
             Some(ranges) => {
                 let length = ranges.iter().map(|&(_, last, _)| last.saturating_add(1)).max().unwrap_or(0);
                 let table = (0..length.min(TABLE_SIZE)).map(|number| case_in(&ranges, number)).collect();
-                (Context::VALUE, Cases::Numbers { table, ranges })
+                (context, Cases::Numbers { table, ranges })
             }
             // Of equal cases the first counts, so it is added last.
-            None => (Context::PICKING, Cases::Contents(switch.cases.iter().rev().map(content).collect::<Option<_>>()?)),
+            None => (
+                context.inner(Picks::All)?,
+                Cases::Contents(switch.cases.iter().rev().map(content).collect::<Option<_>>()?),
+            ),
         };
         Some(Switch { on: context.lower(&switch.on)?, cases, default: switch.default })
     }
+}
+
+/// Whether reading a struct is no more than reading its stored fields.
+pub(super) fn is_plain_record(def: &Struct) -> bool {
+    def.kind == StructKind::Record && !def.fields.iter().any(|field| field.at_cursor)
 }
 
 pub(super) fn case_in(ranges: &[(i128, i128, ShapeId)], number: i128) -> Option<ShapeId> {

@@ -3,16 +3,20 @@
 //! A term makes no errors and allocates nothing. Where it cannot give the value, it gives [`Word::MISS`], and its
 //! caller evaluates that one expression the general way. Fields that the term read on the way stay in their slots.
 
+use super::skim::Frameless;
 use super::word::Word;
 use crate::interp::{Machine, Site};
-use crate::ir::{BinaryOp, Check, Const, Expr, Method, UnaryOp};
+use crate::ir::{BinaryOp, Check, Const, Expr, Function, Method, Program, UnaryOp};
 
 /// Terms count no levels against the limit on depth, so deeper expressions are left to the general evaluator.
 const DEEPEST: u32 = 32;
+/// They count no steps either.
+const LONGEST_LIST: usize = 256;
 
 /// The last argument is the first slot of the site's struct.
 type Closure = Box<dyn Fn(&mut Machine, &Site, usize) -> Word + Send + Sync>;
 
+#[repr(u8)]
 pub(in crate::interp) enum Term {
     Const(Word),
     Slot(u32),
@@ -21,26 +25,48 @@ pub(in crate::interp) enum Term {
 
 /// What a term is lowered for.
 #[derive(Copy, Clone)]
-pub(super) struct Context {
+pub(super) struct Context<'c> {
+    /// Set for the terms of a skim, which has slots but no frames.
+    pub(super) frameless: Option<&'c Frameless<'c>>,
     /// `Local(0)` is `Machine::subject`, as in a check and in `until`.
-    has_subject: bool,
-    /// A result that is a field or an item keeps its place and its type: it is [`Word::PICKED`].
-    pub(super) picks: bool,
+    pub(super) has_subject: bool,
+    pub(super) picks: Picks,
+    /// The functions whose calls are inlined.
+    functions: &'c [Function],
     depth: u32,
 }
 
-impl Context {
-    pub(super) const VALUE: Context = Context { has_subject: false, picks: false, depth: 0 };
-    pub(super) const PICKING: Context = Context { picks: true, ..Context::VALUE };
-    pub(super) const SUBJECT: Context = Context { has_subject: true, ..Context::VALUE };
+/// Which results that are a field or an item keep their place and their type, as [`Word::PICKED`].
+#[derive(Copy, Clone, PartialEq, Eq)]
+pub(super) enum Picks {
+    None,
+    /// Those that are more than a number or a boolean.
+    Wide,
+    All,
+}
+
+impl<'c> Context<'c> {
+    pub(super) const VALUE: Self =
+        Context { frameless: None, has_subject: false, picks: Picks::None, functions: &[], depth: 0 };
+    pub(super) const FIELD: Self = Context { picks: Picks::Wide, ..Context::VALUE };
+    pub(super) const PICKING: Self = Context { picks: Picks::All, ..Context::VALUE };
+    pub(super) const SUBJECT: Self = Context { has_subject: true, ..Context::VALUE };
+
+    pub(super) fn calling(self, program: &'c Program) -> Self {
+        Context { functions: &program.functions, ..self }
+    }
+
+    pub(super) fn within<'f>(self, place: &'f Frameless<'f>) -> Context<'f> {
+        Context { frameless: Some(place), has_subject: false, picks: self.picks, functions: &[], depth: self.depth }
+    }
 
     /// The context of a part of the expression, unless that lies too deep.
-    pub(super) fn inner(self, picks: bool) -> Option<Context> {
+    pub(super) fn inner(self, picks: Picks) -> Option<Self> {
         (self.depth < DEEPEST).then_some(Context { picks, depth: self.depth + 1, ..self })
     }
 
     pub(super) fn operand(self, expr: &Expr) -> Option<Term> {
-        self.inner(false)?.lower(expr)
+        self.inner(Picks::None)?.lower(expr)
     }
 
     /// A part whose value may become that of the whole.
@@ -48,11 +74,34 @@ impl Context {
         self.inner(self.picks)?.lower(expr)
     }
 
+    /// A call of a function with one param, which is inlined. Calls in its body are left to the general evaluator.
+    fn call(self, function: &Function, argument: &Expr) -> Option<Term> {
+        let argument = self.operand(argument)?;
+        let body = Context { has_subject: true, functions: &[], ..self }.branch(&function.body)?;
+        Some(Term::call(move |machine, site, slots| {
+            let argument = argument.run(machine, site, slots);
+            machine.word_about(argument, &body, site)
+        }))
+    }
+
+    /// `[1, 2].contains(x)`.
+    fn membership(self, list: &[Const], of: &Expr) -> Option<Term> {
+        let numbers = list.iter().map(|item| Word::of_const(item).small()).collect::<Option<Box<[_]>>>()?;
+        let of = self.operand(of).filter(|_| numbers.len() <= LONGEST_LIST)?;
+        Some(of.map(move |of| of.small().map_or(Word::MISS, |number| Word::bool(numbers.contains(&number)))))
+    }
+
     pub(super) fn lower(self, expr: &Expr) -> Option<Term> {
         Some(match expr {
             Expr::Const(value) => Term::Const(Some(Word::of_const(value)).filter(|word| !word.is_miss())?),
-            Expr::Local(0) if self.has_subject && !self.picks => Term::call(|machine, _, _| machine.subject),
+            Expr::Local(0) if self.has_subject && self.picks == Picks::None => {
+                Term::call(|machine, _, _| machine.subject)
+            }
             Expr::Binary(BinaryOp::OrElse, left, right) => or_else(self.branch(left)?, self.branch(right)?),
+            // A part that is not always reached is a miss only when it is.
+            Expr::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
+                binary(*op, self.operand(left)?, self.operand(right).unwrap_or(Term::MISS))?
+            }
             Expr::Binary(op, left, right) => {
                 return self.comparison_of_content(*op, left, right).or_else(|| {
                     let (left, right) = (self.operand(left)?, self.operand(right)?);
@@ -61,7 +110,8 @@ impl Context {
             }
             Expr::Unary(op, of) => unary(*op, self.operand(of)?),
             Expr::Conditional(condition, then, otherwise) => {
-                conditional(self.operand(condition)?, self.branch(then)?, self.branch(otherwise)?)
+                let branch = |expr| self.branch(expr).unwrap_or(Term::MISS);
+                conditional(self.operand(condition)?, branch(then), branch(otherwise))
             }
             &Expr::ToEnum(id, ref of) => self.operand(of)?.map(move |of| if of.is_null() { of } else { of.named(id) }),
             Expr::Method(Method::ToInt, args) if args.len() == 1 => {
@@ -74,7 +124,12 @@ impl Context {
             Expr::Method(Method::ToFloat, args) if args.len() == 1 => {
                 self.operand(&args[0])?.map(|of| of.float().map_or(Word::MISS, Word::of_float))
             }
-            _ => return self.navigation(expr),
+            Expr::Call(id, args) if args.len() == 1 => self.call(self.functions.get(id.0 as usize)?, &args[0])?,
+            Expr::Method(Method::Contains, args) => {
+                let [Expr::Const(Const::List(list)), of] = &**args else { return None };
+                self.membership(list, of)?
+            }
+            _ => return self.frameless.map_or_else(|| self.navigation(expr), |place| place.navigation(self, expr)),
         })
     }
 }
@@ -88,9 +143,8 @@ impl Term {
     }
 
     /// True where the subject passes a check.
-    pub(super) fn of_check(check: &Check) -> Term {
-        let compare =
-            |op, expr: &Expr| binary(op, Context::SUBJECT.operand(&Expr::Local(0))?, Context::SUBJECT.operand(expr)?);
+    pub(super) fn of_check(check: &Check, context: Context) -> Term {
+        let compare = |op, expr: &Expr| binary(op, context.operand(&Expr::Local(0))?, context.operand(expr)?);
         let lowered = match check {
             Check::OneOf(allowed) if allowed.len() <= DEEPEST as usize => allowed
                 .iter()
@@ -102,7 +156,7 @@ impl Term {
                 .filter_map(|(op, bound)| Some(compare(op, bound.as_ref()?)))
                 .reduce(|a, b| binary(BinaryOp::And, a?, b?))
                 .flatten(),
-            Check::Condition(condition) => Context::SUBJECT.lower(condition),
+            Check::Condition(condition) => context.lower(condition),
             _ => None,
         };
         lowered.unwrap_or(Term::MISS)
@@ -114,7 +168,7 @@ impl Term {
             Expr::Const(Const::Text(name)) if matches!(&**name, "big" | "be") => Term::Const(Word::bool(true)),
             Expr::Const(Const::Text(name)) if matches!(&**name, "little" | "le") => Term::Const(Word::bool(false)),
             Expr::Conditional(condition, then, otherwise) => {
-                let branch = |expr| context.inner(false).and_then(|inner| Term::of_order(expr, inner));
+                let branch = |expr| context.inner(Picks::None).and_then(|inner| Term::of_order(expr, inner));
                 conditional(context.operand(condition)?, branch(then)?, branch(otherwise).unwrap_or(Term::MISS))
             }
             _ => return None,
@@ -157,7 +211,10 @@ fn or_else(left: Term, right: Term) -> Term {
 
 fn unary(op: UnaryOp, of: Term) -> Term {
     match op {
-        UnaryOp::Not => of.map(|of| of.truth().map_or(Word::MISS, |truth| Word::bool(!truth))),
+        UnaryOp::Not => Term::call(move |machine, site, slots| match of.run(machine, site, slots).truth() {
+            Some(truth) => Word::bool(!truth),
+            None => Word::MISS,
+        }),
         UnaryOp::Invert => of.map(|of| of.small().map_or(Word::MISS, |number| Word::int(!number))),
         UnaryOp::Negate => of.map(|of| match of.small().and_then(i64::checked_neg) {
             Some(negated) => Word::int(negated),
@@ -206,14 +263,40 @@ fn on_small(
     right: Term,
     work: impl Fn(Word, Word, i64, i64) -> Option<Word> + Send + Sync + 'static,
 ) -> Term {
-    Term::call(move |machine, site, slots| {
-        let x = left.run(machine, site, slots);
-        if x.is_miss() {
-            return x;
-        }
-        let y = right.run(machine, site, slots);
-        x.small().zip(y.small()).and_then(|(a, b)| work(x, y, a, b)).unwrap_or_else(|| x.apply(op, y))
-    })
+    let constant = if let Term::Const(y) = right { y.small().map(|b| (y, b)) } else { None };
+    match (left, constant) {
+        // The commonest kind makes no call unless it has to, and so saves no registers.
+        (Term::Slot(field), Some((y, b))) => Term::call(move |machine, site, slots| {
+            let x = machine.integer_in(slots, field);
+            x.small()
+                .and_then(|a| work(x, y, a, b))
+                .unwrap_or_else(|| apply_to_field(machine, site, slots, field, op, &y))
+        }),
+        (Term::Call(left), Some((y, b))) => Term::call(move |machine, site, slots| {
+            let x = left(machine, site, slots);
+            x.small().and_then(|a| work(x, y, a, b)).unwrap_or_else(|| x.apply(op, y))
+        }),
+        (left, _) => Term::call(move |machine, site, slots| {
+            let x = left.run(machine, site, slots);
+            if x.is_miss() {
+                return x;
+            }
+            let y = right.run(machine, site, slots);
+            x.small().zip(y.small()).and_then(|(a, b)| work(x, y, a, b)).unwrap_or_else(|| x.apply(op, y))
+        }),
+    }
+}
+
+#[inline(never)]
+fn apply_to_field(machine: &mut Machine, site: &Site, slots: usize, field: u32, op: BinaryOp, right: &Word) -> Word {
+    let left = machine.word_in(site.frame, slots, field);
+    match left.small().zip(right.small()) {
+        Some((a, b)) if op.is_comparison() => Word::bool(op.holds(Some(a.cmp(&b)))),
+        Some((a, b)) if op == BinaryOp::BitAnd => left.combined(*right, a & b),
+        Some((a, b)) if op == BinaryOp::BitOr => left.combined(*right, a | b),
+        Some((a, b)) if op == BinaryOp::BitXor => left.combined(*right, a ^ b),
+        _ => left.apply(op, *right),
+    }
 }
 
 /// `or`, which `true` settles, or `and`, which `false` settles.

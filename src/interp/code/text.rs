@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::term::{Context, Term};
+use super::term::{Context, Picks, Term};
 use super::word::Word;
 use crate::bytes::encoding::Encoding;
 use crate::interp::{Machine, Site, Val};
@@ -16,11 +16,11 @@ pub(in crate::interp) enum TextTerm {
     Conditional(Term, Box<[TextTerm; 2]>),
 }
 
-impl Context {
+impl Context<'_> {
     /// `tag == "IEND"`, which needs no copy of the text.
     pub(super) fn comparison_of_content(self, op: BinaryOp, left: &Expr, right: &Expr) -> Option<Term> {
         let wanted = constant_content(right).filter(|_| matches!(op, BinaryOp::Equal | BinaryOp::NotEqual))?;
-        let found = self.inner(true)?.lower(left)?;
+        let found = self.inner(Picks::All)?.lower(left)?;
         Some(Term::call(move |machine, site, slots| {
             let found = found.run(machine, site, slots);
             machine
@@ -30,7 +30,7 @@ impl Context {
     }
 
     pub(super) fn text(self, expr: &Expr) -> Option<TextTerm> {
-        let part = |expr: &Expr| self.inner(false)?.text(expr);
+        let part = |expr: &Expr| self.inner(Picks::None)?.text(expr);
         let piece = |piece: &Piece| match piece {
             Piece::Text(text) => Some(TextTerm::Const(Arc::from(&**text))),
             Piece::Value(value, spec) if *spec == FormatSpec::default() => self.operand(value).map(TextTerm::Decimal),

@@ -74,7 +74,7 @@ impl Word {
 
     /// A value that is complete: no link, and no field that is unread.
     #[inline(always)]
-    pub(super) fn of(val: &Val) -> Word {
+    pub(in crate::interp) fn of(val: &Val) -> Word {
         match *val {
             Val::Int { negative, bits } => Word { tag: if negative || bits as i64 >= 0 { INT } else { LARGE }, bits },
             Val::Bool(truth) => Word::bool(truth),
@@ -91,16 +91,44 @@ impl Word {
 
     /// The value, unless it is one that has a place in the data.
     #[inline(always)]
-    pub(super) fn scalar(self) -> Option<Val> {
+    pub(in crate::interp) fn scalar(self) -> Option<Val> {
         let bits = self.bits;
-        Some(match self.tag {
-            INT => Val::Int { negative: (bits as i64) < 0, bits },
-            BOOL => Val::Bool(bits != 0),
-            LARGE => Val::Int { negative: false, bits },
-            NULL => Val::Null,
-            FLOAT => Val::F64(f64::from_bits(bits)),
-            tag => Val::Enum { id: EnumId(tag.checked_sub(INT + 1)?), negative: (bits as i64) < 0, bits },
+        Some(if self.tag == INT {
+            Val::Int { negative: (bits as i64) < 0, bits }
+        } else if self.tag == BOOL {
+            Val::Bool(bits != 0)
+        } else if self.tag > INT {
+            Val::Enum { id: EnumId(self.tag - INT - 1), negative: (bits as i64) < 0, bits }
+        } else {
+            match self.tag {
+                LARGE => Val::Int { negative: false, bits },
+                NULL => Val::Null,
+                FLOAT => Val::F64(f64::from_bits(bits)),
+                _ => return None,
+            }
         })
+    }
+
+    /// A boolean, null or a small number in 32 bits, of which not all are 0.
+    pub(super) fn packed(self) -> Option<u32> {
+        let fits = matches!(self.tag, NULL | BOOL | INT..256) && self.bits < 1 << 24;
+        fits.then_some((self.bits as u32) << 8 | self.tag)
+    }
+
+    #[inline(always)]
+    pub(super) fn unpacked(packed: u32) -> Word {
+        Word { tag: packed & 0xFF, bits: (packed >> 8).into() }
+    }
+
+    #[inline(always)]
+    pub(in crate::interp) fn as_bool(self) -> Option<bool> {
+        (self.tag == BOOL).then_some(self.bits != 0)
+    }
+
+    /// Whether it is an integer, an enum's value or a boolean, and so all there is to the value that it came from.
+    #[inline(always)]
+    pub(super) fn is_complete(self) -> bool {
+        self.tag >= LARGE || self.tag == BOOL
     }
 
     /// The same number as a value of an enum.
@@ -161,7 +189,7 @@ impl Word {
     }
 
     #[inline(always)]
-    pub(super) fn is_null(self) -> bool {
+    pub(in crate::interp) fn is_null(self) -> bool {
         self.tag == NULL
     }
 
@@ -179,15 +207,16 @@ impl Word {
     /// An operator on operands, or with a result, that no `i64` holds.
     #[inline(never)]
     pub(super) fn apply(self, op: BinaryOp, other: Word) -> Word {
+        if self.tag == BOOL && other.tag == BOOL && op.is_comparison() {
+            return Word::bool(op.holds(Some(self.bits.cmp(&other.bits))));
+        }
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        match (self.number().zip(other.number()), self.float().zip(other.float())) {
+        let floats = (self.tag == FLOAT || other.tag == FLOAT).then(|| self.float().zip(other.float())).flatten();
+        match (self.number().zip(other.number()), floats) {
             (Some((a, b)), _) if op.is_comparison() => Word::bool(op.holds(Some(a.cmp(&b)))),
             (Some((a, b)), _) => op.on_ints(a, b).map_or(Word::MISS, Word::of_number),
             (_, Some((a, b))) if op.is_comparison() => Word::bool(op.holds(a.partial_cmp(&b))),
             (_, Some((a, b))) => op.on_floats(a, b).map_or(Word::MISS, Word::of_float),
-            _ if self.tag == BOOL && other.tag == BOOL && op.is_comparison() => {
-                Word::bool(op.holds(Some(self.bits.cmp(&other.bits))))
-            }
             _ if is_equality && (self.is_null() || other.is_null()) && !self.is_miss() && !other.is_miss() => {
                 Word::bool((self.tag == other.tag) == (op == BinaryOp::Equal))
             }

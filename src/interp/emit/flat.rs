@@ -3,7 +3,7 @@
 use super::{Emitter, Sink, Spot, Step};
 use crate::bytes::encoding::Encoding;
 use crate::interp::code::{Flat, FlatKind};
-use crate::interp::{ArrayId, Places};
+use crate::interp::{ArrayId, FrameId, Node, Places};
 use crate::ir::{Endian, ShapeId};
 
 /// The items of an array that are flat and lie in the data.
@@ -27,6 +27,16 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
         let item = self.machine.flat(self.machine.array_shape(array)?.item)?;
         let buffer = self.machine.memory.contiguous(self.machine.arena[record.site.stream].buffer)?;
         Some(FlatItems { item, count, start, stride, source: Source { buffer, endian: record.site.endian } })
+    }
+
+    /// Gives a struct of a fixed size if it is flat, and says whether it gave all of it.
+    #[inline(never)]
+    pub(super) fn flat_struct(&mut self, node: &Node, frame: FrameId, step: Step) -> Option<bool> {
+        let flat = (node.shape != Node::NO_SHAPE && !S::LOCATES).then(|| self.machine.flat(node.shape))??;
+        let (record, memory) = (&self.machine.arena[frame], self.machine.memory);
+        let (site, start) = (record.site, record.start);
+        let source = Source { buffer: memory.contiguous(self.machine.arena[site.stream].buffer)?, endian: site.endian };
+        Some(self.afford(flat.steps, &site).and_then(|()| self.flat_compound(flat, step, &source, start)).is_some())
     }
 
     #[inline(always)]
@@ -92,7 +102,7 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
         (!(self.machine.memory.contents.are_shown() && has_content())).then(|| self.sink.bytes(spot, bytes))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(&mut self, spot: Spot, encoding: Encoding, bytes: &[u8]) -> Option<()> {
         if matches!(encoding, Encoding::Utf8 | Encoding::Ascii | Encoding::Latin1) && bytes.is_ascii() {
             self.sink.ascii(spot, bytes);

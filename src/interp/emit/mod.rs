@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use self::ancestors::Ancestors;
 use self::sink::Discard;
-pub(crate) use self::sink::{Preview, Sink, Spot, Step};
+pub(crate) use self::sink::{Names, Preview, Sink, Spot, Step};
 use super::code::{FieldCode, Visit};
 use super::trail::BYTES_PER_STEP;
 use super::{ArrayId, Datum, FrameId, Keep, Machine, Node, Places, Site, Trail, Val};
@@ -123,23 +123,50 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
     }
 
     /// Gives the fields that are shown, after `shown` others, and says how many there are then.
+    #[inline(never)]
     fn fields(&mut self, frame: FrameId, within: &Ancestors, mut shown: u64) -> Option<u64> {
         let record = &self.machine.arena[frame];
         let (code, slots) = (self.machine.struct_code(record.id), record.slots.0 as usize);
         let (mut site, is_fresh) = (self.machine.inside(frame), record.born >= self.fresh_from);
         self.afford(code.fields.len() as u64, &site)?;
-        for (index, field) in code.fields.iter().enumerate().filter(|(_, field)| field.visit != Visit::Skip) {
-            site.field = index as u32;
-            let is_read = !matches!(self.machine.arena.slots[slots + index].val, Val::Unread)
-                || (is_fresh && self.machine.try_fill(field, &site));
-            match self.machine.arena.slots[slots + index].val {
-                Val::Absent => {}
-                val @ (Val::Int { .. } | Val::Bool(_)) if !S::LOCATES && field.visit == Visit::Show => {
-                    self.sink.number(Spot::at(Step::field(field.name, shown)), val);
+        for (index, field) in code.fields.iter().enumerate() {
+            let is_plain = !S::LOCATES && field.visit == Visit::Show;
+            let spot = Spot::at(Step::field(field.name, shown));
+            if let Some(memo) = &field.memo {
+                let known = memo.recall(self.machine, slots);
+                if let (Some(truth), true) = (known.as_bool(), is_plain) {
+                    self.sink.number(spot, Val::Bool(truth));
                     shown += 1;
+                    continue;
+                } else if known.is_null() {
+                    continue;
                 }
-                _ => shown = self.field(field, is_read, &site, within, shown)?,
             }
+            site.field = index as u32;
+            let mut is_read = true;
+            if matches!(self.machine.arena.slots[slots + index].val, Val::Unread) {
+                is_read = is_fresh && field.visit != Visit::Skip && self.machine.try_fill(field, slots, &site);
+            }
+            match self.machine.arena.slots[slots + index].val {
+                Val::Int { negative, bits } if is_plain => self.sink.number(spot, Val::Int { negative, bits }),
+                Val::Bool(truth) if is_plain => self.sink.number(spot, Val::Bool(truth)),
+                Val::Absent => continue,
+                val @ (Val::Enum { .. } | Val::F32(_) | Val::F64(_)) if is_plain => self.number(spot.step, val),
+                Val::Bytes { .. } | Val::Text { .. } if is_plain => {
+                    let node = self.machine.arena.slots[slots + index];
+                    self.content(&node, spot, &site)?;
+                }
+                _ if field.visit == Visit::Skip => continue,
+                Val::Struct(_) | Val::Array(_) if is_plain => {
+                    let node = self.machine.arena.slots[slots + index];
+                    self.container(&node, spot, field.role != Role::Stored, within)?;
+                }
+                _ => {
+                    shown = self.field(field, is_read, &site, within, shown)?;
+                    continue;
+                }
+            }
+            shown += 1;
         }
         Some(shown)
     }
@@ -198,43 +225,63 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
     fn value(&mut self, node: &Node, step: Step, jumped: bool, site: &Site, within: &Ancestors) -> Option<()> {
         let spot = if S::LOCATES { self.locate(node, step, site, within)? } else { Spot::at(step) };
         match node.val {
-            Val::Struct(frame) => {
-                let within = within.enter(self.machine, self.trail, node, jumped, DEEPEST)?;
-                self.sink.open(spot, false);
-                let shown = self.fields(frame, &within, 0)?;
-                self.sink.close(false, shown);
-            }
-            Val::Array(array) => {
-                let within = within.enter(self.machine, self.trail, node, jumped, DEEPEST)?;
-                self.sink.open(spot, true);
-                let length = self.all_items(array, &within)?;
-                self.sink.close(true, length);
-            }
-            _ => self.scalar(node, spot, site)?,
+            Val::Struct(_) | Val::Array(_) => self.container(node, spot, jumped, within),
+            _ => self.scalar(node, spot, site),
         }
+    }
+
+    #[inline(always)]
+    fn container(&mut self, node: &Node, spot: Spot, jumped: bool, within: &Ancestors) -> Option<()> {
+        if let Val::Struct(frame) = node.val
+            && self.machine.arena[frame].view
+            && let Some(is_whole) = self.flat_struct(node, frame, spot.step)
+        {
+            return is_whole.then_some(());
+        }
+        let within = within.enter(self.machine, self.trail, node, jumped, DEEPEST)?;
+        let is_array = matches!(node.val, Val::Array(_));
+        self.sink.open(spot, is_array);
+        let children = match node.val {
+            Val::Struct(frame) => self.fields(frame, &within, 0),
+            Val::Array(array) => self.all_items(array, &within),
+            _ => None,
+        }?;
+        self.sink.close(is_array, children);
         Some(())
+    }
+
+    #[inline(never)]
+    fn number(&mut self, step: Step, val: Val) {
+        self.sink.number(Spot::at(step), val);
+    }
+
+    /// Bytes or text that lie in the data.
+    #[inline(never)]
+    fn content(&mut self, node: &Node, spot: Spot, site: &Site) -> Option<()> {
+        let (Val::Bytes { length } | Val::Text { length, .. }) = node.val else { return None };
+        self.afford(length / BYTES_PER_STEP, site)?;
+        let bytes = self.machine.memory.slice(node.buffer, node.start, node.start + length);
+        match node.val {
+            Val::Text { encoding, .. } => self.text(spot, encoding, bytes),
+            _ => self.bytes(spot, node.shape, bytes),
+        }
     }
 
     #[inline(never)]
     fn scalar(&mut self, node: &Node, spot: Spot, site: &Site) -> Option<()> {
         match node.val {
-            Val::Bytes { length } => {
-                self.afford(length / BYTES_PER_STEP, site)?;
-                self.bytes(spot, node.shape, self.machine.memory.content(node))?;
-            }
-            Val::Text { encoding, length } => {
-                self.afford(length / BYTES_PER_STEP, site)?;
-                self.text(spot, encoding, self.machine.memory.content(node))?;
-            }
+            Val::Bytes { .. } | Val::Text { .. } => self.content(node, spot, site)?,
             Val::Owned(id) => {
                 self.afford(self.machine.arena[id].footprint() as u64 / BYTES_PER_STEP, site)?;
                 match &self.machine.arena[id] {
+                    Datum::Text(text) if text.is_ascii() => self.sink.ascii(spot, text.as_bytes()),
                     Datum::Text(text) => self.sink.text(spot, text),
                     Datum::Bytes(bytes) => self.sink.bytes(spot, bytes),
                     _ => return None,
                 }
             }
-            val if val.is_scalar() => self.sink.number(spot, val),
+            val if val.is_scalar() && S::LOCATES => self.sink.number(spot, val),
+            val if val.is_scalar() => self.number(spot.step, val),
             _ => return None,
         }
         Some(())
@@ -260,6 +307,22 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
 
     #[inline(always)]
     fn item(&mut self, array: ArrayId, index: u64, is_computed: bool, within: &Ancestors) -> Option<()> {
+        if let (Some(&node @ Node { val: Val::Struct(_), .. }), false) =
+            (self.machine.arena[array].head.get(index as usize), S::LOCATES)
+        {
+            return self.container(&node, Spot::at(Step::item(index)), is_computed, within);
+        }
+        if let (Some(&Node { val: val @ Val::Int { .. }, .. }), false) =
+            (self.machine.arena[array].head.get(index as usize), S::LOCATES)
+        {
+            self.number(Step::item(index), val);
+            return Some(());
+        }
+        self.any_item(array, index, is_computed, within)
+    }
+
+    #[inline(never)]
+    fn any_item(&mut self, array: ArrayId, index: u64, is_computed: bool, within: &Ancestors) -> Option<()> {
         let (stored, step) = (self.machine.item(array, index, Keep::No), Step::item(index));
         let (node, jumped) = self.follow(stored, step, true)?;
         let site = Site { array, index, ..self.machine.arena[array].site };

@@ -1,6 +1,6 @@
 //! What an emitter gives its values to.
 
-use crate::interp::code::Names;
+pub(crate) use crate::interp::code::Names;
 use crate::interp::{Machine, Node, Val};
 
 /// What a writer may want to know of a value before it is emitted.

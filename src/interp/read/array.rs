@@ -3,14 +3,18 @@
 
 use std::sync::Arc;
 
-use crate::interp::arena::{Array, ArrayId, Cursor, FaultId, Places, Site};
-use crate::interp::code::{Op, Term};
+use crate::interp::arena::{Array, ArrayId, Cursor, FaultId, OwnedId, Places, Site};
+use crate::interp::code::{Op, Term, Word};
+use crate::interp::starts::Starts;
 use crate::interp::{Datum, Machine, Node, Outcome, Stop, Val};
 use crate::ir::{self, Expr, Length, ShapeId};
 
 /// How many of an array's first items are kept once read, while the item around it has few enough slots.
 const KEPT_ITEMS: usize = 256;
 const KEPT_SLOTS: usize = 1 << 14;
+/// A skim passes this many items between looks at the limits.
+const SKIMMED_ITEMS: u64 = 4096;
+const FAILED_SKIMS: u64 = 8;
 /// More items than this that read no bytes are taken for a wrong count.
 const MOST_EMPTY_ITEMS: u64 = 1 << 20;
 
@@ -26,6 +30,7 @@ enum End<'a> {
 
 impl<'a> Machine<'a, '_> {
     /// `term` is that of its count or its `until`.
+    #[inline(never)]
     pub(in crate::interp) fn read_array(&mut self, shape: ShapeId, term: &'a Term, site: &Site) -> Outcome {
         let ir::ShapeKind::Array(array) = &self.program[shape].kind else { return self.read(shape, site) };
         let first = self.arena[site.stream].position;
@@ -39,11 +44,8 @@ impl<'a> Machine<'a, '_> {
             Length::Until(condition) => End::Item(condition, term),
             Length::While(condition) => End::Condition(condition),
             Length::Each(each) => {
-                let each = self.eval_plain(each, site)?;
-                let each = self.indexable(each, site)?;
-                self.arena.heap += each.footprint() as u64;
-                let count = if matches!(each, Datum::Null) { 0 } else { self.length_of(&each, site)? };
-                source = Some(self.arena.add(each));
+                let (count, each) = self.source_of(each, site)?;
+                source = Some(each);
                 End::Count(count)
             }
         };
@@ -76,13 +78,7 @@ impl<'a> Machine<'a, '_> {
         self.publish(site, self.node(Val::Array(id), shape, site, first));
 
         let fault = self.read_items(id, array.item, end, site).err();
-        let record = &mut self.arena[id];
-        record.fault = fault;
-        if let Places::Scanning(starts) = &mut record.places
-            && starts.len() > KEPT_ITEMS
-        {
-            record.places = Places::Scanned(Arc::new(std::mem::take(starts)));
-        }
+        self.arena[id].fault = fault;
         let node = self.node(Val::Array(id), shape, site, first);
         match fault {
             None => Ok(node),
@@ -92,10 +88,23 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
+    /// What a `for` goes through, and how many items that has.
+    #[inline(never)]
+    fn source_of(&mut self, each: &Expr, site: &Site) -> Result<(u64, OwnedId), FaultId> {
+        let each = self.eval_plain(each, site)?;
+        let each = self.indexable(each, site)?;
+        self.arena.heap += each.footprint() as u64;
+        let count = if matches!(each, Datum::Null) { 0 } else { self.length_of(&each, site)? };
+        Ok((count, self.arena.add(each)))
+    }
+
     /// Reads the items that have no place yet.
+    #[inline(never)]
     fn read_items(&mut self, id: ArrayId, item: ShapeId, end: End<'a>, site: &Site) -> Result<(), FaultId> {
         let op = self.op(item);
         let mut at = Site { array: id, index: self.arena[id].length, ..*site };
+        // Skims that give up are tried only while they are few beside those that do not.
+        let mut skims = FAILED_SKIMS;
         loop {
             if let End::Condition(condition) = end
                 && !self.goes_on(condition, &at)?
@@ -109,29 +118,31 @@ impl<'a> Machine<'a, '_> {
                 _ => {}
             }
             let (cursor, record) = (stream.cursor(), &self.arena[id]);
-            let is_scanned = matches!(record.places, Places::Scanning(_));
+            let is_scanned = !matches!(record.places, Places::Strided { .. });
             let is_kept = !is_scanned
                 || (record.head.len() as u64 == at.index
                     && record.head.len() < KEPT_ITEMS
                     && self.arena.slots.len() < self.arena.item_slots + KEPT_SLOTS);
+            if !is_kept && skims > 0 {
+                let left = match end {
+                    End::Count(count) => count - at.index,
+                    End::Condition(_) => 0,
+                    _ => u64::MAX,
+                };
+                let skimmed = self.skim_items(id, left.min(SKIMMED_ITEMS), site);
+                skims = (skims + skimmed - 1).min(FAILED_SKIMS);
+                at.index += skimmed;
+                if skimmed > 0 {
+                    continue;
+                }
+            }
             let read = if is_kept {
                 self.read_item(op, item, end, is_scanned, &at)
             } else {
-                let mark = self.arena.mark();
-                let read = self.in_unkept_item(|this| this.read_item(op, item, end, false, &at));
-                if read.is_ok() {
-                    self.arena[id].tail.pop();
-                    self.arena.release(mark);
-                } else {
-                    self.arena.retain(mark);
-                }
-                read
+                self.pass_item(op, item, end, &at)
             };
             let is_last = read?;
-            if let Places::Scanning(starts) = &mut self.arena[id].places {
-                starts.push(cursor);
-            }
-            self.arena.heap += size_of::<Cursor>() as u64;
+            self.arena.heap += self.arena[id].places.push(cursor);
             at.index += 1;
             if is_last {
                 return Ok(());
@@ -151,6 +162,20 @@ impl<'a> Machine<'a, '_> {
         goes_on.map_err(|fault| self.end_with(fault.into(), site))
     }
 
+    /// Reads an item only to find its end.
+    #[inline(never)]
+    fn pass_item(&mut self, op: &'a Op, item: ShapeId, end: End<'a>, site: &Site) -> Result<bool, FaultId> {
+        let mark = self.arena.mark();
+        let read = self.in_unkept_item(|this| this.read_item(op, item, end, false, site));
+        if read.is_ok() {
+            self.arena[site.array].tail.pop();
+            self.arena.release(mark);
+        } else {
+            self.arena.retain(mark);
+        }
+        read
+    }
+
     /// Adds one item to its array's head or tail, and says whether it meets `until`. An error is added to the tail.
     #[inline(always)]
     fn read_item(
@@ -162,40 +187,70 @@ impl<'a> Machine<'a, '_> {
         site: &Site,
     ) -> Result<bool, FaultId> {
         let cursor = self.arena[site.stream].cursor();
-        let node = match self.spend(1, site).map_err(Stop::from).and_then(|()| self.run(op, item, site)) {
-            Ok(node) => node,
-            Err(stop) => return Err(self.end_with(stop, site)),
+        self.spend(1, site).map_err(|fault| self.end_with(fault.into(), site))?;
+        let (mut subject, mut failure) = (Word::MISS, None);
+        self.run_into(
+            op,
+            item,
+            site,
+            #[inline(always)]
+            |this, node| {
+                subject = Word::of(&node.val);
+                let record = &mut this.arena[site.array];
+                record.list(to_head).push(node);
+                record.length += 1;
+            },
+            |this, stop| failure = Some(this.end_with(stop, site)),
+        );
+        failure.map_or(Ok(()), Err)?;
+        let End::Item(condition, term) = end else {
+            return if self.arena[site.stream].cursor() == cursor {
+                self.judge_empty(end, to_head, site)
+            } else {
+                Ok(false)
+            };
         };
-        let is_stuck = self.arena[site.stream].cursor() == cursor;
-        let judged = match end {
-            End::Data if is_stuck => {
-                Err(self.fault(site, "this item reads no bytes, so the array would never reach the end of the data"))
-            }
-            End::Count(count) if is_stuck && count - site.index > MOST_EMPTY_ITEMS + self.arena[site.stream].end => {
-                Err(self.too_many_empty_items(count, site).fault)
-            }
-            End::Item(..) => self.need(node),
-            _ => Ok(node),
-        };
-        let value = judged.map_err(|fault| self.end_with(fault.into(), site))?;
-        let record = &mut self.arena[site.array];
-        if to_head { &mut record.head } else { &mut record.tail }.push(node);
-        record.length += 1;
-        let End::Item(condition, term) = end else { return Ok(false) };
         // The condition sees the array with this item in it.
-        record.is_judging = true;
-        let is_last = match self.word_about(&value, term, site).truth() {
-            Some(is_last) => Ok(is_last),
-            None => self.with_local(Datum::Node(value), |this| this.eval_bool(condition, site)),
-        };
+        self.arena[site.array].is_judging = true;
+        let is_last = self.word_about(subject, term, site).truth();
+        self.arena[site.array].is_judging = false;
+        is_last.map_or_else(|| self.judge(condition, to_head, site), Ok)
+    }
+
+    /// Whether the last item meets `until`.
+    #[inline(never)]
+    fn judge(&mut self, condition: &Expr, in_head: bool, site: &Site) -> Result<bool, FaultId> {
+        let Some(&node) = self.arena[site.array].list(in_head).last() else { return Ok(true) };
+        // What the item put off is read as it would have been at once.
+        self.arena[site.array].withdraw(in_head);
+        let value = self.need(node).map_err(|fault| self.end_with(fault.into(), site))?;
         let record = &mut self.arena[site.array];
-        record.is_judging = false;
-        if let Err(fault) = is_last {
-            if to_head { &mut record.head } else { &mut record.tail }.pop();
-            record.length -= 1;
-            self.end_with(fault.into(), site);
-        }
-        is_last
+        record.list(in_head).push(node);
+        (record.length, record.is_judging) = (record.length + 1, true);
+        let is_last = self.with_local(Datum::Node(value), |this| this.eval_bool(condition, site));
+        self.arena[site.array].is_judging = false;
+        is_last.map_err(|fault| self.replace_last(fault, in_head, site))
+    }
+
+    /// Whether an array may go on after an item that read no bytes.
+    #[inline(never)]
+    fn judge_empty(&mut self, end: End, in_head: bool, site: &Site) -> Result<bool, FaultId> {
+        let fault = match end {
+            End::Data => {
+                self.fault(site, "this item reads no bytes, so the array would never reach the end of the data")
+            }
+            End::Count(count) if count - site.index > MOST_EMPTY_ITEMS + self.arena[site.stream].end => {
+                self.too_many_empty_items(count, site).fault
+            }
+            _ => return Ok(false),
+        };
+        Err(self.replace_last(fault, in_head, site))
+    }
+
+    #[cold]
+    fn replace_last(&mut self, fault: FaultId, in_head: bool, site: &Site) -> FaultId {
+        self.arena[site.array].withdraw(in_head);
+        self.end_with(fault.into(), site)
     }
 
     /// Makes what stopped an item the last item of its array.
@@ -259,6 +314,17 @@ impl Array {
         }
     }
 
+    #[inline(always)]
+    fn list(&mut self, is_head: bool) -> &mut Vec<Node> {
+        if is_head { &mut self.head } else { &mut self.tail }
+    }
+
+    /// Takes back the last item.
+    fn withdraw(&mut self, in_head: bool) {
+        self.list(in_head).pop();
+        self.length -= 1;
+    }
+
     /// An item that need not be read again.
     #[inline]
     pub(in crate::interp) fn at_hand(&self, index: u64) -> Option<Node> {
@@ -275,7 +341,29 @@ impl Places {
         match self {
             Places::Strided { start, stride, count } => (index < *count).then(|| Cursor::at(start + index * stride)),
             Places::Scanning(starts) => starts.get(index as usize).copied(),
-            Places::Scanned(starts) => starts.get(index as usize).copied(),
+            Places::Scanned(starts) => starts.get(index),
         }
+    }
+
+    /// Adds the start of the next item, and says about how many bytes that takes.
+    #[inline(always)]
+    fn push(&mut self, cursor: Cursor) -> u64 {
+        match self {
+            Places::Strided { .. } => 0,
+            Places::Scanning(starts) if starts.len() < KEPT_ITEMS => {
+                starts.push(cursor);
+                size_of::<Cursor>() as u64
+            }
+            _ => self.starts().map_or(0, |starts| starts.push(cursor)),
+        }
+    }
+
+    /// The starts of an array that has turned out to be long.
+    #[inline(never)]
+    pub(in crate::interp) fn starts(&mut self) -> Option<&mut Starts> {
+        if let Places::Scanning(first) = self {
+            *self = Places::Scanned(Arc::new(first.iter().copied().collect()));
+        }
+        if let Places::Scanned(starts) = self { Some(Arc::make_mut(starts)) } else { None }
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Machine<'a, '_> {
             ShapeKind::Bytes | ShapeKind::Text(_) => Ok(self.read_rest(id, site)),
             ShapeKind::Padding(size) => self.read_padding(id, site, size),
             ShapeKind::Magic(expected) => self.read_magic(id, site, expected),
-            ShapeKind::Struct { root, .. } => self.nested(site, |this| this.read_struct(id, &[], *root, site)),
+            ShapeKind::Struct { root, .. } => self.nested(site, |this| this.read_struct(id, site, *root)),
             ShapeKind::Unit { id: unit, inputs } => self.nested(site, |this| this.read_unit(*unit, inputs, site)),
             ShapeKind::Array(_) => self.nested(site, |this| this.read_array(id, &Term::MISS, site)),
             ShapeKind::Pointer(pointer) => self.read_pointer(id, pointer, site),
@@ -154,8 +154,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// A value for the bytes from `start` to the cursor.
-    #[inline]
-    fn node(&self, val: Val, shape: ShapeId, site: &Site, start: u64) -> Node {
+    #[inline(always)]
+    pub(super) fn node(&self, val: Val, shape: ShapeId, site: &Site, start: u64) -> Node {
         let stream = &self.arena[site.stream];
         let Stream { buffer, position: end, spare_bits, .. } = *stream;
         Node { val, shape, home: site.frame, buffer, start, end, spare_bits }

@@ -13,12 +13,20 @@ pub(super) struct Waiting {
 impl Machine<'_, '_> {
     /// Lets expressions see a field's struct or array while it is still being read, also
     /// behind a window, a pointer or a check. That is how an item sees those before it.
-    #[inline]
+    #[inline(always)]
     pub(in crate::interp) fn publish(&mut self, site: &Site, node: Node) {
-        if site.array == ArrayId::NONE {
-            let waiting = self.waiting(site);
-            self.show_partial(&waiting, site, node);
+        if site.array == ArrayId::NONE && site.frame != FrameId::NONE {
+            match self.arena[self.arena.slot(site.frame, site.field)].val {
+                Val::Reading => self.arena.fill(site.frame, site.field, node),
+                Val::Link(_) => self.publish_in_links(site, node),
+                _ => {}
+            }
         }
+    }
+
+    #[inline(never)]
+    fn publish_in_links(&mut self, site: &Site, node: Node) {
+        self.show_partial(&self.waiting(site), site, node);
     }
 
     #[inline]

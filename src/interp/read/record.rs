@@ -1,41 +1,26 @@
 //! Structs, typedefs with params, and pictures.
 
 use crate::interp::arena::{ArrayId, Cursor, FaultId, Frame, FrameId, Scope, Site, SlotId};
-use crate::interp::code::{Op, StructCode, Term};
+use crate::interp::code::FIELDS_PER_STEP;
 use crate::interp::fault::Cause;
 use crate::interp::{Datum, Machine, Node, Outcome, Stop, Val};
-use crate::ir::{Endian, Expr, Parent, Role, Root, ShapeId, ShapeKind, Struct, StructId, StructKind};
+use crate::ir::{Expr, Parent, Role, Root, ShapeId, ShapeKind, Struct, StructId, StructKind};
 
-/// Making the slots of this many fields counts as one value.
-const FIELDS_PER_STEP: u64 = 8;
-
-impl<'a> Machine<'a, '_> {
-    /// `terms` are those of its arguments, or none at all.
-    pub(in crate::interp) fn read_struct(
-        &mut self,
-        shape: ShapeId,
-        terms: &[Term],
-        root: Root,
-        site: &Site,
-    ) -> Outcome {
+impl Machine<'_, '_> {
+    pub(super) fn read_struct(&mut self, shape: ShapeId, site: &Site, root: Root) -> Outcome {
         let ShapeKind::Struct { id, args, parent, .. } = &self.program[shape].kind else {
             return self.read(shape, site);
         };
-        let (def, code) = (&self.program[*id], self.struct_code(*id));
+        let def = &self.program[*id];
         self.spend(def.fields.len() as u64 / FIELDS_PER_STEP, site)?;
-        let frame = self.open_frame(*id, args, terms, parent, site)?;
+        let frame = self.open_frame(*id, args, parent, site)?;
         if root != Root::Outer {
             let root = if root == Root::Own { frame } else { FrameId::NONE };
             let scope = Scope { root, ..self.arena[site.scope].clone() };
             self.arena[frame].site.scope = self.arena.add(scope);
         }
         if let Some(order) = &def.endian {
-            let inside = self.inside(frame);
-            self.arena[frame].site.endian = match self.word(&code.is_big_endian, &inside).truth() {
-                Some(true) => Endian::Big,
-                Some(false) => Endian::Little,
-                None => self.eval_endian(order, &inside)?,
-            };
+            self.arena[frame].site.endian = self.eval_endian(order, &self.inside(frame))?;
         }
         let start = self.arena[frame].start;
         let mut node = Node { end: start, ..self.node(Val::Struct(frame), shape, site, start) };
@@ -49,7 +34,7 @@ impl<'a> Machine<'a, '_> {
             }
             _ => {
                 self.publish(site, node);
-                if let Err(fault) = self.read_fields(frame, def, code) {
+                if let Err(fault) = self.read_fields(frame, def) {
                     return Err(self.cut_short(node, frame, fault, site));
                 }
             }
@@ -76,21 +61,14 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// A frame at the cursor, with its params set and all else unread.
-    #[inline(always)]
-    fn open_frame(
-        &mut self,
-        id: StructId,
-        args: &[Expr],
-        terms: &[Term],
-        parent: &Parent,
-        site: &Site,
-    ) -> Result<FrameId, FaultId> {
+    #[inline]
+    fn open_frame(&mut self, id: StructId, args: &[Expr], parent: &Parent, site: &Site) -> Result<FrameId, FaultId> {
         let def = &self.program[id];
         let slots = SlotId(self.arena.slots.len() as u32);
         self.arena.slots.resize(self.arena.slots.len() + def.fields.len(), Node::bare(Val::Unread));
-        for (index, arg) in args.iter().enumerate() {
-            let value = self.argument_of(terms.get(index).unwrap_or(&Term::MISS), arg, site)?;
-            self.arena.slots[slots.0 as usize + index] = value;
+        for (slot, arg) in (slots.0..).zip(args) {
+            let value = self.eval(arg, site)?;
+            self.arena[SlotId(slot)] = self.store(value, site)?;
         }
         let parent = self.parent_for(parent, site)?;
         let start = self.arena[site.stream].position;
@@ -112,8 +90,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// The struct that holds what `frame` holds: a typedef adds no level.
-    #[inline]
-    fn holder(&self, frame: FrameId) -> FrameId {
+    #[inline(always)]
+    pub(in crate::interp) fn holder(&self, frame: FrameId) -> FrameId {
         if frame != FrameId::NONE && self.program[self.arena[frame].id].kind == StructKind::Alias {
             self.arena[frame].parent
         } else {
@@ -121,43 +99,27 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    #[inline(always)]
-    fn read_fields(&mut self, frame: FrameId, def: &Struct, code: &'a StructCode) -> Result<(), FaultId> {
-        let (start, slots) = (self.arena[frame].start, self.arena[frame].slots.0 as usize);
+    fn read_fields(&mut self, frame: FrameId, def: &Struct) -> Result<(), FaultId> {
+        let start = self.arena[frame].start;
         let mut site = self.inside(frame);
         let mut furthest = start;
-        for &index in &code.stored {
-            let (field, slot) = (&code.fields[index as usize], slots + index as usize);
+        for (index, field) in (0..).zip(&def.fields).filter(|(_, field)| field.role == Role::Stored || field.at_cursor)
+        {
             if field.at_cursor {
                 self.keep_cursor(frame, index);
                 continue;
             }
             site.field = index;
-            if let Some(offset) = field.offset {
-                furthest = furthest.max(self.arena[site.stream].position);
+            if let (Some(_), Some(offset)) = (def.size, field.offset) {
                 self.arena[site.stream].seek(Cursor::at(start.saturating_add(offset)));
             }
-            self.arena.slots[slot].val = Val::Reading;
-            let is_present = field.guard.as_ref().map_or(Some(true), |guard| guard.run(self, &site, slots).truth());
-            if is_present == Some(false) {
-                self.arena.slots[slot].val = Val::Absent;
-                continue;
-            }
-            if let (Some(true), Op::Number(number)) = (is_present, &field.op)
-                && let Some(node) = self.read_number(number, &site)
-            {
-                self.arena.slots[slot] = node;
-                continue;
+            let slot = self.arena.slot(frame, index);
+            self.arena[slot].val = Val::Reading;
+            match self.read(field.shape, &site) {
+                Ok(node) => self.arena[slot] = node,
+                Err(stop) => return Err(self.skip_after(stop, &site)),
             }
             furthest = furthest.max(self.arena[site.stream].position);
-            let outcome = match is_present {
-                Some(_) => self.run(&field.op, field.shape, &site),
-                None => self.read_general(def.fields[index as usize].shape, &site),
-            };
-            match outcome {
-                Ok(node) => self.arena.slots[slot] = node,
-                Err(stop) => return Err(self.skip_after(stop, code, &site)),
-            }
         }
         if furthest > self.arena[site.stream].position {
             self.arena[site.stream].seek(Cursor::at(furthest));
@@ -170,18 +132,18 @@ impl<'a> Machine<'a, '_> {
 
     /// Keeps what there is of the field at `site`, and marks the later ones as never reached.
     #[cold]
-    fn skip_after(&mut self, stop: Stop, code: &StructCode, site: &Site) -> FaultId {
+    pub(in crate::interp) fn skip_after(&mut self, stop: Stop, site: &Site) -> FaultId {
         let (fault, slot) = (stop.fault, self.arena.slot(site.frame, site.field));
         self.arena[slot] = self.salvage(Err(stop));
-        for &later in code.stored.iter().filter(|&&later| later > site.field && !code.fields[later as usize].at_cursor)
-        {
+        let fields = (0..).zip(&self.program[self.arena[site.frame].id].fields).skip(site.field as usize + 1);
+        for (later, _) in fields.filter(|(_, field)| field.role == Role::Stored) {
             self.arena.fill(site.frame, later, Node::bare(Val::Skipped(fault)));
         }
         fault
     }
 
     /// Moves past the padding at a struct's end, which the end of the data may cut off.
-    fn pad_to_size(&mut self, def: &Struct, start: u64, site: &Site) -> Result<(), FaultId> {
+    pub(in crate::interp) fn pad_to_size(&mut self, def: &Struct, start: u64, site: &Site) -> Result<(), FaultId> {
         let read = self.arena[site.stream].position;
         let stride = def.stride.as_ref().map(|stride| self.eval_size(stride, site, "size")).transpose()?;
         match stride.or(def.size) {
@@ -194,7 +156,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     #[cold]
-    fn cut_short(&mut self, node: Node, frame: FrameId, fault: FaultId, site: &Site) -> Stop {
+    pub(in crate::interp) fn cut_short(&mut self, node: Node, frame: FrameId, fault: FaultId, site: &Site) -> Stop {
         let stream = self.arena[site.stream];
         let def = &self.program[self.arena[frame].id];
         if node.start >= stream.end && matches!(self.arena[fault].cause, Cause::Overrun(_)) {

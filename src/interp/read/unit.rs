@@ -113,7 +113,7 @@ impl Machine<'_, '_> {
     pub(in crate::interp) fn read_root(&mut self, (layout, root): (u32, ShapeId), site: &Site) -> (Outcome, Site) {
         let scope = Scope { layout, ..self.arena[site.scope].clone() };
         let site = Site { scope: self.arena.add(scope), ..*site };
-        (self.read_struct(root, &[], Root::Own, &site), site)
+        (self.read_struct(root, &site, Root::Own), site)
     }
 
     /// What was given for an input, by the nearest use of the unit that gave something.

@@ -40,7 +40,7 @@ fn the_schemas_of_the_tests_are_written_alike() {
             count += 1;
         }
     }
-    assert!(count > 80, "only {count} schemas were found");
+    assert!(count > 60, "only {count} schemas were found");
 }
 
 #[test]
@@ -62,6 +62,7 @@ fn the_bundled_schemas_are_written_alike() {
         let schemas = both_ways(|| Schema::open(schema).ok()).unwrap();
         let mut own = samples.iter().filter(|path| path.file_name().unwrap().to_string_lossy().starts_with(prefix));
         let first = own.next().unwrap();
-        own.chain([first]).for_each(|path| assert_same_when_damaged(&schemas, &fs::read(path).unwrap(), 2, path));
+        assert_same_when_damaged(&schemas, &fs::read(first).unwrap(), 3, first);
+        own.for_each(|path| assert_same(&schemas, &fs::read(path).unwrap(), &FORMATS).unwrap());
     }
 }

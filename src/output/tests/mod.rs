@@ -99,7 +99,11 @@ const FIELDS: &[&str] = &[
     "{ value: '_parent.items[if _index > 0 then _index - 1 else 0].n' }",
     "{ value: _parent.items.size }",
     "{ value: _io.pos }",
+    "{ value: n & 1 == 1, if: n != 2 }",
+    "{ type: Point, if: n & 2 == 0 }",
     "Digits",
+    "Counted",
+    "{ switch: _root.version, cases: { 0: u16, _: 'bits[12]' } }",
     "Tagged",
     "{ switch: n, cases: { 0: u8, 1..3: Point, _: cstring } }",
     "{ switch: Kind(n), size: n + 1, cases: { zero: Empty, one: u16, two: Nest } }",
@@ -116,14 +120,22 @@ const TYPES: &str = "
   Digits:
     fields:
       all: { type: 'Point[]', until: _.x < 2 }
-      ends: { value: all.first.y + all.last.y * all.size + all[1].x }
+      ends: { value: 'all.first.y + all.last.y * all.size + all[1].x' }
       last: { value: all.last }
+  Group:
+    params: { before: u64 }
+    fields: { low: { type: u8, valid: _ != 3 }, sum: { value: before + low } }
+  Varint:
+    fields:
+      groups: { type: 'Group(if _index == 0 then 0 else groups[_index - 1].sum)[]', until: _.low < 2 }
+      value: { value: groups.last.sum + groups.size }
+  Counted: { fields: { head: Point, length: Varint, body: 'bytes[length.value + head.y % 3]' } }
   Tagged:
     fields:
       tag: bytes[1]
       text: char[1]
       body: { switch: text, cases: { \"\\x01\": u8, _: Empty } }
-      same: { value: tag == [2] }
+      same: { value: 'tag == [2]' }
   Empty: { fields: {} }
 enums:
   Kind: { type: u8, values: { zero: 0, one: 1, two: 2 } }

@@ -27,7 +27,7 @@ pub(super) struct TreePrinter {
 
 impl TreePrinter {
     pub(super) fn new(sheet: Sheet, preview: &Preview, depth: usize, is_inside: bool) -> Self {
-        let names = preview.names.rendered(|names| names.iter().map(|name| escaped(name).into_owned()).collect());
+        let names = preview.names.rendered(|names| names.all.iter().map(|name| escaped(name).into_owned()).collect());
         TreePrinter {
             sheet,
             names,

@@ -11,40 +11,61 @@ const EIGHT_DIGITS: u32 = 100_000_000;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 const POWERS_OF_TEN: [u32; 8] = [10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, EIGHT_DIGITS];
 
+/// For each number below 1000, its digits and, in the highest byte, how many they are.
+static SMALL: [u32; 1000] = {
+    let (mut table, mut number) = ([0; 1000], 0);
+    while number < 1000 {
+        let length = 1 + (number > 9) as u32 + (number > 99) as u32;
+        let digits = (number / 100 | (number / 10 % 10) << 8 | (number % 10) << 16) + 0x30_3030;
+        table[number as usize] = digits >> (8 * (3 - length)) | length << 24;
+        number += 1;
+    }
+    table
+};
+
 /// Adds an integer or a finite float.
 #[inline(always)]
 pub(crate) fn add(buffer: &mut Vec<u8>, number: Number) {
+    let start = buffer.len();
+    buffer.extend_from_slice(&[0; 32]);
+    let length = buffer.last_chunk_mut().map_or(0, |bytes| put(bytes, number));
+    buffer.truncate(start + length);
+}
+
+/// Writes an integer or a finite float at the start of `bytes`, and says how many it took.
+#[inline(always)]
+pub(crate) fn put(bytes: &mut [u8; 32], number: Number) -> usize {
     match number {
-        Number::Int { negative, magnitude } => match u32::try_from(magnitude) {
-            Ok(magnitude) => with_room(
-                buffer,
-                negative,
-                #[inline(always)]
-                |room| room.integer(magnitude),
-            ),
-            Err(_) => wide_integer(buffer, negative, magnitude),
-        },
-        Number::F32(number) => match decimal_of(number) {
-            Some((digits, places)) => with_room(
-                buffer,
-                number < 0.0,
-                #[inline(always)]
-                |room| room.decimal(digits, places),
-            ),
-            None => any_float(buffer, number),
-        },
+        Number::Int { negative: false, magnitude: small @ ..1000 } => {
+            let entry = SMALL[small as usize];
+            bytes[..4].copy_from_slice(&entry.to_le_bytes());
+            (entry >> 24) as usize
+        }
+        Number::Int { negative, magnitude } => integer(bytes, negative, magnitude),
+        Number::F32(number) => {
+            let Some((digits, places)) = decimal_of(number) else { return any_float(bytes, number) };
+            let mut room = Room::after_sign(bytes, number < 0.0);
+            room.decimal(digits, places);
+            room.used as usize
+        }
     }
 }
 
 #[inline(never)]
-fn wide_integer(buffer: &mut Vec<u8>, negative: bool, magnitude: u64) {
-    buffer.extend(negative.then_some(b'-'));
-    buffer.extend_from_slice(itoa::Buffer::new().format(magnitude).as_bytes());
+fn integer(bytes: &mut [u8; 32], negative: bool, magnitude: u64) -> usize {
+    let mut room = Room::after_sign(bytes, negative);
+    match u32::try_from(magnitude) {
+        Ok(magnitude) => room.integer(magnitude),
+        Err(_) => room.text(itoa::Buffer::new().format(magnitude)),
+    }
+    room.used as usize
 }
 
 #[inline(never)]
-fn any_float(buffer: &mut Vec<u8>, number: f32) {
-    buffer.extend_from_slice(zmij::Buffer::new().format_finite(number).as_bytes());
+fn any_float(bytes: &mut [u8; 32], number: f32) -> usize {
+    let mut room = Room { bytes, used: 0 };
+    room.text(zmij::Buffer::new().format_finite(number));
+    room.used as usize
 }
 
 /// The shortest decimal that reads back as a float: its digits, and how many come after the point.
@@ -78,18 +99,18 @@ struct Room<'b> {
     used: u32,
 }
 
-#[inline(always)]
-fn with_room(buffer: &mut Vec<u8>, negative: bool, write: impl FnOnce(&mut Room)) {
-    let start = buffer.len();
-    buffer.extend_from_slice(&[b'-'; 32]);
-    let Some(bytes) = buffer.last_chunk_mut() else { return };
-    let mut room = Room { bytes, used: negative.into() };
-    write(&mut room);
-    let end = start + room.used as usize;
-    buffer.truncate(end);
-}
+impl<'b> Room<'b> {
+    #[inline(always)]
+    fn after_sign(bytes: &'b mut [u8; 32], negative: bool) -> Self {
+        bytes[0] = b'-';
+        Room { bytes, used: negative.into() }
+    }
 
-impl Room<'_> {
+    fn text(&mut self, text: &str) {
+        self.bytes[self.used as usize..][..text.len()].copy_from_slice(text.as_bytes());
+        self.used += text.len() as u32;
+    }
+
     /// Adds the lowest `length` bytes of `text`. No number starts a part past its 16th byte.
     #[inline(always)]
     fn put(&mut self, text: u64, length: u32) {

@@ -1,7 +1,9 @@
 //! JSON's own spelling of values, and its punctuation.
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
+use super::buffer::ROOM;
 use super::{new_line, non_finite};
 use crate::bytes::encoding::hex_digits;
 use crate::value::Kind;
@@ -105,9 +107,11 @@ fn float(out: &mut impl Write, number: impl zmij::Float + Into<f64> + Copy) -> i
 
 pub(crate) fn hex_string(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
     out.write_all(b"\"")?;
-    let mut digits = [[0; 2]; 64];
+    // Arithmetic, unlike a table, is done for many bytes at once.
+    let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
+    let mut digits = [[0; 2]; 128];
     for chunk in bytes.chunks(digits.len()) {
-        digits.iter_mut().zip(chunk).for_each(|(pair, &byte)| *pair = hex_digits(byte));
+        digits.iter_mut().zip(chunk).for_each(|(pair, &byte)| *pair = [digit(byte >> 4), digit(byte & 15)]);
         out.write_all(digits[..chunk.len()].as_flattened())?;
     }
     out.write_all(b"\"")
@@ -154,13 +158,46 @@ pub(crate) fn string<W: Write + ?Sized>(out: &mut W, mut text: &str) -> io::Resu
 #[inline(never)]
 pub(crate) fn ascii_string(out: &mut impl Write, mut text: &[u8]) -> io::Result<()> {
     out.write_all(b"\"")?;
-    while let Some(at) = text.iter().position(|&byte| MAY_NEED_ESCAPE[usize::from(byte)]) {
+    // A test that never stops early is done for many bytes at once.
+    let is_plain = |block: &[u8; 16]| {
+        block.iter().fold(true, |all, &byte| all & (byte >= b' ') & (byte != b'"') & (byte != b'\\') & (byte != 0x7F))
+    };
+    let is_plain = text.last_chunk().is_some_and(is_plain) && text.as_chunks().0.iter().all(is_plain);
+    while !is_plain && let Some(at) = text.iter().position(|&byte| MAY_NEED_ESCAPE[usize::from(byte)]) {
         out.write_all(&text[..at])?;
         escape(out, text[at])?;
         text = &text[at + 1..];
     }
     out.write_all(text)?;
     out.write_all(b"\"")
+}
+
+/// With escapes of six bytes and the padding of the last, this much text fits the room of a buffer.
+pub(crate) const SHORT_TEXT: usize = 16;
+
+/// [`ascii_string`] for short text, with no branch on its bytes. It says how many it wrote.
+#[inline(always)]
+pub(crate) fn short_string(room: &mut [u8; ROOM], text: &[u8]) -> usize {
+    /// What stands for each character, with its length in the last byte.
+    static SPELLINGS: LazyLock<[[u8; 8]; 128]> = LazyLock::new(|| {
+        std::array::from_fn(|code| {
+            let mut spelling = [code as u8, 0, 0, 0, 0, 0, 0, 1];
+            if MAY_NEED_ESCAPE[code] {
+                let mut rest = &mut spelling[..];
+                _ = escape(&mut rest, code as u8);
+                spelling[7] = 8 - rest.len() as u8;
+            }
+            spelling
+        })
+    });
+    let (spellings, mut used) = (&*SPELLINGS, 1);
+    for &byte in text {
+        let spelling = &spellings[usize::from(byte % 128)];
+        room[used..][..8].copy_from_slice(spelling);
+        used += usize::from(spelling[7]);
+    }
+    (room[0], room[used]) = (b'"', b'"');
+    used + 1
 }
 
 /// Writes a quote, a backslash or a control character, all of which lie below U+0100.

@@ -1,8 +1,8 @@
 //! Values as short texts for people, with nothing in them that a terminal would act on.
 
+pub(crate) mod buffer;
 pub(crate) mod digits;
 pub(crate) mod json;
-pub(crate) mod padded;
 
 use std::borrow::Cow;
 use std::fmt::Write;
