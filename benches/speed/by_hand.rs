@@ -12,12 +12,12 @@ pub fn write(workload: &str, data: &[u8], out: &mut impl Write) -> io::Result<()
     }
 }
 
-fn number(bytes: &[u8]) -> u32 {
+pub fn number(bytes: &[u8]) -> u32 {
     u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
 }
 
 #[inline(always)]
-fn int(before: &str, value: impl itoa::Integer, out: &mut impl Write) -> io::Result<()> {
+pub fn int(before: &str, value: impl itoa::Integer, out: &mut impl Write) -> io::Result<()> {
     out.write_all(before.as_bytes())?;
     out.write_all(itoa::Buffer::new().format(value).as_bytes())
 }
@@ -28,12 +28,12 @@ fn float(before: &str, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
     out.write_all(zmij::Buffer::new().format(f32::from_bits(number(bytes))).as_bytes())
 }
 
-fn text(before: &str, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
+pub fn text(before: &str, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
     out.write_all(before.as_bytes())?;
     Ok(serde_json::to_writer(out, str::from_utf8(bytes).map_err(io::Error::other)?)?)
 }
 
-fn list<T, W: Write>(
+pub fn list<T, W: Write>(
     items: impl Iterator<Item = T>,
     out: &mut W,
     item: impl Fn(T, &mut W) -> io::Result<()>,

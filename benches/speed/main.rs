@@ -1,6 +1,7 @@
 //! Times `decode` as a whole process, beside hand-written Rust and binrw. Only ratios from one run count.
 
 mod by_hand;
+mod irregular;
 mod with_binrw;
 mod workloads;
 
@@ -11,6 +12,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, thread};
 
+use irregular::IRREGULAR;
 use wait4::Wait4;
 use workloads::{WORKLOADS, Workload};
 
@@ -104,6 +106,32 @@ fn against_peers(folder: &Path) -> io::Result<()> {
     fs::remove_file(folder.join("large"))
 }
 
+/// Here most of the work is not printing, so processor time says more than the time on all cores.
+fn irregular(folder: &Path) -> io::Result<()> {
+    println!("\nJSON, processor time   by hand  decode  over hand  memory  one value");
+    for workload in &IRREGULAR {
+        let file = folder.join(workload.name);
+        let both = || Ok::<_, io::Error>([peer("by-hand", workload, &file)?, decode(workload, JSON, &file)]);
+        workload.write(&file, 0.01)?;
+        let [by_hand, ours] = both()?.map(|mut command| command.output().expect("it runs").stdout);
+        assert!(by_hand == ours, "the two differ on {}", workload.name);
+
+        workload.write(&file, 1.0)?;
+        let [by_hand, ours] = time(5, both()?)?;
+        let [one] = time(5, [decode(workload, &format!("--get {}", workload.last), &file)])?;
+        println!(
+            "{:22} {:5.3} s {:5.3} s {:10.2} {:3} MiB {:7.1} ms",
+            workload.name,
+            by_hand.processor_seconds,
+            ours.processor_seconds,
+            ours.processor_seconds / by_hand.processor_seconds,
+            ours.mebibytes,
+            one.seconds * 1e3,
+        );
+    }
+    Ok(())
+}
+
 fn writers(folder: &Path) -> io::Result<()> {
     println!("\ntime per byte, over JSON's   jsonl   tree    csv");
     for workload in &WORKLOADS {
@@ -195,12 +223,12 @@ fn main() -> io::Result<()> {
         if peer == "binrw" {
             with_binrw::write(workload, &data, &mut out)
         } else {
-            by_hand::write(workload, &data, &mut out)
+            irregular::by_hand(workload, &data, &mut out).unwrap_or_else(|| by_hand::write(workload, &data, &mut out))
         }?;
         return out.write_all(b"\n").and_then(|()| out.flush());
     }
     let folder = tempfile::tempdir()?;
-    [against_peers, writers, head, sparse_file, many_files].iter().try_for_each(|part| part(folder.path()))?;
+    [against_peers, irregular, writers, head, sparse_file, many_files].iter().try_for_each(|part| part(folder.path()))?;
     start_up()?;
     large_schema()
 }

@@ -9,7 +9,7 @@ pub struct Workload {
     /// Its main array, and one value near its end.
     pub array: &'static str,
     pub last: &'static str,
-    generate: fn(&mut Generator, f64) -> io::Result<()>,
+    pub generate: fn(&mut Generator, f64) -> io::Result<()>,
 }
 
 pub const WORKLOADS: [Workload; 4] = [
@@ -20,7 +20,7 @@ pub const WORKLOADS: [Workload; 4] = [
 ];
 
 impl Workload {
-    /// At scale 1, the file has 18 to 32 MB.
+    /// At scale 1, the file has 9 to 32 MB.
     pub fn write(&self, path: &Path, scale: f64) -> io::Result<()> {
         let mut generator = Generator { state: 1, out: BufWriter::new(File::create(path)?) };
         (self.generate)(&mut generator, scale)?;
@@ -28,22 +28,22 @@ impl Workload {
     }
 }
 
-struct Generator {
+pub struct Generator {
     state: u64,
-    out: BufWriter<File>,
+    pub out: BufWriter<File>,
 }
 
 impl Generator {
-    fn bits(&mut self) -> u32 {
+    pub fn bits(&mut self) -> u32 {
         self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.state >> 32) as u32
     }
 
-    fn up_to(&mut self, most: u32) -> u32 {
+    pub fn up_to(&mut self, most: u32) -> u32 {
         1 + self.bits() % most
     }
 
-    fn put(&mut self, number: u32) -> io::Result<()> {
+    pub fn put(&mut self, number: u32) -> io::Result<()> {
         self.out.write_all(&number.to_le_bytes())
     }
 
