@@ -23,7 +23,7 @@ use crate::value::{Document, Value};
 use crate::{Error, InputFile, Limits, Options, Schema};
 
 /// Low enough that an input which takes seconds has found work that no limit counts.
-/// The depth is still enough for plans to be used.
+/// The depth is still enough for the emitter to be used.
 const LIMITS: Limits = Limits { depth: 2400, values: Some(5000), unpacked: 1 << 18, pixels: 1 << 14, memory: 4 << 20 };
 
 /// A schema of any kind, then data for it.

@@ -228,7 +228,9 @@ fn main() -> io::Result<()> {
         return out.write_all(b"\n").and_then(|()| out.flush());
     }
     let folder = tempfile::tempdir()?;
-    [against_peers, irregular, writers, head, sparse_file, many_files].iter().try_for_each(|part| part(folder.path()))?;
+    [against_peers, irregular, writers, head, sparse_file, many_files]
+        .iter()
+        .try_for_each(|part| part(folder.path()))?;
     start_up()?;
     large_schema()
 }

@@ -24,7 +24,7 @@ pub(super) struct Columns {
     items: Vec<Columns>,
 }
 
-/// [`Columns`] for a plan, which knows a field by a number. Places refer to each other by number too.
+/// [`Columns`] for an emitter, which knows a field by a number. Places refer to each other by number too.
 #[derive(Default)]
 pub(super) struct Place {
     pub(super) has_cell: bool,
