@@ -45,7 +45,8 @@
 //! | read into your own types | [`Value::deserialize`]; [`Value::table`] for numeric libraries |
 //! | write text | [`Value::write`], or any serde format |
 //! | open the formats inside a format | [`Options::deep`] |
-//! | compare | [`Value::diff`] |
+//! | draw an `image` | [`Value::png`], [`Value::dds`] |
+//! | compare | [`Value::diff`], [`Value::write_snapshot`], [`Value::diff_from_snapshot`] |
 //! | edit | [`Schema::set`], [`Schema::encode`] |
 //! | start a schema from a C header or a wiki | [`Imported`] |
 //! | show errors your own way | [`SchemaError::mistakes`], [`Schema::locate`] |

@@ -10,6 +10,7 @@
 //! ```
 
 use std::collections::VecDeque;
+#[cfg(feature = "cli")]
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -48,6 +49,7 @@ pub(crate) fn in_order<T: Send, E>(
 }
 
 /// Runs `work` on each item, and gives the results to `take` until that fails.
+#[cfg(feature = "cli")]
 pub(crate) fn map<I: Sync, T: Send, E>(
     items: &[I],
     work: impl Fn(&I) -> T + Sync,
@@ -61,6 +63,7 @@ pub(crate) fn map<I: Sync, T: Send, E>(
 }
 
 /// What comes of one item of a [`stream`].
+#[cfg(feature = "cli")]
 pub(crate) enum Event<T> {
     Start,
     Text(Vec<u8>),
@@ -68,6 +71,7 @@ pub(crate) enum Event<T> {
 }
 
 /// Like [`map`], and `take` also gets what `work` writes, as it comes. After a failure, writes fail as to a closed pipe.
+#[cfg(feature = "cli")]
 pub(crate) fn stream<I: Sync, T: Send, E>(
     items: &[I],
     work: impl Fn(&I, &mut dyn Write) -> T + Sync,
@@ -85,8 +89,10 @@ pub(crate) fn stream<I: Sync, T: Send, E>(
 /// Queues a result. False once no more are wanted.
 type Emit<'e, T> = &'e mut dyn FnMut(T) -> bool;
 
+#[cfg(feature = "cli")]
 struct Pipe<'e, T>(Emit<'e, Event<T>>);
 
+#[cfg(feature = "cli")]
 impl<T> Write for Pipe<'_, T> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0(Event::Text(bytes.to_vec())) { Ok(bytes.len()) } else { Err(io::ErrorKind::BrokenPipe.into()) }

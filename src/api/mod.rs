@@ -7,6 +7,7 @@ mod deserialize;
 mod diff;
 mod document;
 mod owned;
+mod picture;
 mod route;
 mod serialize;
 mod table;

@@ -32,7 +32,7 @@ impl Value<'_> {
     pub fn write(&self, format: Format, style: Style, out: &mut dyn Write) -> Result<Problems, Error> {
         self.with(|value| {
             let title = self.handle.route.is_root().then(|| Title::of(value.document, value.file_name()));
-            let mut walk = Walk::new(value);
+            let mut walk = if style.refs { Walk::sharing(value) } else { Walk::new(value) };
             match format.write(Subject { value, title: title.as_ref(), among_others: None }, style, &mut walk, out) {
                 Ok(()) => Ok(walk.finish()),
                 Err(WriteError::Io(error)) => Err(Error::Write(error)),

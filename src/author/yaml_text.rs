@@ -1,10 +1,12 @@
 //! YAML as a person would write it, and adding entries to a text without touching the rest.
 
+#[cfg(feature = "cli")]
 use crate::schema::yaml::Node;
 
 pub(super) const LINE_LENGTH: usize = 100;
 
 #[derive(Clone, Debug)]
+#[cfg(feature = "cli")]
 pub(crate) enum Yaml {
     Text(String),
     /// Written as it is, such as a number.
@@ -15,6 +17,7 @@ pub(crate) enum Yaml {
     Block(Vec<(String, Yaml)>),
 }
 
+#[cfg(feature = "cli")]
 impl Yaml {
     pub(crate) fn text(text: impl ToString) -> Yaml {
         Yaml::Text(text.to_string())
@@ -34,11 +37,13 @@ impl Yaml {
     }
 }
 
+#[cfg(feature = "cli")]
 fn flow_entries(entries: &[(String, Yaml)]) -> String {
     Vec::from_iter(entries.iter().map(|(key, value)| format!("{key}: {}", value.flow()))).join(", ")
 }
 
 /// The lines of a map's entries. Keys are written as they are.
+#[cfg(feature = "cli")]
 pub(super) fn block(entries: &[(String, Yaml)], indent: usize) -> String {
     let mut text = String::new();
     for (index, (key, value)) in entries.iter().enumerate() {
@@ -60,6 +65,7 @@ pub(super) fn block(entries: &[(String, Yaml)], indent: usize) -> String {
 }
 
 /// `text` with `entries` added to the end of `map`, which is one of its nodes. Comments and layout stay as they are.
+#[cfg(feature = "cli")]
 pub(crate) fn with_entries(text: &str, map: &Node, entries: &[(String, Yaml)]) -> String {
     let (start, end) = (map.span.start as usize, map.span.end as usize);
     let last = map.as_map().and_then(<[_]>::last);
@@ -87,6 +93,7 @@ pub(crate) fn with_entries(text: &str, map: &Node, entries: &[(String, Yaml)]) -
 }
 
 /// The length of the lines of the entry that `text` starts with, whose key is `indent` columns in.
+#[cfg(feature = "cli")]
 fn entry_length(text: &str, indent: usize) -> usize {
     let (mut seen, mut length) = (0, 0);
     for line in text.split_inclusive('\n') {

@@ -74,8 +74,8 @@ pub struct ErrorDetails {
     pub length: u64,
     /// The data that the offset counts in, unless that is the file being decoded.
     pub within: Option<String>,
-    /// Some bytes around the offset, and where they start.
-    pub(crate) excerpt: (u64, Vec<u8>),
+    /// Where some bytes around the offset start, and those bytes.
+    pub excerpt: (u64, Vec<u8>),
     /// The field in the schema.
     pub(crate) span: Option<Span>,
 }
@@ -121,11 +121,13 @@ impl fmt::Display for Error {
 impl SchemaError {
     /// The mistakes, in the order of the text.
     pub fn mistakes(&self) -> impl Iterator<Item = Mistake<'_>> {
-        self.diagnostics.iter().map(|Diagnostic { span, message, help }| Mistake {
-            message,
-            help: help.as_deref(),
-            location: self.sources.locate(*span),
-        })
+        self.diagnostics.iter().map(|diagnostic| Mistake::new(diagnostic, &self.sources))
+    }
+}
+
+impl<'e> Mistake<'e> {
+    pub(crate) fn new(Diagnostic { span, message, help }: &'e Diagnostic, sources: &'e Sources) -> Self {
+        Mistake { message, help: help.as_deref(), location: sources.locate(*span) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The texts of schemas and queries, places in them, and complaints about those places.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// One text in [`Sources`].
@@ -28,6 +28,8 @@ impl Span {
 pub struct Location<'s> {
     /// What messages call the text.
     pub file: &'s str,
+    /// Where it was read from, if from a file.
+    pub path: Option<&'s Path>,
     /// All of the text.
     pub text: &'s str,
     /// The bytes of it that are meant.
@@ -67,9 +69,10 @@ impl Sources {
         let (file, span) = (self.get(span.file)?, span.start as usize..span.end as usize);
         let before = file.text.get(..span.start).unwrap_or_default();
         let (line, column) = (before.matches('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count());
-        Some(Location { file: &file.name, text: &file.text, span, line: line + 1, column: column + 1 })
+        Some(Location { file: &file.name, path: file.path.as_deref(), text: &file.text, span, line: line + 1, column: column + 1 })
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter()
     }

@@ -26,6 +26,7 @@ impl Enum {
     }
 
     /// Adds a name that is shown in place of any earlier one.
+    #[cfg(feature = "cli")]
     pub(crate) fn rename(&mut self, name: &str, value: i128) {
         self.by_value.remove(&value);
         self.by_name.remove(name);

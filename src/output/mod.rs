@@ -3,6 +3,7 @@
 mod captions;
 pub(crate) mod changes;
 mod csv;
+#[cfg(feature = "cli")]
 pub(crate) mod extract;
 mod gaps;
 mod hex;
@@ -12,7 +13,9 @@ mod jsonl;
 mod none;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
+#[cfg(feature = "cli")]
 mod series;
+#[cfg(feature = "cli")]
 pub(crate) mod stats;
 #[cfg(test)]
 mod tests;
@@ -22,6 +25,7 @@ mod yaml;
 
 use std::io::{self, BufWriter, Write};
 
+#[cfg(feature = "cli")]
 pub(crate) use series::Series;
 
 use self::theme::paint;
@@ -67,6 +71,8 @@ pub struct Style {
     pub colour: bool,
     /// JSON goes on one line.
     pub compact: bool,
+    /// Each value is written once, where it lives, with a `$ref` at every other pointer to it.
+    pub refs: bool,
     /// The tree cuts long arrays, texts and byte runs short.
     pub(crate) abridged: bool,
     /// How many levels the tree shows.

@@ -13,11 +13,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::error::source::{Diagnostic, Location, SourceFile, Sources};
-use crate::error::{DataError, Error, SchemaError};
+use crate::error::{DataError, Error, Mistake, SchemaError};
 use crate::interp::Code;
 use crate::ir::{self, Dependencies, Program};
 use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
-use crate::schema::resolve::{Resolved, Severity};
+use crate::schema::resolve::Resolved;
 use crate::schema::syntax::{Dialect, Module};
 
 /// The description of a format: a native schema, a Kaitai `.ksy` or a Torch config.
@@ -60,14 +60,21 @@ impl Schema {
         self.sources.locate(error.span?)
     }
 
+    /// The parts that can never be read. The schema loads, and each is an error only where a file has it.
+    pub fn warnings(&self) -> impl Iterator<Item = Mistake<'_>> {
+        self.resolved.latent.iter().map(|(_, mistake)| Mistake::new(mistake, &self.sources))
+    }
+
     /// Things that the user should hear once, which are not mistakes.
+    #[cfg(feature = "cli")]
     pub(crate) fn notices(&self) -> &[String] {
         &self.main().notices
     }
 
     /// The warnings for parts that can never be read. Some such parts are errors here, although the schema loads.
+    #[cfg(feature = "cli")]
     pub(crate) fn check(&self) -> Result<Vec<Diagnostic>, Error> {
-        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|wanted| {
+        let [errors, warnings] = [resolve::Severity::Error, resolve::Severity::Warning].map(|wanted| {
             let latent = self.resolved.latent.iter().filter(|(severity, _)| *severity == wanted);
             Vec::from_iter(latent.map(|(_, mistake)| mistake.clone()))
         });
@@ -78,6 +85,7 @@ impl Schema {
     }
 
     /// Whether it is written in the native language.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_native(&self) -> bool {
         self.sources
             .iter()

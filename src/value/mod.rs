@@ -36,6 +36,7 @@ pub(crate) use unchanged::Unchanged;
 pub use walk::Key;
 pub(crate) use walk::Walk;
 
+#[cfg(feature = "cli")]
 pub(crate) use crate::interp::{Opening, PathLog};
 
 use crate::bytes::picture::Picture;

@@ -49,6 +49,7 @@ impl Problems {
     }
 
     /// Adds what a walk through later values has met.
+    #[cfg(feature = "cli")]
     pub(crate) fn extend(&mut self, later: Problems) {
         later.errors.into_iter().for_each(|error| self.add_error(error));
         later.warnings.into_iter().for_each(|warning| self.add_warning(warning));

@@ -102,6 +102,7 @@ pub(crate) fn compare<'a>(
 }
 
 /// Whether the two are whole files with one schema and layout, whose bytes differ.
+#[cfg(feature = "cli")]
 pub(crate) fn compares_bytes(old: Node, new: Node) -> bool {
     old.value().zip(new.value()).is_some_and(|(old, new)| unread::applies(old, new))
 }

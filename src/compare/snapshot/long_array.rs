@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Field, Length, ShapeKind, StructKind};
+use crate::ir::{Field, Length, ShapeKind, Struct, StructKind};
 use crate::schema::Schema;
 use crate::value::{Place, Value};
 
@@ -43,7 +43,7 @@ impl<'d> LongArray<'d> {
                 }
                 &ShapeKind::Struct { id, .. } if program[id].kind == StructKind::Record => {
                     let shown = program[id].fields.iter().filter(|field| field.shown || field.inline);
-                    waiting.extend(lie_apart(schema, shown.clone()).then_some(shown)?.map(|field| field.shape));
+                    waiting.extend(lie_apart(schema, &program[id], shown.clone()).then_some(shown)?.map(|field| field.shape));
                 }
                 _ => return None,
             }
@@ -52,15 +52,17 @@ impl<'d> LongArray<'d> {
     }
 }
 
-/// Whether those fields that hold other values come one after another. In a union, two may be one value.
-fn lie_apart<'p>(schema: &Schema, fields: impl Iterator<Item = &'p Field>) -> bool {
+/// Whether those fields that hold other values come one after another, inside their struct. Otherwise two may be one
+/// value.
+fn lie_apart<'p>(schema: &Schema, def: &Struct, fields: impl Iterator<Item = &'p Field>) -> bool {
     let mut end = 0;
-    fields.filter(|field| !schema.resolved.gives_scalars(field.shape)).all(|field| {
+    let are_apart = fields.filter(|field| !schema.resolved.gives_scalars(field.shape)).all(|field| {
         let is_apart = !field.states_offset || field.offset.is_some_and(|offset| offset >= end);
         end =
             field.offset.zip(schema.program()[field.shape].size).map_or(u64::MAX, |(at, size)| at.saturating_add(size));
         is_apart
-    })
+    });
+    are_apart && (end == 0 || def.size.map_or(def.stride.is_none(), |size| end <= size))
 }
 
 /// The places of those `arrays` that overlap another, or that hold one of the `groups`.

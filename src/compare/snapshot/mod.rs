@@ -11,7 +11,9 @@ mod scalar;
 mod write;
 
 pub(crate) use header::{Header, is_snapshot};
-pub(crate) use parse::{Malformed, parse};
+#[cfg(feature = "cli")]
+pub(crate) use parse::Malformed;
+pub(crate) use parse::parse;
 pub(crate) use record::Recording;
 
 use crate::value::{Content, Entry, TextId, TreeBuf};

@@ -22,6 +22,7 @@ pub(crate) enum Opening {
     #[default]
     Closed,
     /// Those whose type the schema names. Nobody asked for them, so their errors are only warnings.
+    #[cfg(feature = "cli")]
     Named,
     /// Those that a path has gone into, for an edit.
     Entered,
@@ -37,6 +38,7 @@ pub(crate) struct PathLog {
     lacks_formats: AtomicBool,
 }
 
+#[cfg(feature = "cli")]
 impl PathLog {
     pub(crate) fn lacks_formats(&self) -> bool {
         self.lacks_formats.load(Relaxed)

@@ -1,17 +1,18 @@
 //! Changes as lines for people, and as JSON.
 
+#[cfg(feature = "cli")]
 mod summary;
 
-use std::fmt;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-pub(crate) use self::summary::write_summary;
+#[cfg(feature = "cli")]
+pub(crate) use self::summary::{Tally, write_summary};
 use crate::compare::diff::{Change, Op, Side};
 use crate::output::theme::{FAINT, SYMBOL, paint};
 use crate::value::text::json::quoted;
-use crate::value::text::{counted, escaped, width};
+use crate::value::text::{escaped, width};
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
@@ -122,36 +123,4 @@ pub(crate) fn write_json(changes: &[Change], file: Option<&str>, out: &mut dyn W
         out.write_all(b"}")?;
     }
     Ok(())
-}
-
-/// How many changes there are of each kind. It prints as `3 changed, 1 added`.
-#[derive(Copy, Clone, Default)]
-pub(crate) struct Tally([u64; 5]);
-
-impl Tally {
-    pub(crate) fn of(changes: &[Change]) -> Tally {
-        let mut tally = Tally::default();
-        tally.add(changes);
-        tally
-    }
-
-    pub(crate) fn add(&mut self, changes: &[Change]) {
-        changes.iter().for_each(|change| self.0[change.op as usize] += 1);
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0 == [0; 5]
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ops = [Op::Changed, Op::Added, Op::Removed, Op::Moved, Op::Bytes];
-        let parts = ops.into_iter().filter_map(|op| match (op, self.0[op as usize]) {
-            (_, 0) => None,
-            (Op::Bytes, count) => Some(format!("{} of other bytes", counted(count, "run"))),
-            (_, count) => Some(format!("{count} {}", op.name())),
-        });
-        f.write_str(&if self.is_empty() { "no changes".to_owned() } else { Vec::from_iter(parts).join(", ") })
-    }
 }

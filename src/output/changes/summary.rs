@@ -1,12 +1,13 @@
 //! Many changes in a few lines: the first of each kind, and how many more there are.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
 
 use super::write_text;
 use crate::compare::diff::{Change, Op};
-use crate::value::text::escaped;
+use crate::value::text::{counted, escaped};
 
 /// So many changes are all written.
 const MOST_LISTED: usize = 40;
@@ -45,3 +46,36 @@ fn pattern(path: &str) -> String {
     let start = parts.next().unwrap_or_default().to_owned();
     parts.filter_map(|part| part.rsplit_once(']')).fold(start, |pattern, (_, rest)| pattern + "[*]" + rest)
 }
+
+/// How many changes there are of each kind. It prints as `3 changed, 1 added`.
+#[derive(Copy, Clone, Default)]
+pub(crate) struct Tally([u64; 5]);
+
+impl Tally {
+    pub(crate) fn of(changes: &[Change]) -> Tally {
+        let mut tally = Tally::default();
+        tally.add(changes);
+        tally
+    }
+
+    pub(crate) fn add(&mut self, changes: &[Change]) {
+        changes.iter().for_each(|change| self.0[change.op as usize] += 1);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0 == [0; 5]
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ops = [Op::Changed, Op::Added, Op::Removed, Op::Moved, Op::Bytes];
+        let parts = ops.into_iter().filter_map(|op| match (op, self.0[op as usize]) {
+            (_, 0) => None,
+            (Op::Bytes, count) => Some(format!("{} of other bytes", counted(count, "run"))),
+            (_, count) => Some(format!("{count} {}", op.name())),
+        });
+        f.write_str(&if self.is_empty() { "no changes".to_owned() } else { Vec::from_iter(parts).join(", ") })
+    }
+}
+

@@ -1,11 +1,16 @@
-//! Finds the entries that a diff's changes are about, in each of the two files.
+//! A diff's page, with the entries that its changes are about in each of the two files.
 
+use std::io::Write;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value as Json, json};
 
-use crate::value::{EntryId, Outline};
+use super::pack::Described;
+use super::{pack, write_page};
+use crate::output::{Glossary, Subject, WriteError};
+use crate::value::text::escaped;
+use crate::value::{EntryId, Outline, Walk};
 
 /// One change, as the page lists it.
 pub(crate) struct Difference {
@@ -25,8 +30,31 @@ pub(crate) struct Spot {
     pub(crate) within: Option<String>,
 }
 
+/// Writes a page with the old and the new file, and the differences marked in both.
+pub(crate) fn write_diff(
+    subjects: [Subject; 2],
+    summary: &str,
+    differences: &[Difference],
+    out: &mut dyn Write,
+) -> Result<(), WriteError> {
+    let (mut files, mut located) = (Vec::new(), Vec::new());
+    for (side, subject) in subjects.into_iter().enumerate() {
+        let mut walk = Walk::new(subject.value);
+        let Some(described) = Described::new(subject.value, Glossary::default(), &mut walk) else {
+            let limit = walk.finish().errors.pop().unwrap_or_else(|| subject.value.error("a limit was passed".into()));
+            return Err(WriteError::Unfit(limit.into()));
+        };
+        files.push(pack(subject, &described)?);
+        located.push(sides(&described.outline, differences, side));
+    }
+    let list = differences.iter().enumerate().map(|(index, Difference { kind, path, text, .. })| {
+        json!({ "kind": kind, "path": escaped(path), "text": text, "sides": [located[0][index], located[1][index]] })
+    });
+    write_page(&json!({ "files": files, "changes": { "summary": summary, "list": Vec::from_iter(list) } }), out)
+}
+
 /// Each difference's `Side` in `page/data.js`, for the old file (0) or the new (1).
-pub(super) fn sides(outline: &Outline, differences: &[Difference], side: usize) -> Vec<Json> {
+fn sides(outline: &Outline, differences: &[Difference], side: usize) -> Vec<Json> {
     let regions: FxHashMap<_, u32> = outline.regions().map(|region| region.name).zip(0..).collect();
     let place = |difference: &Difference| {
         let spot = difference.sides[side].as_ref()?;

@@ -3,6 +3,7 @@
 //! Nothing from the data or the schema is written as markup: it all travels as JSON, and the script
 //! in `page/` shows it as text.
 
+#[cfg(feature = "cli")]
 mod changes;
 mod pack;
 
@@ -10,12 +11,12 @@ use std::io::Write;
 
 use serde_json::{Value as Json, json};
 
-pub(crate) use self::changes::{Difference, Spot};
+#[cfg(feature = "cli")]
+pub(crate) use self::changes::{Difference, Spot, write_diff};
 use self::pack::Described;
-use super::{Glossary, Out, Style, Subject, WriteError};
+use super::{Out, Style, Subject, WriteError};
 use crate::error::Error;
 use crate::value::Walk;
-use crate::value::text::escaped;
 
 const TEMPLATE: &str = include_str!("page/template.html");
 const STYLE: &str = include_str!("page/style.css");
@@ -43,29 +44,6 @@ pub(super) fn write<'d>(
     let Some(described) = Described::new(subject.value, style.glossary, walk) else { return Ok(()) };
     let file = pack(subject, &described)?;
     write_page(&json!({ "files": [file], "changes": null }), out)
-}
-
-/// Writes a page with the old and the new file, and the differences marked in both.
-pub(crate) fn write_diff(
-    subjects: [Subject; 2],
-    summary: &str,
-    differences: &[Difference],
-    out: &mut dyn Write,
-) -> Result<(), WriteError> {
-    let (mut files, mut sides) = (Vec::new(), Vec::new());
-    for (side, subject) in subjects.into_iter().enumerate() {
-        let mut walk = Walk::new(subject.value);
-        let Some(described) = Described::new(subject.value, Glossary::default(), &mut walk) else {
-            let limit = walk.finish().errors.pop().unwrap_or_else(|| subject.value.error("a limit was passed".into()));
-            return Err(WriteError::Unfit(limit.into()));
-        };
-        files.push(pack(subject, &described)?);
-        sides.push(changes::sides(&described.outline, differences, side));
-    }
-    let list = differences.iter().enumerate().map(|(index, Difference { kind, path, text, .. })| {
-        json!({ "kind": kind, "path": escaped(path), "text": text, "sides": [sides[0][index], sides[1][index]] })
-    });
-    write_page(&json!({ "files": files, "changes": { "summary": summary, "list": Vec::from_iter(list) } }), out)
 }
 
 fn pack(subject: Subject, described: &Described) -> Result<Json, WriteError> {

@@ -69,6 +69,7 @@ impl Loader {
         self.library().iter().find(is_named)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn text_of(&self, entry: &Entry) -> Result<String, LoadError> {
         match &entry.location {
             Location::File(path) => self.text(path, &mut Vec::new()),

@@ -150,6 +150,7 @@ impl Loader {
     }
 
     /// The files of a schema and its imports, even where it has errors.
+    #[cfg(feature = "cli")]
     pub(crate) fn files_of(&self, name: &Path) -> Vec<PathBuf> {
         let sources = self.modules(Origin::Named(name), &Linking::default()).unwrap_or_default().sources;
         sources.iter().filter_map(|file| file.path.clone()).collect()

@@ -38,6 +38,7 @@ impl<'a> Printer<'a> {
         let style = Style {
             colour: out.has_colour(console),
             compact: args.compact,
+            refs: args.refs,
             abridged: out.is_terminal() && !args.all,
             depth: args.depth.map(|depth| depth as usize),
             reads_folded: args.schema.strict,
@@ -94,7 +95,7 @@ impl<'a> Printer<'a> {
         let value = opened.select(&document, self.args.get.as_deref()).map_err(PrintError::File)?;
         let title = self.args.get.is_none().then(|| opened.title(&document));
         let subject = Subject { value, title: title.as_ref(), among_others: among_others.then_some(&opened.file.name) };
-        let mut walk = if self.args.refs { Walk::sharing(value) } else { Walk::new(value) };
+        let mut walk = if self.style.refs { Walk::sharing(value) } else { Walk::new(value) };
         let written = match &self.jq {
             Some(jq) => jq.run(value, &opened.file.name, &mut walk, out),
             None => self.format.write(subject, self.style, &mut walk, out),
