@@ -69,7 +69,8 @@ impl Value<'_> {
 
 impl DiffOptions {
     fn compiled(&self) -> Result<diff::Options, Error> {
-        let pattern = |text: &String| text.parse().map_err(|help| Error::usage(format!("cannot ignore `{text}`"), help));
+        let pattern =
+            |text: &String| text.parse().map_err(|help| Error::usage(format!("cannot ignore `{text}`"), help));
         let ignore = self.ignore.iter().map(pattern).collect::<Result<_, _>>()?;
         Ok(diff::Options { ignore, tolerance: self.tolerance, fields_only: self.fields_only, ..Default::default() })
     }

@@ -69,7 +69,14 @@ impl Sources {
         let (file, span) = (self.get(span.file)?, span.start as usize..span.end as usize);
         let before = file.text.get(..span.start).unwrap_or_default();
         let (line, column) = (before.matches('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count());
-        Some(Location { file: &file.name, path: file.path.as_deref(), text: &file.text, span, line: line + 1, column: column + 1 })
+        Some(Location {
+            file: &file.name,
+            path: file.path.as_deref(),
+            text: &file.text,
+            span,
+            line: line + 1,
+            column: column + 1,
+        })
     }
 
     #[cfg(feature = "cli")]

@@ -18,14 +18,14 @@ pub(super) const BYTES_PER_STEP: u64 = 16;
 /// What makes two values the same one: the same type and arguments, on the same bytes.
 #[derive(Copy, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Identity {
-    kind: Sort,
+    kind: Category,
     buffer: u32,
     start: u64,
     rest: u64,
 }
 
 #[derive(Copy, Clone, PartialEq, Eq, Hash)]
-enum Sort {
+enum Category {
     Struct(StructId),
     Structs(StructId),
     Computed(ArrayId),
@@ -125,24 +125,24 @@ impl Machine<'_, '_> {
     #[inline]
     pub(crate) fn identity(&self, node: &Node) -> Option<Identity> {
         let (kind, rest) = match node.val {
-            Val::Struct(frame) => (Sort::Struct(self.arena[frame].id), self.fingerprint(frame)),
+            Val::Struct(frame) => (Category::Struct(self.arena[frame].id), self.fingerprint(frame)),
             Val::Array(id) => {
                 let record = &self.arena[id];
                 match self.array_shape(id) {
-                    None => (Sort::Computed(id), 0),
+                    None => (Category::Computed(id), 0),
                     Some(array) => match (&array.length, &self.program[array.item].kind) {
                         (Length::Each(_), _) => {
-                            (Sort::Each(record.shape), self.fingerprint(record.site.frame) ^ record.site.index)
+                            (Category::Each(record.shape), self.fingerprint(record.site.frame) ^ record.site.index)
                         }
                         (_, ShapeKind::Struct { id, args, .. }) if args.is_empty() => {
-                            (Sort::Structs(*id), record.length)
+                            (Category::Structs(*id), record.length)
                         }
                         // A typedef can lead back to itself with no struct on the way: `List: List*[2]`.
                         _ => {
                             let frame = Some(record.site.frame).filter(|&frame| frame != FrameId::NONE)?;
                             let typedef = &self.arena[frame];
                             let in_same_struct = || self.fingerprint(frame) ^ u64::from(typedef.parent.0);
-                            (Sort::Typedef(record.shape), (typedef.typedef != Node::NO_SHAPE).then(in_same_struct)?)
+                            (Category::Typedef(record.shape), (typedef.typedef != Node::NO_SHAPE).then(in_same_struct)?)
                         }
                     },
                 }

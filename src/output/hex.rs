@@ -22,15 +22,15 @@ const COLOURS: [Colour; 4] = [theme::NUMBER, theme::TEXT, theme::BYTES, theme::T
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<'d>, out: &mut Out) -> io::Result<()> {
     subject.write_heading(style.colour, out)?;
-    let (mut captions, mut sorts) = (Captions::new(CHARACTERS_SHOWN, style.glossary), Vec::new());
+    let (mut captions, mut categories) = (Captions::new(CHARACTERS_SHOWN, style.glossary), Vec::new());
     let outline = Outline::new(subject.value, walk, &mut |value| {
         let kind = value.kind();
         captions.add(value, &kind);
-        sorts.push(match kind {
-            Kind::Error(_) => Sort::Error,
-            Kind::Bytes(_) => Sort::Bytes,
-            Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_) => Sort::Number,
-            _ => Sort::Other,
+        categories.push(match kind {
+            Kind::Error(_) => Category::Error,
+            Kind::Bytes(_) => Category::Bytes,
+            Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_) => Category::Number,
+            _ => Category::Other,
         });
     });
     let Some(outline) = outline else { return Ok(()) };
@@ -38,14 +38,14 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
         if let Some(name) = region.name {
             writeln!(out, "\n{}", paint(style.colour, theme::TITLE, format_args!("In {}", escaped(name))))?;
         }
-        Dump { outline: &outline, region, captions: &captions, sorts: &sorts, style }.write(out)?;
+        Dump { outline: &outline, region, captions: &captions, categories: &categories, style }.write(out)?;
         writeln!(out, "{}", paint(style.colour, theme::FAINT, Share::of(&region.runs).sentence()))?;
     }
     Ok(())
 }
 
 #[derive(Copy, Clone, PartialEq)]
-enum Sort {
+enum Category {
     Number,
     Bytes,
     Error,
@@ -57,7 +57,7 @@ struct Dump<'a, 'd> {
     region: &'a Region<'d>,
     captions: &'a Captions,
     /// For each entry.
-    sorts: &'a [Sort],
+    categories: &'a [Category],
     style: Style,
 }
 
@@ -78,7 +78,7 @@ impl Dump<'_, '_> {
             let colour = match (first.usage, first.entry) {
                 (Usage::Gap, _) => theme::SYMBOL,
                 (Usage::Padding, _) => theme::FAINT,
-                (_, Some(id)) if overlaps || self.sorts[id as usize] == Sort::Error => theme::ERROR,
+                (_, Some(id)) if overlaps || self.categories[id as usize] == Category::Error => theme::ERROR,
                 _ => usual,
             };
             let label = format!("{}{}", self.label(line), if overlaps { "  (overlap)" } else { "" });
@@ -98,7 +98,9 @@ impl Dump<'_, '_> {
     /// An array's plain numbers go on one line as far as their row goes.
     fn share_a_line(&self, a: &Run, b: &Run) -> bool {
         let array = |run: &Run| {
-            let id = run.entry.filter(|&id| run.usage == Usage::Value && self.sorts[id as usize] == Sort::Number)?;
+            let id = run
+                .entry
+                .filter(|&id| run.usage == Usage::Value && self.categories[id as usize] == Category::Number)?;
             let is_plain_item = self.outline.form(id).name.is_none() && self.captions.parts(id).1.is_none();
             is_plain_item.then(|| self.outline.entry(id).parent)
         };
@@ -125,7 +127,7 @@ impl Dump<'_, '_> {
         match (run.usage, target) {
             (Usage::Terminator, _) => format!("{path}  (its terminator)"),
             (Usage::Length, _) => format!("{path}  (its length)"),
-            (Usage::Pointer, Some(target)) if self.sorts[id as usize] != Sort::Error => {
+            (Usage::Pointer, Some(target)) if self.categories[id as usize] != Category::Error => {
                 format!("{path} → {:#X}", target.range.start)
             }
             (Usage::Packed, _) => format!("{path}  (packed in {})", size()),
@@ -136,10 +138,10 @@ impl Dump<'_, '_> {
 
     fn with_value(&self, path: String, id: EntryId) -> String {
         let (text, note) = self.captions.parts(id);
-        match (self.sorts[id as usize], note) {
-            (Sort::Error, _) => format!("{path}: {text}"),
-            (Sort::Bytes, None) => path,
-            (Sort::Bytes, Some(note)) => format!("{path}  ({note})"),
+        match (self.categories[id as usize], note) {
+            (Category::Error, _) => format!("{path}: {text}"),
+            (Category::Bytes, None) => path,
+            (Category::Bytes, Some(note)) => format!("{path}  ({note})"),
             (_, None) => format!("{path} = {text}"),
             (_, Some(note)) => format!("{path} = {text}  ({note})"),
         }

@@ -13,13 +13,13 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut
     let mut yaml = Yaml { out, depth: 0, scratch: String::new() };
     match subject.among_others {
         Some(file) => yaml.entry(walk, Key::Name(file), subject.value)?,
-        None => yaml.value(walk, subject.value, Place::LineStart)?,
+        None => yaml.value(walk, subject.value, Position::LineStart)?,
     }
     out.write_all(b"\n")
 }
 
 #[derive(Copy, Clone, PartialEq, Eq)]
-enum Place {
+enum Position {
     /// At the start of the text or after a dash, where a block may begin.
     LineStart,
     /// After a key's colon.
@@ -33,7 +33,7 @@ struct Yaml<'w, 'o> {
 }
 
 impl Yaml<'_, '_> {
-    fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Place) -> io::Result<()> {
+    fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Position) -> io::Result<()> {
         let kind = value.kind();
         let is_block = matches!(kind, Kind::Struct | Kind::Map | Kind::Array | Kind::Error(_));
         if !is_block || self.depth >= DEEPEST_INDENT {
@@ -45,12 +45,12 @@ impl Yaml<'_, '_> {
             self.out.write_all(b"$error: ")?;
             self.string(&error.message)?;
             let Some(found) = value.found() else { return Ok(()) };
-            self.start_entry(Place::AfterKey)?;
+            self.start_entry(Position::AfterKey)?;
             return self.entry(walk, Key::Name("found"), found);
         }
         let mut first = Some(place);
         walk.children(value, |walk, key, child| {
-            self.start_entry(first.take().unwrap_or(Place::AfterKey))?;
+            self.start_entry(first.take().unwrap_or(Position::AfterKey))?;
             self.entry(walk, key, child)
         })?;
         if first.is_some() {
@@ -62,8 +62,8 @@ impl Yaml<'_, '_> {
 
     fn entry<'d>(&mut self, walk: &mut Walk<'d>, key: Key, child: Value<'d>) -> io::Result<()> {
         let place = match key {
-            Key::Name(name) => self.key(name).map(|()| Place::AfterKey)?,
-            Key::Index(_) => self.out.write_all(b"- ").map(|()| Place::LineStart)?,
+            Key::Name(name) => self.key(name).map(|()| Position::AfterKey)?,
+            Key::Index(_) => self.out.write_all(b"- ").map(|()| Position::LineStart)?,
         };
         self.depth += 1;
         self.value(walk, child, place)?;
@@ -83,12 +83,12 @@ impl Yaml<'_, '_> {
         self.out.write_all(b":")
     }
 
-    fn start_entry(&mut self, place: Place) -> io::Result<()> {
-        self.out.write_all(if place == Place::AfterKey { new_line(self.depth) } else { b"" })
+    fn start_entry(&mut self, place: Position) -> io::Result<()> {
+        self.out.write_all(if place == Position::AfterKey { new_line(self.depth) } else { b"" })
     }
 
-    fn stay_on_line(&mut self, place: Place) -> io::Result<()> {
-        self.out.write_all(if place == Place::AfterKey { b" " } else { b"" })
+    fn stay_on_line(&mut self, place: Position) -> io::Result<()> {
+        self.out.write_all(if place == Position::AfterKey { b" " } else { b"" })
     }
 
     fn scalar(&mut self, kind: &Kind) -> io::Result<()> {

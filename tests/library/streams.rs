@@ -150,7 +150,8 @@ fn a_long_array_equals_its_snapshot_until_it_changes() {
     let (schema, mut bytes, mut snapshot) = (records(), numbered(1000), Vec::new());
     assert!(schema.decode(&bytes).unwrap().root().write_snapshot(&mut snapshot).unwrap().errors.is_empty());
     let snapshot = String::from_utf8(snapshot).unwrap();
-    let diff = |text: &str, bytes: &[u8]| schema.decode(bytes)?.root().diff_from_snapshot(text, &DiffOptions::default());
+    let diff =
+        |text: &str, bytes: &[u8]| schema.decode(bytes)?.root().diff_from_snapshot(text, &DiffOptions::default());
     assert!(diff(&snapshot, &bytes).unwrap().changes.is_empty());
     bytes[8 * 512] = 1;
     let json: serde_json::Value = serde_json::from_str(&diff(&snapshot, &bytes).unwrap().to_json()).unwrap();
@@ -161,7 +162,8 @@ fn a_long_array_equals_its_snapshot_until_it_changes() {
 
 #[test]
 fn items_that_overlap_share_their_parts_in_a_snapshot() {
-    let schema = schema("Root: { fields: { items: 'Item[300]' } }\n  Item: { size: 2, fields: { a: 'u8[2]', b: 'u8[2]' } }");
+    let schema =
+        schema("Root: { fields: { items: 'Item[300]' } }\n  Item: { size: 2, fields: { a: 'u8[2]', b: 'u8[2]' } }");
     let mut snapshot = Vec::new();
     _ = schema.decode(&[0; 602]).unwrap().root().write_snapshot(&mut snapshot).unwrap();
     assert_eq!(String::from_utf8(snapshot).unwrap().matches("a: -> ").count(), 299);
@@ -169,7 +171,7 @@ fn items_that_overlap_share_their_parts_in_a_snapshot() {
 
 #[test]
 fn an_image_is_drawn() {
-    let image = "{ image: { format: rgba32, width: 1, height: 1, data: pixels } }";
+    let image = "{ image: { format: L8, width: 1, height: 1, data: pixels } }";
     let schema = schema(&format!("Root: {{ fields: {{ pixels: 'bytes[4]', picture: {image} }} }}"));
     let document = schema.decode(&[1, 2, 3, 4]).unwrap();
     let picture = document.query("picture").unwrap();

@@ -68,7 +68,7 @@ fn afresh(args: &Args, listed: &[Listed]) -> Result<Inferred, Failure> {
     let name = name.filter(|name| name.starts_with(char::is_alphabetic)).unwrap_or_else(|| "unknown".to_owned());
     let reads = |text: &str| {
         let is_clean = |document: Document| diff::problems(document.root()).errors.is_empty();
-        let options = crate::Options { limits: args.schema.limits(), ..Default::default() }.deep();
+        let options = crate::value::Options { limits: args.schema.limits(), ..Default::default() }.deep();
         Schema::parse(text)
             .is_ok_and(|schema| data.iter().all(|bytes| Document::new(&schema, bytes, &options).is_ok_and(is_clean)))
     };

@@ -43,7 +43,9 @@ impl<'d> LongArray<'d> {
                 }
                 &ShapeKind::Struct { id, .. } if program[id].kind == StructKind::Record => {
                     let shown = program[id].fields.iter().filter(|field| field.shown || field.inline);
-                    waiting.extend(lie_apart(schema, &program[id], shown.clone()).then_some(shown)?.map(|field| field.shape));
+                    waiting.extend(
+                        lie_apart(schema, &program[id], shown.clone()).then_some(shown)?.map(|field| field.shape),
+                    );
                 }
                 _ => return None,
             }

@@ -52,6 +52,7 @@ pub(crate) fn parse(text: &str) -> Result<(Header, Snapshot), Malformed> {
     Ok((header, parser.finish()?))
 }
 
+#[cfg(feature = "cli")]
 impl Header {
     /// Reads only as far as the header goes.
     pub(crate) fn parse(text: &str) -> Result<Header, Malformed> {

@@ -95,7 +95,8 @@ pub(super) struct Solved {
     pub(super) derived: FxHashSet<VariableKey>,
 }
 
-/// Renders the buffer `root` so that all constraints hold. Of several variables, one that is `preferred` gives way first.
+/// Renders the buffer `root` so that all constraints hold. A constraint with several variables is solved for a
+/// `preferred` one if it has any.
 pub(super) fn solve(
     document: &Document,
     draft: &mut Draft,

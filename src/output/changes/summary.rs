@@ -78,4 +78,3 @@ impl fmt::Display for Tally {
         f.write_str(&if self.is_empty() { "no changes".to_owned() } else { Vec::from_iter(parts).join(", ") })
     }
 }
-

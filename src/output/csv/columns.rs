@@ -24,9 +24,9 @@ pub(super) struct Columns {
     items: Vec<Columns>,
 }
 
-/// [`Columns`] for an emitter, which knows a field by a number. Places refer to each other by number too.
+/// [`Columns`] for an emitter, which knows a field by a number. Slots refer to each other by number too.
 #[derive(Default)]
-pub(super) struct Place {
+pub(super) struct Slot {
     pub(super) has_cell: bool,
     pub(super) cell: Option<usize>,
     pub(super) fields: Vec<Option<u32>>,
@@ -57,9 +57,9 @@ impl Columns {
     }
 
     /// Adds this place and those inside it, and gives its number.
-    pub(super) fn add_places(&self, names: &[String], places: &mut Vec<Place>) -> u32 {
+    pub(super) fn add_places(&self, names: &[String], places: &mut Vec<Slot>) -> u32 {
         let own = places.len();
-        places.push(Place { has_cell: self.has_cell, cell: self.cell, ..Place::default() });
+        places.push(Slot { has_cell: self.has_cell, cell: self.cell, ..Slot::default() });
         let fields: Vec<_> = self.fields.values().map(|inner| inner.add_places(names, places)).collect();
         if !fields.is_empty() {
             places[own].fields = names.iter().map(|name| Some(fields[self.fields.get_index_of(name)?])).collect();

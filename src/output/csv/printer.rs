@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::columns::{Columns, DEEPEST, MOST_ITEMS, Place};
+use super::columns::{Columns, DEEPEST, MOST_ITEMS, Slot};
 use super::line::Lines;
 use super::{push_cell, push_text};
 use crate::value::text::digits;
@@ -15,7 +15,7 @@ pub(super) struct CsvPrinter<const WRITES: bool> {
     /// The cell that each row starts with.
     file: Option<String>,
     /// The first is the item's own.
-    places: Arc<[Place]>,
+    places: Arc<[Slot]>,
     /// The place of each struct and array that is open.
     open: Vec<usize>,
     /// The item needs a new column, or has a struct or an array that goes in one cell.

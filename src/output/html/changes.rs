@@ -20,11 +20,11 @@ pub(crate) struct Difference {
     pub(crate) path: String,
     pub(crate) text: String,
     /// The old and the new; none where that file lacks it.
-    pub(crate) sides: [Option<Spot>; 2],
+    pub(crate) sides: [Option<Extent>; 2],
 }
 
 /// Where a value lies in one file.
-pub(crate) struct Spot {
+pub(crate) struct Extent {
     /// None for a computed value.
     pub(crate) range: Option<Range<u64>>,
     pub(crate) within: Option<String>,

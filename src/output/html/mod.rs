@@ -12,7 +12,7 @@ use std::io::Write;
 use serde_json::{Value as Json, json};
 
 #[cfg(feature = "cli")]
-pub(crate) use self::changes::{Difference, Spot, write_diff};
+pub(crate) use self::changes::{Difference, Extent, write_diff};
 use self::pack::Described;
 use super::{Out, Style, Subject, WriteError};
 use crate::error::Error;

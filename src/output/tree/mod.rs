@@ -42,9 +42,9 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
         if let Some(data) = within {
             tree.sheet.add(0).remark = format!("in {}", escaped(data));
         }
-        tree.children(walk, value, Place { depth: 0, within })?;
+        tree.children(walk, value, Nesting { depth: 0, within })?;
     } else {
-        tree.value(walk, Key::Name("value"), value, Place { depth: 0, within: None })?;
+        tree.value(walk, Key::Name("value"), value, Nesting { depth: 0, within: None })?;
     }
     tree.write_all_but(0)
 }
@@ -74,7 +74,7 @@ fn is_container(kind: &Kind) -> bool {
 }
 
 #[derive(Copy, Clone)]
-struct Place<'p> {
+struct Nesting<'p> {
     depth: usize,
     /// The unpacked data that the line above counts its offset in.
     within: Option<&'p str>,
@@ -110,7 +110,7 @@ impl<'d> Tree<'_, '_, 'd> {
         Ok(())
     }
 
-    fn value(&mut self, walk: &mut Walk<'d>, key: Key, value: Value<'d>, place: Place) -> io::Result<()> {
+    fn value(&mut self, walk: &mut Walk<'d>, key: Key, value: Value<'d>, place: Nesting) -> io::Result<()> {
         let (mut kind, style) = (value.kind(), self.style);
         let is_long = matches!(&kind, Kind::Bytes(bytes) if bytes.len() > MOST_BYTES_HELD && !style.abridged);
         if let (Kind::Bytes(bytes), true) = (&mut kind, is_long) {
@@ -125,7 +125,7 @@ impl<'d> Tree<'_, '_, 'd> {
         if is_long {
             row.value = "\0".into();
         }
-        let inside = Place { depth: place.depth + 1, within: locate(row, &value, place) };
+        let inside = Nesting { depth: place.depth + 1, within: locate(row, &value, place) };
         if let Some(found) = value.found() {
             return self.value(walk, Key::Name("found"), found, inside);
         }
@@ -147,7 +147,7 @@ impl<'d> Tree<'_, '_, 'd> {
     }
 
     /// Adds the rows of what `value` holds, and says how many children were shown.
-    fn children(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Place) -> io::Result<usize> {
+    fn children(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Nesting) -> io::Result<usize> {
         // Hiding a few items would save too little to be worth asking again.
         let is_cut = self.style.abridged && matches!(value.kind(), Kind::Array) && value.len() > ITEMS_SHOWN + 4;
         if !is_cut {
@@ -166,7 +166,7 @@ impl<'d> Tree<'_, '_, 'd> {
 struct Branch<'b, 'w, 'o, 'd> {
     tree: &'b mut Tree<'w, 'o, 'd>,
     holder: Value<'d>,
-    place: Place<'b>,
+    place: Nesting<'b>,
     shown: usize,
 }
 
@@ -210,7 +210,7 @@ fn describe(row: &mut Row, value: Value, kind: &Kind, abridged: bool) {
 }
 
 /// Sets the row's offset, and returns the data that the value's own offsets count in.
-fn locate<'v>(row: &mut Row, value: &'v Value, above: Place<'v>) -> Option<&'v str> {
+fn locate<'v>(row: &mut Row, value: &'v Value, above: Nesting<'v>) -> Option<&'v str> {
     let (start, slot) = (value.range().map(|range| range.start), value.pointer().map(|slot| slot.start));
     let within = if start.is_some() { value.within() } else { above.within };
     row.set_offset(start, slot);

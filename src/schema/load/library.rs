@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{LoadError, Loader, Location, bundled, is_ksy};
+use super::{Loader, Location, bundled, is_ksy};
 use crate::error::source::FileId;
 use crate::ir::{Detect, Evidence};
 use crate::schema::front::{Context, kaitai, native};
@@ -70,7 +70,7 @@ impl Loader {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn text_of(&self, entry: &Entry) -> Result<String, LoadError> {
+    pub(crate) fn text_of(&self, entry: &Entry) -> Result<String, super::LoadError> {
         match &entry.location {
             Location::File(path) => self.text(path, &mut Vec::new()),
             Location::Bundled(schema) => Ok(schema.text.to_owned()),

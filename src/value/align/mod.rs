@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use likeness::Sketch;
 pub(crate) use runs::{common_suffix, first_difference, longest_rising};
 
-use self::runs::Run;
+use self::runs::Match;
 
 /// What became of some items, by their old and new numbers.
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
@@ -75,7 +75,7 @@ pub(crate) fn align(old: &[u64], new: &[u64], items: &Items) -> Vec<Piece> {
             pieces.push(piece);
         }
         pieces.extend(arrivals.map(|(old, new)| Piece::Moved { old, new }));
-        pieces.extend(run.map(|Run { old, new, length }| Piece::Same { old, new, length }));
+        pieces.extend(run.map(|Match { old, new, length }| Piece::Same { old, new, length }));
     }
     if matches!(items, Items::Scalars) && old.len() == new.len() {
         let edits = pieces.iter().filter(|piece| !matches!(piece, Piece::Same { .. })).count();
@@ -101,10 +101,10 @@ fn in_place(old: &[u64], new: &[u64]) -> Vec<Piece> {
 
 /// The old and the new items before each run, and those after the last.
 fn stretches(
-    runs: &[Run],
+    runs: &[Match],
     olds: usize,
     news: usize,
-) -> impl Iterator<Item = (Range<usize>, Range<usize>, Option<Run>)> {
+) -> impl Iterator<Item = (Range<usize>, Range<usize>, Option<Match>)> {
     let starts = [(0, 0)].into_iter().chain(runs.iter().map(|run| (run.old + run.length, run.new + run.length)));
     starts
         .zip(runs.iter().copied().map(Some).chain([None]))
@@ -112,7 +112,7 @@ fn stretches(
 }
 
 /// Matches the equal items that no run holds. Gives more runs for those in order, and the moves.
-fn match_leftovers(old: &[u64], new: &[u64], mut runs: Vec<Run>, items: &Items) -> (Vec<Run>, Vec<(usize, usize)>) {
+fn match_leftovers(old: &[u64], new: &[u64], mut runs: Vec<Match>, items: &Items) -> (Vec<Match>, Vec<(usize, usize)>) {
     let all = Vec::from_iter(stretches(&runs, old.len(), new.len()));
     let mut arriving = FxHashMap::<u64, Candidates>::default();
     for (stretch, (_, news, _)) in all.iter().enumerate() {
@@ -139,7 +139,7 @@ fn match_leftovers(old: &[u64], new: &[u64], mut runs: Vec<Run>, items: &Items) 
     let mut in_order = longest_rising(&staying).into_iter().peekable();
     for (old, new) in staying {
         match in_order.next_if_eq(&(old, new)) {
-            Some(_) => runs.push(Run { old, new, length: 1 }),
+            Some(_) => runs.push(Match { old, new, length: 1 }),
             None => moves.push((old, new)),
         }
     }

@@ -15,21 +15,21 @@ const STEPS_PER_ITEM: usize = 16;
 const EDITS_AHEAD: usize = 48;
 
 #[derive(Copy, Clone, Debug)]
-pub(super) struct Run {
+pub(super) struct Match {
     pub(super) old: usize,
     pub(super) new: usize,
     pub(super) length: usize,
 }
 
 #[derive(Default)]
-struct Runs(Vec<Run>);
+struct Runs(Vec<Match>);
 
 impl Runs {
     fn add(&mut self, old: usize, new: usize, length: usize) {
         match self.0.last_mut() {
             _ if length == 0 => {}
             Some(last) if (last.old + last.length, last.new + last.length) == (old, new) => last.length += length,
-            _ => self.0.push(Run { old, new, length }),
+            _ => self.0.push(Match { old, new, length }),
         }
     }
 }
@@ -50,7 +50,7 @@ fn common_ends(old: &[u64], new: &[u64]) -> (usize, usize) {
 }
 
 /// The runs and the move, where moving one item is all that it takes.
-pub(super) fn sole_move(old: &[u64], new: &[u64]) -> Option<(Vec<Run>, (usize, usize))> {
+pub(super) fn sole_move(old: &[u64], new: &[u64]) -> Option<(Vec<Match>, (usize, usize))> {
     let (first, tail) = common_ends(old, new);
     let last = (old.len() - tail).checked_sub(1).filter(|&last| old.len() == new.len() && last > first)?;
     let is_forward = |old: &[u64], new: &[u64]| old[first] == new[last] && old[first + 1..=last] == new[first..last];
@@ -65,7 +65,7 @@ pub(super) fn sole_move(old: &[u64], new: &[u64]) -> Option<(Vec<Run>, (usize, u
     Some((runs.0, moved))
 }
 
-pub(super) fn common(old: &[u64], new: &[u64]) -> Vec<Run> {
+pub(super) fn common(old: &[u64], new: &[u64]) -> Vec<Match> {
     let (head, tail) = common_ends(old, new);
     let (olds, news) = (head..old.len() - tail, head..new.len() - tail);
     let mut runs = Runs::default();

@@ -5,7 +5,7 @@ use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
 use crate::compare::diff::{Change, Op, Side};
 use crate::output::changes::Tally;
-use crate::output::html::{self, Difference, Spot};
+use crate::output::html::{self, Difference, Extent};
 use crate::output::{Subject, WriteError};
 
 pub(super) fn write(sides: Decoded, changes: &[Change], out: &mut Destination) -> Result<(), Failure> {
@@ -36,6 +36,6 @@ fn difference(change: &Change) -> Difference {
         [Some(old), Some(new)] => format!("{old} → {new}"),
         [old, new] => old.or(new).unwrap_or_default(),
     };
-    let spot = |side: &Side| Spot { range: side.range.clone(), within: side.within.as_deref().map(String::from) };
+    let spot = |side: &Side| Extent { range: side.range.clone(), within: side.within.as_deref().map(String::from) };
     Difference { kind: change.op.name(), path: change.path.clone(), text, sides: sides.map(|side| side.map(spot)) }
 }
