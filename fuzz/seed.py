@@ -44,9 +44,9 @@ def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
     return True
 
 
-samples = [file.read_bytes() for file in ROOT.glob("examples/data/**/*") if file.is_file()]
+samples = [file.read_bytes() for file in ROOT.glob("examples/[df]*/**/*") if file.is_file()]
 
-for schema in ROOT.glob("schemas/*.yaml"):
+for schema in ROOT.glob("schemas/**/*.yaml"):
     name = schema.stem.encode()
     for data in samples:
         if add_decoded(schema.stem, name, data):

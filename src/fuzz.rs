@@ -219,6 +219,7 @@ mod tests {
         ("room", "examples/tutorial/wad.yaml"),
         ("sunset", "ps3_texture"),
         ("vfx", "vfx"),
+        ("zoo", "examples/tutorial/zoo.yaml"),
     ];
     const FLIPS_PER_SAMPLE: usize = 24;
 

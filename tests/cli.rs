@@ -303,8 +303,8 @@ fn every_listed_schema_is_a_valid_start() {
     let folder = Folder::new();
     let list = folder.output("list");
     assert!(list.contains("vfx"));
-    for (name, doc) in list.lines().map(|line| line.split_once(' ').unwrap()) {
-        assert!(!doc.trim().is_empty());
+    for (name, doc) in list.lines().filter_map(|line| line.split_once(' ')) {
+        assert!(doc.split_whitespace().count() > 1, "{name} has no description");
         folder.write("copy.yaml", folder.output(&format!("list {name}")));
         folder.output("check copy.yaml");
     }

@@ -47,7 +47,7 @@ fn a_damaged_snapshot_is_refused_with_its_line() {
         ("truth: true", "<<<<<<< HEAD", "this value has no name or dash before it"),
         ("truth: true", "truth:", "the line before this one has no value"),
         ("truth: true", "    truth: true", "indented too far"),
-        ("551615", "551616", "at most 64 bits"),
+        ("551615", "55161500000000000000000000", "at most 128 bits"),
         ("<cafe>", "<caf>", "pairs of hex digits"),
         ("-> first", "-> largest", "leads to no struct"),
     ];
