@@ -3,6 +3,7 @@
 use super::compare::is_worked_out;
 use super::conclude::Derived;
 use super::explain;
+use super::reference::shown_field;
 use super::refusal::Result;
 use super::revise::{Footprint, source_of};
 use crate::interp::{ArrayId, BufferId, Val};
@@ -66,7 +67,7 @@ impl Check<'_, '_> {
             new.document.scoped(|| {
                 // An entry of a map is known by its place, since its name may be what was set.
                 let other = match (key, new.child.node.val) {
-                    (Key::Name(name), Val::Struct(_)) => new.get(name).or_else(|| inline_entry(child, new)),
+                    (Key::Name(name), Val::Struct(_)) => shown_field(new, name).or_else(|| inline_entry(child, new)),
                     _ => new.part(child.child.site.index),
                 };
                 self.value(walk, child, other)

@@ -1,6 +1,8 @@
 //! `{"$ref": PATH}`: the value that a path names, in a tree or in a file.
 
+use super::shapes::field_at;
 use super::tree::Tree;
+use crate::interp::ArrayId;
 use crate::value::{Kind, Value};
 
 /// A path that was too long to print starts with this.
@@ -49,11 +51,22 @@ impl Step {
 
     pub(super) fn in_value<'d>(&self, value: Value<'d>) -> Option<Value<'d>> {
         match (self, value.kind()) {
-            (Step::Name(name), Kind::Struct | Kind::Map) => value.get(name),
+            (Step::Name(name), Kind::Struct | Kind::Map) => shown_field(value, name),
             (Step::Index(index), Kind::Array | Kind::Map) => value.item(*index as u64),
             _ => None,
         }
     }
+}
+
+/// A field or an entry by the name that the JSON form gives it. An `inline` field has none, so one inside it may
+/// have its name.
+pub(super) fn shown_field<'d>(holder: Value<'d>, name: &str) -> Option<Value<'d>> {
+    let value = holder.get(name)?;
+    let site = value.child.site;
+    let is_inline = site.array == ArrayId::NONE
+        && value.document.run(|machine| field_at(machine, &site)).is_some_and(|field| field.inline);
+    let inner = (is_inline && matches!(value.kind(), Kind::Struct | Kind::Map)).then(|| value.get(name));
+    Some(inner.flatten().unwrap_or(value))
 }
 
 /// Whether a value starts where the one at `path` in its document does. None if there is no such value.

@@ -110,3 +110,11 @@ fn moving_bytes_past_what_may_be_an_offset_brings_a_warning() {
     assert!(warnings("{ health: u8, name: cstring, data: u8 }", b"\x03a\0!").is_empty());
     assert!(warnings("{ offset: u8, name: cstring, data: { type: u8, at: offset } }", b"\x03a\0!").is_empty());
 }
+
+#[test]
+fn a_field_may_have_the_name_of_the_inline_field_that_holds_it() {
+    let schema = with_types(
+        "  Root: { fields: { name: cstring, kind: { type: Kind, inline: true } } }\n  Kind: { fields: { kind: u8 } }",
+    );
+    assert_eq!(set(&schema, b"a\0\x07", "name=abc").unwrap(), b"abc\0\x07");
+}

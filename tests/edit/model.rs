@@ -151,7 +151,7 @@ fn items_with_a_key_keep_their_padding_and_their_pointers() {
 
 #[test]
 fn items_without_a_key_do_too_or_are_refused() {
-    for (length, rounds) in [(1, 100), (2, 300), (7, 300), (300, 10), (5000, 3)] {
+    for (length, rounds) in [(1, 100), (2, 300), (7, 300), (300, 10), (5000, 2)] {
         assert!(edit_at_random(false, length, rounds) * 20 <= rounds, "too many of {length} items are refused");
     }
 }

@@ -11,7 +11,7 @@ use super::features::{Feature, Features, column};
 const MARGIN: f32 = 0.4;
 /// The search for candidates takes about this many steps in all, or so many for each value. It passes over the
 /// commoner values, and then counts each as if some other item shared it.
-const STEPS: usize = 1 << 23;
+const STEPS: usize = 1 << 20;
 const STEPS_PER_VALUE: usize = 32;
 
 pub(super) struct Linkage<'l> {
