@@ -28,10 +28,9 @@ pub(in crate::interp) struct Carry {
 }
 
 /// The values of one expression, by the number of the item.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Memo {
-    /// The address of the expression, which the program owns.
-    part: usize,
+    part: Arc<Expr>,
     values: BTreeMap<u64, Result<Datum, Arc<Fault>>>,
     /// Their bytes.
     size: usize,
@@ -43,7 +42,7 @@ struct Memo {
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn eval_previous(&mut self, part: &Expr, site: &Site) -> Evaluated {
+    pub(super) fn eval_previous(&mut self, part: &Arc<Expr>, site: &Site) -> Evaluated {
         let item = self.own_item("_previous", site)?;
         let Some(index) = item.index.checked_sub(1) else {
             return self.with_local(Datum::Null, |this| this.eval(part, site));
@@ -66,20 +65,47 @@ impl Machine<'_, '_> {
         }
     }
 
+    /// Takes from an item that has just been read what the next one is likely to ask for, to save reading it again.
+    #[inline]
+    pub(in crate::interp) fn carry_on(&mut self, item: Node, site: &Site) {
+        if self.arena[site.array]
+            .cache
+            .as_ref()
+            .is_some_and(|cache| !cache.carry.memos.is_empty() && !cache.carry.is_nested)
+        {
+            self.advance_memos(item, site);
+        }
+    }
+
+    #[inline(never)]
+    fn advance_memos(&mut self, item: Node, site: &Site) {
+        for at in 0..self.carry(site.array).memos.len() {
+            let memo = &self.carry(site.array).memos[at];
+            if (memo.latest + 1..=memo.latest + 2).contains(&site.index) {
+                let part = memo.part.clone();
+                let value = self.with_local(Datum::Node(item), |this| this.eval(&part, site));
+                // An error is left to whatever really needs the value.
+                if value.is_ok() {
+                    _ = self.remember(site.array, site.index, &part, &value, Keep::No);
+                }
+            }
+        }
+    }
+
     fn carry(&mut self, array: ArrayId) -> &mut Carry {
         &mut self.arena[array].cache.get_or_insert_default().carry
     }
 
-    fn memo(&mut self, array: ArrayId, part: &Expr) -> &mut Memo {
-        let (memos, part) = (&mut self.carry(array).memos, std::ptr::from_ref(part).addr());
-        let at = memos.iter().position(|memo| memo.part == part).unwrap_or_else(|| {
-            memos.push(Memo { part, ..Memo::default() });
+    fn memo(&mut self, array: ArrayId, part: &Arc<Expr>) -> &mut Memo {
+        let memos = &mut self.carry(array).memos;
+        let at = memos.iter().position(|memo| Arc::ptr_eq(&memo.part, part)).unwrap_or_else(|| {
+            memos.push(Memo { part: part.clone(), values: BTreeMap::new(), size: 0, latest: 0, rewinds: 0 });
             memos.len() - 1
         });
         &mut memos[at]
     }
 
-    fn part_of_item(&mut self, array: ArrayId, index: u64, part: &Expr) -> Evaluated {
+    fn part_of_item(&mut self, array: ArrayId, index: u64, part: &Arc<Expr>) -> Evaluated {
         let site = Site { array, index, ..self.arena[array].site };
         self.spend(1, &site)?;
         let item = self.item(array, index, Keep::No);
@@ -87,7 +113,7 @@ impl Machine<'_, '_> {
     }
 
     /// Works out one value and remembers it. An error is a value too, unless it ends all reading.
-    fn replay(&mut self, array: ArrayId, index: u64, part: &Expr) -> Evaluated<()> {
+    fn replay(&mut self, array: ArrayId, index: u64, part: &Arc<Expr>) -> Evaluated<()> {
         let mark = self.arena.mark();
         let value = self.part_of_item(array, index, part);
         let remembered = self.remember(array, index, part, &value, Keep::Yes);
@@ -100,7 +126,14 @@ impl Machine<'_, '_> {
     }
 
     /// A struct or an array lives in the arena: only with [`Keep::Yes`] is it remembered, and so never freed.
-    fn remember(&mut self, array: ArrayId, index: u64, part: &Expr, value: &Evaluated, keep: Keep) -> Evaluated<()> {
+    fn remember(
+        &mut self,
+        array: ArrayId,
+        index: u64,
+        part: &Arc<Expr>,
+        value: &Evaluated,
+        keep: Keep,
+    ) -> Evaluated<()> {
         let value = match value {
             Err(fault) if self.arena.exhausted => return Err(*fault),
             Err(fault) => Err(Arc::new(Fault { found: None, ..self.arena[*fault].clone() })),

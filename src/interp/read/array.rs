@@ -284,7 +284,9 @@ impl<'a> Machine<'a, '_> {
             return Node::bare(Val::Null);
         };
         let site = Site { array: id, index, ..record.site };
-        self.in_unkept_item(|this| this.read_at(cursor, array.item, &site))
+        let item = self.in_unkept_item(|this| this.read_at(cursor, array.item, &site));
+        self.carry_on(item, &site);
+        item
     }
 
     /// How an array is read; none for a list that an expression made.
