@@ -82,7 +82,8 @@ fn every_schema_reads_its_sample() {
     }
     for line in run("list", b"").stdout.lines().filter(|line| line.split_whitespace().nth(1) == Some("modding")) {
         let schema = line.split(' ').next().unwrap();
-        assert!(TREES.iter().any(|(name, _)| name.starts_with(schema)), "{schema} has no snapshot");
+        let case = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/language/bundled_{schema}.yaml"));
+        assert!(case.exists() || TREES.iter().any(|(name, _)| name.starts_with(schema)), "{schema} has no snapshot");
     }
 }
 
