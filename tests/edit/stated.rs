@@ -247,3 +247,22 @@ fn a_size_takes_more_or_fewer_bytes() {
     assert_eq!(edit(&schema, short, "text=abc").bytes, long);
     assert_eq!(edit(&schema, long, "text=a").bytes, short);
 }
+
+#[test]
+fn an_offset_is_solved_through_the_param_of_a_typedef() {
+    let far = "Far: { params: { place: u8 }, at: place, type: u8, target_align: 1 }";
+    let schema = with_root("start: u8, name: 'char[u8]', far: Far(start + 1)", far);
+    assert_eq!(set(&schema, b"\x02\x01a\x07", "name=ab").unwrap(), b"\x03\x02ab\x07");
+}
+
+#[test]
+fn the_hidden_bytes_of_a_removed_item_go_with_it() {
+    let schema = with_root(
+        "all: { type: 'Item[u8]', key: id }",
+        "Place: { fields: { start: u8 } },
+         Item: { fields: { id: u8, place: { type: Place, hidden: true },
+                           secret: { type: 'bytes[1]', at: place.start, hidden: true } } }",
+    );
+    let new = encode(&schema, &json!({ "all": [{ "id": 2 }] }), Some(&[2, 1, 5, 2, 6, 11, 22])).unwrap();
+    assert_eq!(new, [1, 2, 3, 22]);
+}

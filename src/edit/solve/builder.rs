@@ -58,7 +58,7 @@ impl ConstraintBuilder<'_, '_, '_> {
     }
 
     /// Whether the value at a site, or any around it, was removed or written anew.
-    fn is_replaced(&mut self, site: &Site) -> bool {
+    pub(super) fn is_replaced(&mut self, site: &Site) -> bool {
         let Some(changes) = self.changes.filter(|changes| !changes.replaced.is_empty()) else { return false };
         let mut passed = Vec::new();
         let is_replaced = outwards(self.machine, site).find_map(|site| {

@@ -29,8 +29,8 @@ use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
 use super::shapes::{inert_shapes, isolated_arrays};
 use super::variable::{Variable, VariableKey};
-use crate::interp::{BufferId, Fact, Machine, Pruning, Reading, Val};
-use crate::ir::ShapeKind;
+use crate::interp::{BufferId, Fact, FrameId, Machine, Pruning, Reading, Val};
+use crate::ir::{ShapeKind, StructKind};
 use crate::value::Document;
 
 /// Each round may change the length of an integer or of a packed block, and so call for another.
@@ -47,11 +47,16 @@ impl Constraints {
         let mut found = Constraints::default();
         let mut context = Context::default();
         let mut take = |machine: &mut Machine, root: Option<Reading>, facts: &[Fact]| {
-            for outer in facts.iter().map(|fact| &fact.outer) {
-                if let (Val::Struct(frame), ShapeKind::Struct { args, .. }) =
-                    (outer.node.val, &machine.program[outer.shape].kind)
-                    && !args.is_empty()
-                {
+            for Fact { outer, inner, .. } in facts {
+                let ShapeKind::Struct { id, args, .. } = &machine.program[outer.shape].kind else { continue };
+                // A typedef's node is its value, which was the last thing to be read in it.
+                let frame = match (machine.program[*id].kind, outer.node.val) {
+                    (StructKind::Alias, _) => inner.map(|inner| inner.site.frame),
+                    (_, Val::Struct(frame)) => Some(frame),
+                    _ => None,
+                };
+                let is_call = |&frame: &FrameId| frame != FrameId::NONE && machine.struct_id(frame) == *id;
+                if let Some(frame) = frame.filter(|frame| !args.is_empty() && is_call(frame)) {
                     context.calls.entry(frame).or_insert(outer.shape);
                 }
             }

@@ -52,10 +52,10 @@ impl ConstraintBuilder<'_, '_, '_> {
     /// The target of an `at` that is gone. No tree can lead to it again if the schema hides both it and its offset.
     pub(super) fn garbage(&mut self, offset: &Expr, reading: &Reading, target: &Reading) -> Option<()> {
         let expression = self.term(offset, reading).filter(|_| is_hidden(self.machine, &reading.site))?;
-        expression
-            .unknowns()
-            .iter()
-            .find(|variable| variable.site.frame == reading.site.frame && is_hidden(self.machine, &variable.site))?;
+        let mut offsets = expression.unknowns().into_iter().map(|variable| variable.site);
+        offsets.find(|site| {
+            (site.frame == reading.site.frame || self.is_replaced(site)) && is_hidden(self.machine, site)
+        })?;
         self.target(target, Some((reading, &expression)));
         self.found.targets.last_mut().map(|target| target.is_garbage = true)
     }
