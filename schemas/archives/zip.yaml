@@ -40,7 +40,14 @@ types:
         if: end._offset >= 20 and file.slice(end._offset - 20).starts_with([0x50, 0x4B, 6, 7])
         type: Zip64Locator
         at: file.size - 42 - comment_size
-      end64: { hidden: true, if: locator != null, type: Zip64EndRecord, at: locator.offset }
+      end64:
+        hidden: true
+        doc: Readers look for it right before the locator, so where it is there, it stays there.
+        if: locator != null
+        type: Zip64EndRecord
+        at: >-
+          if locator._offset >= 56 and file.slice(locator._offset - 56).starts_with([0x50, 0x4B, 6, 6])
+          then file.size - 98 - comment_size else locator.offset
       directory_size: { hidden: true, value: 'if end.size == in_zip64 then end64.size else end.size' }
       directory_offset: { hidden: true, value: 'if end.offset == in_zip64 then end64.offset else end.offset' }
 
@@ -57,7 +64,7 @@ types:
 
   Zip64Locator:
     fields:
-      offset: { offset: 8, type: u64 }
+      offset: { offset: 8, type: u64, write: _parent.end64._offset }
       _: pad[4]
 
   Zip64EndRecord:
