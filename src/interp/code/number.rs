@@ -72,6 +72,11 @@ impl Number {
         self.width <= 8
     }
 
+    /// How many bytes it takes, unless it shares them with others.
+    pub(super) fn whole_size(&self) -> Option<u64> {
+        (self.size > 0 && self.back == 0).then_some(self.size.into())
+    }
+
     pub(super) fn is_float(&self) -> bool {
         matches!(self.meaning, Meaning::F32 | Meaning::F64)
     }

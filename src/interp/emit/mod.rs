@@ -217,8 +217,10 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
             }
             self.sink.pointer(Spot { step, type_name: &shape.label, offset: Some(slot.start) });
         }
-        (stored.end.saturating_sub(stored.start) <= LARGEST_WINDOW)
-            .then(|| (self.machine.follow(stored, Keep::No), slot.is_some()))
+        if stored.end.saturating_sub(stored.start) > LARGEST_WINDOW {
+            return None;
+        }
+        Some((self.machine.follow(stored, Keep::No), slot.is_some()))
     }
 
     #[inline(always)]

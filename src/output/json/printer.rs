@@ -70,7 +70,9 @@ impl JsonPrinter {
                         usize::from(step.index > 0)
                     }
                 };
-                before + room[before % 64..].first_chunk_mut().map_or(0, write)
+                // A call through `Option::map_or` is not inlined.
+                let Some(rest) = room[before % 64..].first_chunk_mut() else { return before };
+                before + write(rest)
             },
         );
     }
@@ -109,13 +111,7 @@ impl Printer for JsonPrinter {
         self.add(
             spot.step,
             #[inline(always)]
-            |room| {
-                room.first_chunk_mut().map_or(
-                    0,
-                    #[inline(always)]
-                    |room| digits::put(room, number),
-                )
-            },
+            |room| if let Some(room) = room.first_chunk_mut() { digits::put(room, number) } else { 0 },
         );
     }
 

@@ -63,7 +63,7 @@ impl<W: Write> Json<W> {
         self.out.write_all(&[if is_array { b'[' } else { b'{' }])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn close(&mut self, is_array: bool, is_empty: bool) -> io::Result<()> {
         self.depth -= 1;
         if !is_empty && !self.compact {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use super::frameless::{Frameless, Type, Usage};
-use super::{Array, Field, Length, Record, Skim, Step};
+use super::{Array, Envelope, Field, Length, Record, Skim, Step};
 use crate::interp::code::Term;
 use crate::interp::code::number::Number;
 use crate::interp::code::op::{Switch, is_plain_record};
@@ -38,7 +38,8 @@ impl Skim {
             _ => (lowering.step(array.item, &place, false), None),
         };
         let is_uniform = !usage.varies.get() && until.is_none();
-        (!matches!(item, Step::GiveUp)).then_some(Skim { item, until, records: lowering.records, is_uniform })
+        let envelope = Envelope::of(&item, &lowering.records).filter(|_| until.is_none());
+        (!matches!(item, Step::GiveUp)).then_some(Skim { item, until, records: lowering.records, is_uniform, envelope })
     }
 }
 

@@ -4,10 +4,12 @@
 //! computed fields inlined into the terms that use them. It keeps numbers in slots that no frame owns, and uses the same
 //! terms as reading does. On anything else it gives up on that item, which is then read in full.
 
+mod envelope;
 mod frameless;
 mod lower;
 mod run;
 
+use self::envelope::Envelope;
 pub(super) use self::frameless::Frameless;
 use super::Term;
 use super::number::Number;
@@ -22,6 +24,7 @@ pub(in crate::interp) struct Skim {
     records: Vec<Record>,
     /// No size depends on an item's own bytes, so all items are as large as the first.
     is_uniform: bool,
+    envelope: Option<Envelope>,
 }
 
 /// How to get past a shape.

@@ -33,8 +33,12 @@ impl Machine<'_, '_> {
         let Some(skim) = is_usable.then(|| self.skim_of(self.arena[array].shape)).flatten() else { return 0 };
         let (mark, first_slot) = (self.arena.mark(), self.arena.slots.len());
         self.skimmed_in = site.frame;
-        let (mut starts, mut steps) = (Vec::new(), 0);
-        let mut at = Site { frame: FrameId::NONE, array, index: self.arena[array].length, ..*site };
+        let mut starts = Vec::new();
+        if let Some((envelope, buffer)) = skim.envelope.as_ref().zip(self.memory.contiguous(self.arena[site.stream].buffer)) {
+            envelope.pass(buffer, &mut self.arena[site.stream], site.endian, most, &mut starts);
+        }
+        let mut steps = starts.len() as u64;
+        let mut at = Site { frame: FrameId::NONE, array, index: self.arena[array].length + steps, ..*site };
         let mut skimmer =
             Skimmer { machine: self, records: &skim.records, top: 0, last_slot: first_slot, steps: 0, depth: 0 };
         while (starts.len() as u64) < most && steps < MOST_STEPS {
