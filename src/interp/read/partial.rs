@@ -15,10 +15,11 @@ impl Machine<'_, '_> {
     /// behind a window, a pointer or a check. That is how an item sees those before it.
     #[inline(always)]
     pub(in crate::interp) fn publish(&mut self, site: &Site, node: Node) {
-        if site.array == ArrayId::NONE && site.frame != FrameId::NONE {
+        if site.array == ArrayId::NONE && site.frame != FrameId::NONE && site.field != u32::MAX {
             match self.arena[self.arena.slot(site.frame, site.field)].val {
                 Val::Reading => self.arena.fill(site.frame, site.field, node),
-                Val::Link(_) => self.publish_in_links(site, node),
+                // A link that is opened and not kept waits for nothing.
+                Val::Link(link) if !matches!(self.arena[link].target.val, Val::Unread) => self.publish_in_links(site, node),
                 _ => {}
             }
         }
