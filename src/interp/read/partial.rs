@@ -19,7 +19,9 @@ impl Machine<'_, '_> {
             match self.arena[self.arena.slot(site.frame, site.field)].val {
                 Val::Reading => self.arena.fill(site.frame, site.field, node),
                 // A link that is opened and not kept waits for nothing.
-                Val::Link(link) if !matches!(self.arena[link].target.val, Val::Unread) => self.publish_in_links(site, node),
+                Val::Link(link) if !matches!(self.arena[link].target.val, Val::Unread) => {
+                    self.publish_in_links(site, node)
+                }
                 _ => {}
             }
         }

@@ -18,7 +18,8 @@ impl Envelope {
     pub(super) fn of(item: &Step, records: &[Record]) -> Option<Envelope> {
         let Step::Struct { record, args, .. } = item else { return None };
         let record = &records[*record];
-        (args.is_empty() && record.is_big_endian.is_none() && record.size.is_none() && record.align <= 1).then_some(())?;
+        (args.is_empty() && record.is_big_endian.is_none() && record.size.is_none() && record.align <= 1)
+            .then_some(())?;
         let (mut fixed, mut numbers, mut length) = (0u64, Vec::new(), None);
         for field in &record.fields {
             let size = match &field.step {

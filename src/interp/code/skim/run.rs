@@ -34,7 +34,9 @@ impl Machine<'_, '_> {
         let (mark, first_slot) = (self.arena.mark(), self.arena.slots.len());
         self.skimmed_in = site.frame;
         let mut starts = Vec::new();
-        if let Some((envelope, buffer)) = skim.envelope.as_ref().zip(self.memory.contiguous(self.arena[site.stream].buffer)) {
+        if let Some((envelope, buffer)) =
+            skim.envelope.as_ref().zip(self.memory.contiguous(self.arena[site.stream].buffer))
+        {
             envelope.pass(buffer, &mut self.arena[site.stream], site.endian, most, &mut starts);
         }
         let mut steps = starts.len() as u64;
