@@ -168,6 +168,9 @@ impl<'a> Machine<'a, '_> {
         let mark = self.arena.mark();
         let read = self.in_unkept_item(|this| this.read_item(op, item, end, false, site));
         if read.is_ok() {
+            if let Some(&item) = self.arena[site.array].tail.last() {
+                self.carry_on(item, site);
+            }
             self.arena[site.array].tail.pop();
             self.arena.release(mark);
         } else {
