@@ -9,6 +9,8 @@ mod import_c;
 mod infer;
 #[path = "cli/slips.rs"]
 mod slips;
+#[path = "cli/unknown.rs"]
+mod unknown;
 #[cfg(unix)]
 #[path = "cli/writing.rs"]
 mod writing;

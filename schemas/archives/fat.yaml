@@ -5,6 +5,7 @@ doc: >
 detect:
   magic: [{ at: 0x36, bytes: FAT12 }, { at: 0x36, bytes: FAT16 }, { at: 0x36, bytes: 'FAT  ' }, { at: 0x52, bytes: FAT32 }]
   fit: '[0xEB, 0xE9].contains(boot.jmp_boot[0]) and boot.media >= 0xF0'
+  size: (if boot.tot_sec16 != 0 then boot.tot_sec16 else boot.tot_sec32) * boot.byts_per_sec
 summary: 'f"FAT{fat_type}, {count_of_clusters} clusters of {cluster_size} bytes"'
 encoding: cp437
 resizable: false

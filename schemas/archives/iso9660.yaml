@@ -3,6 +3,7 @@ doc: A CD or DVD image. It follows ECMA-119, with Joliet's and Rock Ridge's name
 detect:
   names: ['*.iso']
   magic: { at: 0x8001, bytes: CD001 }
+  size: descriptors.find(_.type == primary).volume.volume_space_size * sector
 encoding: latin1
 target_align: 2048
 constants:

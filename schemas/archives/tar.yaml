@@ -4,6 +4,7 @@ detect:
   names: ['*.tar']
   magic: { at: 257, bytes: ustar }
   fit: entries.size > 0
+  size: entries._end + min(1024, _io.size - entries._end)
 
 types:
   Archive:

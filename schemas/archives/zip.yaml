@@ -5,6 +5,8 @@ doc: |
 detect:
   names: ['*.zip', '*.jar', '*.apk', '*.docx', '*.xlsx', '*.epub', '*.whl']
   magic: [[PK, 3, 4], [PK, 5, 6]]
+  end: { at: 22, bytes: [PK, 5, 6] }
+  size: _io.size + directory.end.comment_size
 imports: [otr]
 target_align: 1
 constants:

@@ -2,6 +2,7 @@ format: sqlite
 doc: An SQLite 3 database, with the rows of every table and index. It follows the Database File Format.
 detect:
   magic: [SQLite format 3, 0]
+  size: page_count * (if page_size == 1 then 0x10000 else page_size)
 endian: big
 resizable: false
 functions:

@@ -3,6 +3,7 @@ doc: A cartridge of the Game Boy or the Game Boy Color. It follows the Pan Docs.
 detect:
   names: ['*.gb', '*.gbc']
   magic: { at: 0x104, bytes: [0xCE, 0xED, 0x66, 0x66, 0xCC, 0x0D] }
+  size: if rom_size <= 8 then 0x8000 << rom_size else null
 encoding: latin1
 resizable: false
 summary: title

@@ -5,6 +5,7 @@ doc: |
 detect:
   magic: BM
   names: ['*.bmp', '*.dib']
+  size: if reserved == [0, 0] and pixels_offset < file_size then file_size else null
 summary: 'f"{header.width}x{header.height.abs}, {header.bit_count}-bit"'
 constants:
   formats: { 1: CI1, 2: CI2, 4: CI4, 8: CI8, 16: LE16_7C00_3E0_1F_0, 24: BGR8, 32: BGRX8 }

@@ -5,6 +5,7 @@ doc: >
 detect:
   magic: MZ
   names: ['*.exe', '*.dll', '*.sys', '*.efi', '*.ocx', '*.scr', '*.cpl', '*.pyd', '*.mui']
+  size: 'max(sections.map(_.pointer_to_raw_data + _.size_of_raw_data).max, certificates._end ?? 0)'
 summary: 'f"{optional_header.magic}, {file_header.machine}, {optional_header.subsystem}"'
 encoding: latin1
 resizable: false

@@ -17,7 +17,7 @@ pub(super) struct SchemaArgs {
     #[arg(short, long, value_name = "NAME")]
     pub(super) layout: Option<String>,
 
-    /// Read this type in place of the schema's root
+    /// Read this type in place of the root: one of the schema's, or any such as `f32[4]`
     #[arg(short = 't', long = "type", value_name = "TYPE", hide_short_help = true)]
     pub(super) root_type: Option<String>,
 

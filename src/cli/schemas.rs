@@ -11,7 +11,10 @@ use super::{idle_options, library};
 use crate::error::Error;
 use crate::output::report::Report;
 use crate::schema::Schema;
-use crate::schema::load::{Loader, Origin};
+use crate::schema::load::{Linking, Loader, Origin};
+
+/// What a `--type` is read in that needs no schema.
+const BLANK: &str = "format: unknown format\ntypes: { Unknown: 'bytes[]' }";
 
 /// Which schema: that of `--schema`, or one at a place in the library.
 #[derive(Copy, Clone, PartialEq, Eq)]
@@ -31,6 +34,8 @@ pub(super) struct Schemas<'a> {
     /// The name and the text of a schema on standard input.
     piped: Option<(String, String)>,
     given: Slots,
+    /// No schema is picked: there is `--schema`, or a `--type` that needs none.
+    is_given: bool,
     library: Vec<Slots>,
 }
 
@@ -46,9 +51,12 @@ impl<'a> Schemas<'a> {
         let library = loader.library().iter().map(|_| Slots::default()).collect();
         let piped =
             args.schema.as_deref().filter(|name| is_standard(name)).map(|name| piped(name, console)).transpose()?;
-        let schemas = Schemas { args, console, loader, enums, piped, given: Slots::default(), library };
-        if args.schema.is_some() {
+        let is_given = args.schema.is_some();
+        let mut schemas = Schemas { args, console, loader, enums, piped, given: Slots::default(), is_given, library };
+        if is_given {
             schemas.get(Choice::Given, false)?;
+        } else if args.root_type.is_some() && args.layout.is_none() {
+            schemas.is_given = schemas.get(Choice::Given, false).is_ok();
         }
         Ok(schemas)
     }
@@ -70,10 +78,13 @@ impl<'a> Schemas<'a> {
         let origin = match (choice, &self.piped) {
             (Choice::Entry(index), _) => Origin::Entry(index),
             (Choice::Given, Some((name, text))) => Origin::Text { name, text },
-            (Choice::Given, None) => Origin::Named(self.args.schema.as_deref().unwrap_or(Path::new(""))),
+            (Choice::Given, None) => {
+                self.args.schema.as_deref().map_or(Origin::Text { name: "no schema", text: BLANK }, Origin::Named)
+            }
         };
         let loader = if with_formats { self.loader.clone().with_formats() } else { self.loader.clone() };
-        let mut schema = loader.load(origin, &self.args.overlays)?;
+        let (overlays, root_type) = (self.args.overlays.clone(), self.args.root_type.clone());
+        let mut schema = loader.load_with(origin, Linking { overlays, root_type, ..Linking::default() })?;
         for (name, file) in &self.enums {
             schema.add_enum_names(name, &file.text(self.console)?).map_err(|error| match error {
                 Error::Usage { message, help } => Failure::usage(format!("{}: {message}", file.name), help),
@@ -94,21 +105,23 @@ impl<'a> Schemas<'a> {
         bytes: &[u8],
         in_folder: bool,
     ) -> Result<Option<Choice>, Failure> {
-        if self.args.schema.is_some() {
+        if self.is_given {
             return Ok(Some(Choice::Given));
         }
         let takes_common = !in_folder || self.args.all_formats;
         let candidates = self.loader.candidates(file_name, bytes, |entry| takes_common || !entry.is_common());
         // The options are for the schema that is picked, so the others are tried without them.
         let load = |index| self.loader.load(Origin::Entry(index), &[]).map_err(Failure::from);
+        // With no schema to declare it, what is wrong is the type.
+        let fallback = (self.args.root_type.is_some() && !in_folder).then_some(Choice::Given);
         match candidates[..] {
-            [] => Ok(None),
+            [] => Ok(fallback),
             [first, ..] if !first.must_fit && !self.loader.library()[first.entry].is_users() => {
                 Ok(Some(Choice::Entry(first.entry)))
             }
             _ => {
                 let picked = self.loader.pick(&candidates, file_name.unwrap_or_default(), bytes, load)?;
-                Ok(picked.map(|(index, _)| Choice::Entry(index)))
+                Ok(picked.map(|(index, _)| Choice::Entry(index)).or(fallback))
             }
         }
     }
@@ -117,7 +130,7 @@ impl<'a> Schemas<'a> {
     pub(super) fn pick_by_name(&self, file_name: Option<&str>) -> Option<Choice> {
         let candidates = self.loader.candidates(file_name, &[], |_| true);
         let named = candidates.first().filter(|candidate| candidate.evidence.has_name());
-        self.args.schema.as_ref().map(|_| Choice::Given).or(named.map(|candidate| Choice::Entry(candidate.entry)))
+        self.is_given.then_some(Choice::Given).or(named.map(|candidate| Choice::Entry(candidate.entry)))
     }
 
     /// The files read so far: the schemas with their imports, and the enums' names.

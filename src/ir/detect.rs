@@ -12,6 +12,10 @@ pub(crate) struct Detect {
     pub(crate) magic: Vec<(u64, Vec<u8>)>,
     /// A condition on the root. With it, a file that matches nothing else is tried too.
     pub(crate) fit: Option<String>,
+    /// Bytes that close the format, each with how far before its end they start.
+    pub(crate) end: Vec<(u64, Vec<u8>)>,
+    /// An expression on the root: the size of a file that other data follows.
+    pub(crate) size: Option<String>,
     /// The schemas of containers, each with the path of the bytes in it that are of this format.
     pub(crate) within: Vec<(String, String)>,
 }
@@ -44,13 +48,17 @@ impl Evidence {
 }
 
 impl Detect {
+    pub(crate) fn is_strong(magic: &[u8]) -> bool {
+        magic.iter().filter(|&&byte| byte != 0).count() >= STRONG_MAGIC
+    }
+
     /// `file_name` has no folder.
     pub(crate) fn evidence(&self, file_name: Option<&str>, bytes: &[u8]) -> Evidence {
         let mut evidence = Evidence::default();
         for (at, magic) in &self.magic {
             if usize::try_from(*at).ok().and_then(|at| bytes.get(at..)).is_some_and(|rest| rest.starts_with(magic)) {
-                let is_strong = magic.iter().filter(|&&byte| byte != 0).count() >= STRONG_MAGIC;
-                let longest = if is_strong { &mut evidence.strong_magic } else { &mut evidence.weak_magic };
+                let longest =
+                    if Detect::is_strong(magic) { &mut evidence.strong_magic } else { &mut evidence.weak_magic };
                 *longest = magic.len().max(*longest);
             }
         }

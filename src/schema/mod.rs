@@ -143,7 +143,11 @@ impl Loader {
 
     /// Loads a schema with those that read its contents. `overlays` are paths of bytes, each with a schema.
     pub(crate) fn load(&self, origin: Origin, overlays: &[(String, PathBuf)]) -> Result<Schema, Error> {
-        let mut linking = Linking { overlays: overlays.to_vec(), ..Linking::default() };
+        self.load_with(origin, Linking { overlays: overlays.to_vec(), ..Linking::default() })
+    }
+
+    /// Like [`Loader::load`], with all that the user has asked to link in.
+    pub(crate) fn load_with(&self, origin: Origin, mut linking: Linking) -> Result<Schema, Error> {
         let alone = self.linked(origin, &linking)?;
         let library = self.library().iter().enumerate();
         // A `.ksy` has no `detect`, and a large library of them is slow to parse.

@@ -282,8 +282,12 @@ impl Schema {
             };
             let exact = layout.types.iter().find(|(known, _)| known == name);
             let nested = || layout.types.iter().find(|(known, _)| known.ends_with(&format!("::{name}")));
+            let expression = || layout.types.iter().find(|(known, _)| known.ends_with(&format!("({name})")));
             let known = layout.types.iter().map(|(known, _)| known.as_str());
-            let (_, root) = exact.or_else(nested).ok_or_else(|| Error::unknown("type", name, self.name(), known))?;
+            let (_, root) = exact
+                .or_else(nested)
+                .or_else(expression)
+                .ok_or_else(|| Error::unknown("type", name, self.name(), known))?;
             candidates.push((index, *root));
         }
         match &options.layout {

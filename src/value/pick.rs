@@ -50,18 +50,29 @@ impl Loader {
 
     /// Whether a file reads with no error. With no other evidence, it must also meet the schema's `fit`.
     fn fits(&self, candidate: &Candidate, schema: &Schema, file_name: &str, bytes: &[u8]) -> bool {
-        let limits = Limits { values: Some(VALUES_TRIED), unpacked: BYTES_TRIED, ..Limits::default() };
-        let options = Options { file_name: file_name.to_owned(), limits, ..Options::default() };
-        let Ok(document) = Document::new(schema, bytes, &options) else { return false };
+        let Some(document) = Document::on_trial(schema, file_name, bytes) else { return false };
         if let Some(condition) = &self.detect_of(&self.library()[candidate.entry]).fit
             && candidate.evidence.is_none()
             && !document.query(condition).is_ok_and(|met| matches!(met.kind(), Kind::Bool(true)))
         {
             return false;
         }
-        let mut walk = Walk::new(document.root());
-        walk.check(document.root());
-        let is_cut_short = walk.has_ended() || document.is_exhausted();
+        document.fits()
+    }
+}
+
+impl<'d> Document<'d> {
+    /// A document with the low limits that are enough to tell whether it [fits](Document::fits).
+    pub(crate) fn on_trial(schema: &'d Schema, file_name: &str, bytes: &'d [u8]) -> Option<Self> {
+        let limits = Limits { values: Some(VALUES_TRIED), unpacked: BYTES_TRIED, ..Limits::default() };
+        Document::new(schema, bytes, &Options { file_name: file_name.to_owned(), limits, ..Options::default() }).ok()
+    }
+
+    /// Whether it reads with no error, as far as its limits allow.
+    pub(crate) fn fits(&self) -> bool {
+        let mut walk = Walk::new(self.root());
+        walk.check(self.root());
+        let is_cut_short = walk.has_ended() || self.is_exhausted();
         walk.finish().errors.len() <= usize::from(is_cut_short)
     }
 }

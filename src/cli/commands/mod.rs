@@ -6,11 +6,13 @@ pub(super) mod decode;
 mod diff;
 mod encode;
 mod extract;
+mod find;
 mod hash;
 mod import;
 mod infer;
 mod list;
 mod man;
+mod scan;
 mod set;
 mod snapshot;
 mod stats;
@@ -36,6 +38,10 @@ pub(super) enum Command {
     Extract(extract::Args),
     /// Sum up each field's values over many files
     Stats(stats::Args),
+    /// Map the files, packed streams and texts that lie in a file
+    Scan(scan::Args),
+    /// Find where a number, a text or some bytes are stored
+    Find(find::Args),
     /// Write a first schema from a wiki's tables or a C header
     Import(import::Args),
     /// Write a first schema from files that nobody has described
@@ -59,6 +65,8 @@ impl Command {
             Command::Snapshot(args) => snapshot::run(&args, console),
             Command::Extract(args) => extract::run(&args, console),
             Command::Stats(args) => stats::run(&args, console),
+            Command::Scan(args) => scan::run(&args, console),
+            Command::Find(args) => find::run(&args, console),
             Command::Import(args) => import::run(&args, console),
             Command::Infer(args) => infer::run(&args, console),
             Command::Hash(args) => hash::run(&args, console),

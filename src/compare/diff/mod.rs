@@ -49,7 +49,8 @@ pub enum Op {
     Removed,
     /// An item is in another place. Each side's value is the item's number there.
     Moved,
-    /// A run of bytes that no shown value accounts for. It has no path.
+    /// A run of bytes that no shown value accounts for. It has no path; between files with no schema, it has
+    /// its likely type in place of one.
     Bytes,
 }
 

@@ -48,7 +48,7 @@ impl Change {
     }
 
     fn subject(&self) -> &str {
-        if self.op == Op::Bytes { "(bytes)" } else { &self.path }
+        if self.op == Op::Bytes && self.path.is_empty() { "(bytes)" } else { &self.path }
     }
 }
 
@@ -116,6 +116,9 @@ pub(crate) fn write_json(changes: &[Change], file: Option<&str>, out: &mut dyn W
             Some((offset, None)) => write!(out, "\"offset\": {offset}")?,
             Some((offset, Some(within))) => write!(out, "\"offset\": {offset}, \"within\": {}", quoted(within))?,
             None => write!(out, "\"path\": {}", quoted(&change.path))?,
+        }
+        if change.op == Op::Bytes && !change.path.is_empty() {
+            write!(out, ", \"type\": {}", quoted(&change.path))?;
         }
         for (name, side) in [("old", &change.old), ("new", &change.new)] {
             side.iter().try_for_each(|side| write!(out, ", \"{name}\": {}", side.json))?;

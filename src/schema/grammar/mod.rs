@@ -30,8 +30,7 @@ pub(crate) fn expr(text: &str, file: FileId, dialect: Dialect) -> Parsed<Expr> {
 }
 
 /// Parses a type that is the whole text of `file`.
-#[cfg(test)]
-fn ty(text: &str, file: FileId, dialect: Dialect) -> Parsed<Type> {
+pub(crate) fn ty(text: &str, file: FileId, dialect: Dialect) -> Parsed<Type> {
     Snippet { text, dialect, locate: &|range| whole_file(file, range) }.ty()
 }
 

@@ -1,17 +1,19 @@
 //! Which bytes each value claims, and what follows from that.
 //!
-//! [`survey`] makes the claims, and [`runs`] settles them into what each byte is. Three things listen:
+//! [`survey`] makes the claims, and [`runs`] settles them into what each byte is. Four things listen:
 //!
 //! | | keeps | for |
 //! |---|---|---|
 //! | [`Outline`] | every value and every claim | the hex dump and the page |
 //! | [`Audit`] | counts, and one example of each kind of gap | the list of gaps |
 //! | [`Coverage`] | merged ranges | diffs |
+//! | [`Reach`] | where the claims end | the size of an embedded file |
 
 mod audit;
 mod coverage;
 mod findings;
 mod outline;
+mod reach;
 mod runs;
 mod survey;
 
@@ -21,6 +23,7 @@ pub(crate) use audit::Audit;
 pub(crate) use coverage::Coverage;
 pub(crate) use findings::{Finding, Share};
 pub(crate) use outline::{EntryId, Outline, Region};
+pub(crate) use reach::Reach;
 pub(crate) use runs::{Run, Usage};
 
 use super::{Place, Records, Value};
@@ -55,6 +58,11 @@ trait Listener<'d> {
     fn enter(&mut self, _value: Value<'d>, _name: Option<Cow<'d, str>>, _index: u64, _exposure: Exposure) {}
     fn leave(&mut self) {}
     fn claim(&mut self, claim: Claim);
+
+    /// Whether it has heard enough, so that nothing more is read.
+    fn is_done(&self) -> bool {
+        false
+    }
 
     /// An item comes next. Where the array has `records`, this may ask for [`Listener::repeat`] after the item.
     fn begin_item(&mut self, _records: Option<&Records>) -> bool {

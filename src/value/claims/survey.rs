@@ -102,6 +102,9 @@ impl<'d, 'l, L: Listener<'d>> Survey<'d, 'l, L> {
     }
 
     fn next(&mut self, level: &mut Level) -> Option<(u64, Value<'d>)> {
+        if self.listener.is_done() {
+            return None;
+        }
         let (index, child) = self.document.run(|machine| {
             let (index, child) = (!machine.arena.exhausted).then(|| self.traversal.next(machine, level))??;
             if let Val::Fault(fault) = child.node.val

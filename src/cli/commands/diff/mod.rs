@@ -81,7 +81,7 @@ impl IgnoreArgs {
     }
 }
 
-fn tolerance(text: &str) -> Result<f64, &'static str> {
+pub(super) fn tolerance(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
     number.ok_or("expected a number that is not negative, such as 0.001")
 }

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::{Args, Format};
+use crate::author::changes::changed_ranges;
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::{Failure, Status};
+use crate::cli::idle_options;
 use crate::cli::reader::{Opened, Reader, no_schema};
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::snapshot_file;
@@ -78,6 +80,16 @@ impl<'a> Comparer<'a> {
         let recorded = recorded.as_ref().map(|args| Reader::new(args, self.console)).transpose()?;
         let reader = recorded.as_ref().unwrap_or(&self.reader);
         let readers = [reader, self.reader_b.as_ref().unwrap_or(reader)];
+        let is_unknown =
+            |side: usize| stored[side].is_none() && matches!(readers[side].pick(&files[side], false), Ok(None));
+        if self.args.format() != Format::Html && is_unknown(0) && is_unknown(1) {
+            let why = "no schema is for these files, so their bytes are compared";
+            idle_options::without_schema(&self.args.schema, &[], why, self.console);
+            self.console.warn_if_idle(!self.options.ignore.is_empty(), "--ignore", why);
+            self.console.warn_if_idle(self.args.fields_only, "--fields-only", why);
+            let changes = changed_ranges(files[0].bytes(), files[1].bytes(), self.options.tolerance);
+            return show([None, None], &changes).map(|()| (changes, Failure::default()));
+        }
         let opened = both(|side| {
             let open = || {
                 // A backup or a copy may have a name that tells nothing.

@@ -92,13 +92,20 @@ fn number(node: &Node) -> Option<i128> {
 /// Reads the value of a schema's `detect` key.
 pub(crate) fn detect(node: &Node, cx: &mut Context) -> Detect {
     cx.map(node);
-    cx.check_keys(node, &["names", "magic", "fit", "in"]);
+    cx.check_keys(node, &["names", "magic", "fit", "end", "size", "in"]);
     let names = node.get("names").map(Node::one_or_many).unwrap_or_default();
-    let signatures = node.get("magic").map(alternatives).unwrap_or_default();
+    let [magic, end] = ["magic", "end"].map(|key| {
+        let signatures = node.get(key).map(alternatives).unwrap_or_default();
+        signatures.iter().filter_map(|node| signature(node, cx)).collect()
+    });
+    let [fit, size] =
+        ["fit", "size"].map(|key| node.get(key).and_then(|expr| cx.expr(expr).and(cx.str(expr))).map(str::to_owned));
     Detect {
         names: names.iter().filter_map(|name| cx.str(name).map(str::to_owned)).collect(),
-        magic: signatures.iter().filter_map(|node| signature(node, cx)).collect(),
-        fit: node.get("fit").and_then(|condition| cx.expr(condition).and(cx.str(condition))).map(str::to_owned),
+        magic,
+        fit,
+        end,
+        size,
         within: entries(node.get("in"), cx)
             .filter_map(|(container, path)| Some((cx.str(container)?.to_owned(), cx.str(path)?.to_owned())))
             .collect(),
