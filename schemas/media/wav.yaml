@@ -4,7 +4,7 @@ doc: |
   A size that passes the end of the file is taken to mean all the rest, as programs that write to a pipe leave it.
 detect:
   magic: { at: 8, bytes: WAVE }
-  size: if size == 0xFFFFFFFF then chunks._end else size + 8
+  size: if format == null then null else if size != 0xFFFFFFFF then size + 8 else chunks.find(_.id == "data")._end
 imports: [id3]
 encoding: latin1
 layouts:

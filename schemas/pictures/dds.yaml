@@ -20,7 +20,7 @@ types:
   Dds:
     fields:
       _: { magic: 'DDS ' }
-      size: u32
+      size: { type: u32, valid: _ == 124 }
       flags: Flags
       height: u32
       width: u32

@@ -4,7 +4,9 @@ doc: |
   A scan's entropy-coded `data` stays bytes, with its restart markers.
 detect:
   magic: [[0xFF, 0xD8, 0xFF]]
-  size: if segments.size > 3 and segments.last.marker == Marker::EOI then segments._end else null
+  size: >-
+    if segments.size > 5 and segments.slice(0, 5).all(_._bytes[0] == 0xFF) and segments.last.marker == Marker::EOI
+    then segments._end else null
 endian: big
 bits: msb
 encoding: latin1

@@ -13,8 +13,10 @@ pub(crate) struct Detect {
     /// A condition on the root. With it, a file that matches nothing else is tried too.
     pub(crate) fit: Option<String>,
     /// Bytes that close the format, each with how far before its end they start.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) end: Vec<(u64, Vec<u8>)>,
     /// An expression on the root: the size of a file that other data follows.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) size: Option<String>,
     /// The schemas of containers, each with the path of the bytes in it that are of this format.
     pub(crate) within: Vec<(String, String)>,

@@ -22,7 +22,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use bulk::Writer;
-pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Outline, Reach, Region, Run, Share, Usage};
+#[cfg(feature = "cli")]
+pub(crate) use claims::Reach;
+pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Outline, Region, Run, Share, Usage};
 pub(crate) use columns::Columns;
 pub use columns::{Column, Storage};
 pub(crate) use document::{Checkpoint, Document};

@@ -129,7 +129,7 @@ impl<'l> Scanner<'l> {
         let detect = self.detect(entry);
         let whole = detect.end.is_empty().then_some(rest.len());
         let windows = whole.into_iter().chain(ends.take(ENDS_TRIED)).filter_map(|size| rest.get(..size));
-        windows.flat_map(|window| self.sizes(schema, detect, window)).find_map(|size| {
+        windows.filter_map(|window| self.size(schema, detect, window)).find_map(|size| {
             let bytes = rest.get(..size).filter(|bytes| bytes.len() >= SMALLEST_FILE)?;
             let document = Document::on_trial(schema, "", bytes).filter(|_| !detect.evidence(None, bytes).is_none())?;
             let (name, summary) = (&self.loader.library()[entry].name, document.summary());
@@ -137,21 +137,36 @@ impl<'l> Scanner<'l> {
         })
     }
 
-    /// The sizes that a file may have which `window` starts with, the likeliest first.
-    fn sizes(&self, schema: &Schema, detect: &Detect, window: &[u8]) -> Vec<usize> {
+    /// The size of the file that `window` starts with, if it does start with one.
+    fn size(&self, schema: &Schema, detect: &Detect, window: &[u8]) -> Option<usize> {
         let options = Options { limits: self.limits, ..Options::default() };
-        let Ok(document) = Document::new(schema, window, &options) else { return Vec::new() };
+        let document = Document::new(schema, window, &options).ok()?;
         match &detect.size {
             Some(size) => match document.query(size).map(|size| size.kind()) {
-                Ok(Kind::Int(size)) => usize::try_from(size).into_iter().collect(),
-                _ => Vec::new(),
+                Ok(Kind::Int(size)) => usize::try_from(size).ok(),
+                _ => None,
             },
-            None if !detect.end.is_empty() => vec![window.len()],
-            None => Reach::of(document.root()).map_or_else(Vec::new, |reach| {
-                [reach.end as usize].into_iter().chain(reach.is_open.then_some(window.len())).collect()
-            }),
+            None if !detect.end.is_empty() => Some(window.len()),
+            None => Reach::of(document.root()).and_then(|reach| least_size(schema, window, &reach)),
         }
     }
+}
+
+/// Raw bytes that last to the end of the data count only as far as the file needs them, as a picture does its pixels.
+fn least_size(schema: &Schema, window: &[u8], reach: &Reach) -> Option<usize> {
+    let fits = |size: usize| Document::on_trial(schema, "", &window[..size]).is_some_and(|document| document.fits());
+    let (mut too_small, mut enough) = (window.len().min(reach.end as usize), window.len());
+    if !reach.is_open || fits(too_small) {
+        return Some(too_small);
+    }
+    if !fits(enough) {
+        return None;
+    }
+    while enough - too_small > 1 {
+        let middle = too_small.midpoint(enough);
+        *(if fits(middle) { &mut enough } else { &mut too_small }) = middle;
+    }
+    Some(enough)
 }
 
 /// A short magic turns up all over a large file. It is searched for only where the format has no better one, and says

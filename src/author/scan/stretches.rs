@@ -37,6 +37,9 @@ pub(super) fn find(data: &[u8], range: Range<usize>) -> Vec<Item> {
         start += data[end..range.end].iter().take_while(|&&byte| byte == 0).count();
         found.extend((end < start).then_some((end..start, Texture::Zeros)));
     }
+    // In long data, one block that repeats itself is chance, as in machine code.
+    let is_chance = |run: &Range<usize>| run.len() <= 2 * BLOCK && range.len() > 64 * BLOCK;
+    found.retain(|(run, texture)| !(matches!(texture, Texture::Records(_)) && is_chance(run)));
     found.into_iter().map(|(range, texture)| Item { range, content: Content::Stretch(texture) }).collect()
 }
 

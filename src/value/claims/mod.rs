@@ -13,6 +13,7 @@ mod audit;
 mod coverage;
 mod findings;
 mod outline;
+#[cfg(feature = "cli")]
 mod reach;
 mod runs;
 mod survey;
@@ -23,6 +24,7 @@ pub(crate) use audit::Audit;
 pub(crate) use coverage::Coverage;
 pub(crate) use findings::{Finding, Share};
 pub(crate) use outline::{EntryId, Outline, Region};
+#[cfg(feature = "cli")]
 pub(crate) use reach::Reach;
 pub(crate) use runs::{Run, Usage};
 
