@@ -6,8 +6,8 @@ detect:
   magic: [[ID3, 2], [ID3, 3], [ID3, 4], [0xFF, 0xFB], [0xFF, 0xFA], [0xFF, 0xF3], [0xFF, 0xF2], [0xFF, 0xE3], [0xFF, 0xFD], [0xFF, 0xFC], [0xFF, 0xF5]]
   names: ['*.mp3', '*.mp2', '*.mpga']
   size: >-
-    frames.filter(_._bytes[0] != 0xFF and not _._bytes.starts_with("APETAGEX"))
-    .map(_._offset + (if _._bytes.starts_with("TAG") then 128 else 0)).find(true) ?? _io.size
+    [frames.find(_._bytes[0] != 0xFF and not _._bytes.starts_with("APETAGEX"))]
+    .map(if _ == null then _io.size else _._offset + (if _._bytes.starts_with("TAG") then 128 else 0))[0]
 imports: [id3]
 endian: big
 bits: msb

@@ -2,6 +2,7 @@ format: gif
 doc: A GIF picture or animation. It follows GIF89a. The LZW-coded pixels stay bytes, in their sub-blocks.
 detect:
   magic: [GIF87a, GIF89a]
+  size: if blocks.size > 1 and blocks.all(_.introducer.name != null) then blocks._end else null
 encoding: latin1
 summary: 'f"{width}x{height}"'
 

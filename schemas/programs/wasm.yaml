@@ -14,7 +14,7 @@ types:
 
   Section:
     fields:
-      id: SectionId
+      id: { type: SectionId, valid: _.name != null }
       size: uleb128
       content:
         size: size
