@@ -5,6 +5,7 @@ doc: |
 detect:
   names: ['*.zst', '*.tzst']
   magic: [[0x28, 0xB5, 0x2F, 0xFD], [0x50, 0x2A, 0x4D, 0x18]]
+  size: data._end
 
 types:
   File:
