@@ -5,7 +5,7 @@
 use std::cell::Cell;
 
 /// How deep values may nest, whatever the limits say.
-pub(crate) const MOST_LEVELS: u64 = if cfg!(target_family = "wasm") { 200 } else { u64::MAX };
+pub(crate) const MOST_LEVELS: Option<u64> = if cfg!(target_family = "wasm") { Some(200) } else { None };
 
 /// The stack is looked at once in this many levels, each far smaller than its share of the margin.
 const LEVELS_PER_CHECK: u64 = 8;

@@ -92,13 +92,16 @@ enum Reading {
     Expression,
 }
 
+/// What decides how an assignment's text is read for a target.
+type TargetKind = (ShapeId, std::mem::Discriminant<Val>, bool);
+
 /// Gives the new value for one target after another, all in one tree.
 pub(super) struct Source<'s> {
     assignment: &'s Assignment<'s>,
     document: &'s Document<'s>,
     is_yaml: bool,
     /// That of the last target, which holds for the next if it is of the same kind.
-    reading: Option<((ShapeId, std::mem::Discriminant<Val>, bool), Reading)>,
+    reading: Option<(TargetKind, Reading)>,
     expression: Option<Arc<Expr>>,
     /// The value of an expression that does not use `_`.
     constant: Option<Content>,

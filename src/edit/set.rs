@@ -46,7 +46,7 @@ pub(super) fn set(
     for (index, assignment) in assignments.iter().enumerate() {
         let is_last = index + 1 == assignments.len() && !may_sort;
         let document = bytes.as_deref().map(|bytes| Document::new(schema, bytes, options)).transpose()?;
-        let then = &mut |result: &Document| is_last.then(|| conclude(result)).unwrap_or_default();
+        let then = &mut |result: &Document| if is_last { conclude(result) } else { Default::default() };
         let edited = carry_out(document.as_ref().unwrap_or(&before), assignment, options, then)?;
         drop(document);
         bytes = Some(edited.bytes);

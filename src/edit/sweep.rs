@@ -50,7 +50,9 @@ pub(super) fn sweep<'d>(document: &'d Document<'d>, assignment: &Assignment) -> 
         }
         // Equal values keep their bytes: the payload of a NaN, or a `true` that is not 1.
         let is_nan = |val| super::tree::float_bits(val).is_some_and(|(_, _, is_nan)| is_nan);
-        if !(is_nan(val) && is_nan(node.val)) && !matches!((val, node.val), (Val::Bool(true), Val::Bool(true))) {
+        let is_equal =
+            (is_nan(val) && is_nan(node.val)) || matches!((val, node.val), (Val::Bool(true), Val::Bool(true)));
+        if !is_equal {
             variable.put(bytes.get_mut(node.start as usize..node.end as usize)?, bits);
         }
         (node.start, node.shape).hash(&mut places);

@@ -101,7 +101,10 @@ impl<'a> Memory<'a> {
             large_block: Mutex::default(),
             made_size: zero(),
             wasted: zero(),
-            limits: Limits { depth: limits.depth.min(crate::stack::MOST_LEVELS), ..limits },
+            limits: Limits {
+                depth: crate::stack::MOST_LEVELS.map_or(limits.depth, |most| limits.depth.min(most)),
+                ..limits
+            },
             contents,
             code,
         }

@@ -178,7 +178,10 @@ impl<'d> Value<'d> {
         if let Val::Struct(_) = self.child.node.val {
             return Some(self.entries().get(index as usize)?.1);
         }
-        Walk::keeping(*self).items(*self, index..index + 1, |_, _, entry| Err(entry)).err()
+        Walk::keeping(*self)
+            .items(*self, index..index + 1, |_, _, entry| Err(Box::new(entry)))
+            .err()
+            .map(|entry| *entry)
     }
 
     /// Its place in `array`, if it is an item of that.

@@ -136,7 +136,8 @@ impl Draft {
                 let float = |row: &&[u8]| f32::from_bits(number(&row[word.range()], self.endian) as u32).abs();
                 tried.iter().map(float).all(|float| float == 0.0 || (1e-6..1e6).contains(&float))
             };
-            let are_words = column.kind == Kind::Noise && column.size >= 12 && (column.offset | column.size) % 4 == 0;
+            let are_words =
+                column.kind == Kind::Noise && column.size >= 12 && (column.offset | column.size).is_multiple_of(4);
             if are_words && words.iter().all(is_modest) { words } else { vec![column] }
         };
         (all.into_iter().map(as_integer).flat_map(as_floats).collect(), total)

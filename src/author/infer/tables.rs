@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::entropy::saved_as_table;
 use super::runs::Run;
-use super::sample::{Sample, log2};
+use super::sample::{Sample, is_printable, log2};
 
 /// How many samples a guess is scored on. It has to lie inside all of them.
 const SAMPLES_SCORED: usize = 12;
@@ -90,6 +90,7 @@ impl Search<'_> {
     /// The best tables, in the order of the first sample.
     pub(super) fn best(&self, runs: &[Run]) -> Vec<Table> {
         let mut guesses = Vec::from_iter(runs.iter().flat_map(|run| self.in_run(run)).chain(self.by_division()));
+        guesses.retain(|table| !is_pool(&self.samples[0].bytes[table.ranges[0].clone()]));
         guesses.sort_by_key(|table| (table.ranges[0].end, table.ranges[0].start, table.period));
         // The same rows may be guessed for several reasons.
         for same in guesses.chunk_by_mut(|a, b| (&a.ranges, a.period) == (&b.ranges, b.period)) {
@@ -188,7 +189,7 @@ impl Search<'_> {
                     && range.end.abs_diff(run.range.end) <= run.slack();
                 // Any stretch of a long run has its period, so a word that falls somewhere in one proves nothing.
                 if let Start::Pointer(_) = start {
-                    let is_aligned = at % (1 << stride.trailing_zeros().min(2)) == 0;
+                    let is_aligned = at.is_multiple_of(1 << stride.trailing_zeros().min(2));
                     let ends_well = is_end || self.meets_next(&range, 0) || matches!(length, Length::Fixed(_));
                     let is_exact =
                         matches!(length, Length::Count(_)) && range.len() >= 16 * stride && ends.contains(&range.end);
@@ -311,6 +312,11 @@ impl Search<'_> {
     }
 }
 
+/// Whether bytes are texts with nothing between them. Names of like length have a period, but they are no rows.
+fn is_pool(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte == 0 || is_printable(byte)) && bytes.windows(2).all(|pair| pair != [0, 0])
+}
+
 /// The tables that save the most together, and do not overlap. They come sorted by their ends.
 fn schedule(guesses: &[&Table]) -> Vec<Table> {
     let before = |table: &Table| guesses.partition_point(|other| other.ranges[0].end <= table.ranges[0].start);
@@ -324,7 +330,7 @@ fn schedule(guesses: &[&Table]) -> Vec<Table> {
             left -= 1;
         } else {
             chosen.push(guesses[left - 1].clone());
-            left = before(&guesses[left - 1]);
+            left = before(guesses[left - 1]);
         }
     }
     chosen.reverse();

@@ -181,7 +181,9 @@ pub(super) fn find(data: &[u8], range: Range<usize>) -> Vec<Item> {
         let runs = [(Charset::ShiftJis, seed), (Charset::Utf8, seed)].into_iter().chain(wide);
         let runs = runs.filter_map(|(charset, at)| grow(bytes, floor, at, charset));
         // ASCII in UTF-16 reads the same in the other order, one byte on.
-        let Some(run) = runs.max_by_key(|run| (run.bits, (range.start + run.range.start) % 2 == 0)) else { continue };
+        let Some(run) = runs.max_by_key(|run| (run.bits, (range.start + run.range.start).is_multiple_of(2))) else {
+            continue;
+        };
         let (before, after) = (&data[..range.start + run.range.start], &data[range.start + run.range.end..]);
         let delimiters = [before.last(), after.first()].iter().filter(|byte| matches!(byte, None | Some(0))).count();
         let is_long = run.characters >= FEWEST_CHARACTERS && run.range.len() >= SHORTEST;

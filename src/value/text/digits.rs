@@ -16,7 +16,7 @@ static SMALL: [u32; 1000] = {
     let (mut table, mut number) = ([0; 1000], 0);
     while number < 1000 {
         let length = 1 + (number > 9) as u32 + (number > 99) as u32;
-        let digits = (number / 100 | (number / 10 % 10) << 8 | (number % 10) << 16) + 0x30_3030;
+        let digits = ((number / 100) | ((number / 10 % 10) << 8) | ((number % 10) << 16)) + 0x30_3030;
         table[number as usize] = digits >> (8 * (3 - length)) | length << 24;
         number += 1;
     }
