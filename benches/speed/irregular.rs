@@ -30,7 +30,7 @@ fn make_varints(generator: &mut Generator, scale: f64) -> io::Result<()> {
     (0..(6e5 * scale) as u32).try_for_each(|_| {
         let key = generator.bits() >> 24;
         let (number, text) = (generator.bits() >> (generator.bits() % 32), word(generator));
-        let value = if key % 2 == 0 { varint(number) } else { [varint(text.len() as u32), text].concat() };
+        let value = if key.is_multiple_of(2) { varint(number) } else { [varint(text.len() as u32), text].concat() };
         generator.out.write_all(&[varint(key), value].concat())
     })
 }
