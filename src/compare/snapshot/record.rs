@@ -175,7 +175,7 @@ mod tests {
             (item, "{ items: 'Item[60]', second: { value: 'items[1]' } }", 0),
             (item, "{ items: 'Item[60]', again: { type: 'Item[40]', at: 0 } }", 0),
             ("{ a: Pair, b: { type: Pair, offset: 0 } }", "{ items: 'Item[60]' }", 0),
-            ("{ a: u8, b: { type: Pair, offset: 4 } }", "{ lists: 'Item[40][3]' }", 3),
+            ("{ a: u8, b: { type: Pair, offset: 4 } }", "{ lists: 'Item[3][40]' }", 3),
         ];
         let bytes = Vec::from_iter((0..5000_u32).map(|n| if n % 97 < 20 { 0xFF } else { (n * n / 7) as u8 }));
         for (item, root, streamed) in cases {
