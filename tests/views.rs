@@ -30,7 +30,9 @@ fn views_report_the_same_problems_as_a_plain_check() {
         let checked = common::print_case(path, "none");
         for format in ["hex", "gaps", "html"] {
             let printed = common::print_case(path, format);
-            assert_eq!((printed.status, &printed.stderr), (checked.status, &checked.stderr), "{format}");
+            // The warning about an idle option names the format.
+            let expected = checked.stderr.replace("and this is none", &format!("and this is {format}"));
+            assert_eq!((printed.status, printed.stderr), (checked.status, expected), "{format}");
         }
     });
 }

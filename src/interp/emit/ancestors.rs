@@ -31,6 +31,11 @@ impl<'w> Ancestors<'w> {
         Ancestors { node, outer: None, depth: 0, jumps: trail.jumps, all: walked | filter_bit(node.start), before_jump }
     }
 
+    #[inline(always)]
+    pub(super) fn depth(&self) -> u64 {
+        self.depth.into()
+    }
+
     /// The ancestors of what `node` holds; none if that is too deep, or if `node` is met again inside itself.
     #[inline(always)]
     pub(super) fn enter(

@@ -17,6 +17,7 @@ use super::code::{FieldCode, Visit};
 use super::trail::BYTES_PER_STEP;
 use super::{ArrayId, Datum, FrameId, Keep, Machine, Node, Places, Site, Trail, Val};
 use crate::ir::{Role, ShapeKind, StructKind};
+use crate::stack::with_stack;
 
 /// The most that is given in one go. This bounds a sink's buffer, and the work that is lost on giving up.
 pub(crate) const MOST_STEPS: u64 = 1 << 15;
@@ -185,7 +186,8 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
             (Visit::Show, _) => self.value(&node, step, jumped, site, within).map(|()| shown + 1),
             (Visit::Inline, Val::Null) => Some(shown),
             (Visit::Inline, Val::Struct(frame)) if !S::LOCATES => {
-                self.fields(frame, &within.enter(self.machine, self.trail, &node, jumped, DEEPEST)?, shown)
+                let within = within.enter(self.machine, self.trail, &node, jumped, DEEPEST)?;
+                with_stack(within.depth(), || self.fields(frame, &within, shown))
             }
             (Visit::Check, _) => {
                 let mut unseen = Emitter {
@@ -243,11 +245,11 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
         let within = within.enter(self.machine, self.trail, node, jumped, DEEPEST)?;
         let is_array = matches!(node.val, Val::Array(_));
         self.sink.open(spot, is_array);
-        let children = match node.val {
+        let children = with_stack(within.depth(), || match node.val {
             Val::Struct(frame) => self.fields(frame, &within, 0),
             Val::Array(array) => self.all_items(array, &within),
             _ => None,
-        }?;
+        })?;
         self.sink.close(is_array, children);
         Some(())
     }
