@@ -17,6 +17,9 @@ types:
   Archive:
     fields:
       directory: { type: Directory<Details>, inline: true }
+      stored_comment: { hidden: true, in: directory.end.comment, first_of: ['char[]', { type: 'char[]', encoding: cp437 }] }
+      comment: { if: stored_comment != "", value: stored_comment, editable: true }
+      new_comment: { hidden: true, value: 'if (comment ?? "") == stored_comment then null else (comment ?? "").to_bytes' }
 
   Details:
     fields:
@@ -26,7 +29,7 @@ types:
       compressed_size: { value: _parent.compressed_size }
 
   Directory<T>:
-    doc: T has the `method` and the time of an entry, and shows as much as it likes.
+    doc: T has the `method` and the time of an entry, and shows as much as it likes. The root has a `new_comment`, or null.
     fields:
       entries: { type: 'Entry<T>[]', at: directory_offset, size: directory_size, key: name }
       file: { hidden: true, type: 'bytes[]', at: 0 }
@@ -61,8 +64,8 @@ types:
       entry_count: { type: u16, checksum: 'entry_count(_, _parent.entries.size, _parent.locator)' }
       size: u32
       offset: u32
-      comment_size: { type: u16, default: 0 }
-      comment: { type: 'bytes[]', default: [] }
+      comment_size: { type: u16, default: 0, write: comment.size }
+      comment: { type: 'bytes[]', default: [], write: '_root.new_comment ?? _' }
 
   Zip64Locator:
     fields:

@@ -140,6 +140,17 @@ fn another_method_packs_an_entry_anew() {
 }
 
 #[test]
+fn the_comment_is_shown_set_and_written_afresh() {
+    let schema = Schema::open("zip").unwrap();
+    let old = write(&vec![("a".to_owned(), vec![7])], Style { is_streamed: false, is_zip64: false, is_stored: true });
+    let comment = |bytes: Vec<u8>| ZipArchive::new(Cursor::new(bytes)).unwrap().comment().to_vec();
+    let tree = decode(&schema, &old, &Options::default());
+    assert_eq!(tree["comment"], "a comment");
+    assert_eq!(comment(encode(&schema, &tree, None).unwrap()), b"a comment");
+    assert_eq!(comment(set(&schema, &old, "comment=\"a longer comment\"").unwrap()), b"a longer comment");
+}
+
+#[test]
 fn a_file_takes_the_place_of_a_resource() {
     let (schema, old) = (Schema::open("o2r").unwrap(), crate::sample("course.o2r"));
     let tree = decode(&schema, &old, &Options::default());
