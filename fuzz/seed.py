@@ -66,8 +66,8 @@ for schema in [*ROOT.glob("tests/**/*.yaml"), *ROOT.glob("tests/**/*.ksy")]:
 for source in [*ROOT.glob("tests/import/c/*"), *ROOT.glob("tests/import/table/*")]:
     add("import", source.read_bytes())
 
-for name in ("none", "xor", "rol", "ror", "swap16", "swap32", "swap64"):
-    add("codec", name.encode(), b"\x03", b"a rose is a rose is a rose, and a rose..")
+for codec in ("none", "xor", "rol", "ror", "swap16", "swap32", "swap64"):
+    add("codec", codec.encode(), b"\x03", b"a rose is a rose is a rose, and a rose..")
 for line in (ROOT / "src/bytes/codec/vectors.txt").read_text().splitlines():
     if " | " in line and not line.startswith("#"):
         stages, _, stream = line.split(" | ")
