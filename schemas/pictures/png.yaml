@@ -54,7 +54,7 @@ types:
       tEXt: Text
       zTXt: CompressedText
       iTXt: InternationalText
-      eXIf: { type: 'bytes[]', holds: tiff }
+      eXIf: { type: 'bytes[]', holds: auto } # Naming `tiff` here would load it for every PNG.
       acTL: AnimationControl
       fcTL: FrameControl
       fdAT: FrameData

@@ -72,6 +72,17 @@ fn chunks_with_their_checksums_and_packed_blocks_are_found() {
 }
 
 #[test]
+fn a_first_chunk_is_no_header_though_a_later_one_has_its_size() {
+    let sizes = [99].into_iter().chain((1..40).map(|number| 60 + 3 * number));
+    let chunk = |(number, size): (usize, u32)| {
+        let tag = [b"TEXR", b"MESH", b"ANIM"][number % 3];
+        [&tag[..], &size.to_be_bytes(), &noise(number as u64, size as usize)].concat()
+    };
+    let (schema, tree) = inferred(&[sizes.enumerate().flat_map(chunk).collect()], &[]);
+    assert_eq!(tree["chunks"].as_array().map(Vec::len), Some(40), "{schema}");
+}
+
+#[test]
 fn a_value_of_a_schema_is_filled_in_and_its_text_is_kept() {
     let (schema, tree) = inferred(&[[&b"head"[..], &table(50)].concat()], &["--schema", "known.yaml", "--get", "body"]);
     assert!(schema.starts_with("format: known\ntypes:\n  Root: # the root\n"), "{schema}");

@@ -131,7 +131,12 @@ pub(super) fn find<'a>(rests: &[&'a [u8]], reach: usize, named: bool, endian: En
             }
             let saved = framing.saved(&chunks, rests[0].len());
             if chunks.len() > rests.len() && saved > best.as_ref().map_or(0.0, |best| best.saved) {
+                let recurs = chunks.iter().filter(|chunk| chunk.tag == first_tag).count() > rests.len();
                 best = Some(Chunks { skip, framing, chunks, saved });
+                // A name that comes again is no magic, so a later start would only lose chunks.
+                if recurs && is_name(first_tag) {
+                    break;
+                }
             }
         }
     }
