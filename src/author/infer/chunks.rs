@@ -80,7 +80,8 @@ impl Framing {
             // Sizes that hop through other data meet ever new tags, which no real format has.
             if chunks.len() == TAGS_CHECKED {
                 let tags = FxHashSet::from_iter(chunks.iter().map(|chunk| chunk.tag));
-                (tags.len() < TAGS_CHECKED / 4 || is_name(chunks[0].tag)).then_some(())?;
+                let names = chunks.iter().filter(|chunk| is_name(chunk.tag)).count();
+                (tags.len() < TAGS_CHECKED / 4 || names > TAGS_CHECKED / 2).then_some(())?;
             }
             chunks.push(Chunk { tag: &head[self.tag_range()], body, whole });
             data = data.get(whole.len().next_multiple_of(self.align)..).unwrap_or_default();
