@@ -115,7 +115,7 @@ fn is_same_scalar(before: &Kind, after: &Kind) -> bool {
         | (Kind::Flags { value: before, .. }, Kind::Flags { value: after, .. }) => before == after,
         (Kind::F32(before), Kind::F32(after)) => before.to_bits() == after.to_bits(),
         (Kind::F64(before), Kind::F64(after)) => before.to_bits() == after.to_bits(),
-        (Kind::Text(before), Kind::Text(after)) => before == after,
+        (Kind::Text(before), Kind::Text(after)) | (Kind::BigInt(before), Kind::BigInt(after)) => before == after,
         (Kind::Bytes(before), Kind::Bytes(after)) => before == after,
         _ => false,
     }

@@ -67,6 +67,12 @@ fn a_128_bit_number_is_no_gap() {
 }
 
 #[test]
+fn an_integer_over_64_bits_moves_with_the_text_before_it() {
+    let (schema, id) = (with_fields("{ name: cstring, id: u128 }"), &[0xFE; 16][..]);
+    assert_eq!(set(&schema, &[b"ab\0", id].concat(), "name=longer"), Ok([b"longer\0", id].concat()));
+}
+
+#[test]
 fn a_checksum_in_digits_follows() {
     let schema = with_fields("{ data: 'bytes[2]', sum: { type: 'char[5]', radix: 8, checksum: data.sum } }");
     assert_eq!(set(&schema, b"\x01\x02003\0 ", "data=0808"), Ok(b"\x08\x08020\0 ".into()));
