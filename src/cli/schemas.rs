@@ -23,8 +23,9 @@ pub(super) enum Choice {
     Entry(usize),
 }
 
+type Slot = OnceLock<Result<Schema, Failure>>;
 /// A schema by itself, and with every format linked in.
-type Slots = [OnceLock<Result<Schema, Failure>>; 2];
+type Slots = [Slot; 2];
 
 pub(super) struct Schemas<'a> {
     args: &'a SchemaArgs,
@@ -37,6 +38,8 @@ pub(super) struct Schemas<'a> {
     /// No schema is picked: there is `--schema`, or a `--type` that needs none.
     is_given: bool,
     library: Vec<Slots>,
+    /// The library's schemas as they are tried on files: without the options, which are for the one that is picked.
+    on_trial: Vec<Slot>,
 }
 
 impl<'a> Schemas<'a> {
@@ -49,10 +52,12 @@ impl<'a> Schemas<'a> {
         idle_options::missing_folders(&args.include, console);
         let loader = library::loader(&args.include);
         let library = loader.library().iter().map(|_| Slots::default()).collect();
+        let on_trial = loader.library().iter().map(|_| Slot::new()).collect();
         let piped =
             args.schema.as_deref().filter(|name| is_standard(name)).map(|name| piped(name, console)).transpose()?;
         let is_given = args.schema.is_some();
-        let mut schemas = Schemas { args, console, loader, enums, piped, given: Slots::default(), is_given, library };
+        let mut schemas =
+            Schemas { args, console, loader, enums, piped, given: Slots::default(), is_given, library, on_trial };
         if is_given {
             schemas.get(Choice::Given, false)?;
         } else if args.root_type.is_some() && args.layout.is_none() {
@@ -110,8 +115,10 @@ impl<'a> Schemas<'a> {
         }
         let takes_common = !in_folder || self.args.all_formats;
         let candidates = self.loader.candidates(file_name, bytes, |entry| takes_common || !entry.is_common());
-        // The options are for the schema that is picked, so the others are tried without them.
-        let load = |index| self.loader.load(Origin::Entry(index), &[]).map_err(Failure::from);
+        let load = |index: usize| {
+            let loaded = self.on_trial[index].get_or_init(|| Ok(self.loader.load(Origin::Entry(index), &[])?));
+            loaded.as_ref().map_err(Failure::clone)
+        };
         // With no schema to declare it, what is wrong is the type.
         let fallback = (self.args.root_type.is_some() && !in_folder).then_some(Choice::Given);
         match candidates[..] {
