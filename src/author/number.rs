@@ -4,7 +4,7 @@ use std::fmt;
 
 use half::f16;
 
-use crate::bytes::Endian;
+use crate::bytes::{Endian, unsigned};
 use crate::value::Kind;
 use crate::value::text::push_scalar;
 
@@ -27,8 +27,7 @@ impl NumberType {
     /// The bits of the number that `bytes` start with.
     #[inline]
     pub(super) fn bits(self, bytes: &[u8]) -> u64 {
-        let (bytes, push) = (bytes[..self.size].iter(), |bits: u64, &byte: &u8| bits << 8 | u64::from(byte));
-        if self.order == Endian::Big { bytes.fold(0, push) } else { bytes.rfold(0, push) }
+        unsigned(&bytes[..self.size], self.order)
     }
 
     pub(super) fn bytes(self, bits: u64) -> Vec<u8> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use foldhash::quality::{FixedState, FoldHasher};
 
+use crate::bytes::unsigned;
 use crate::interp::{number, push_name};
 use crate::ir::{Endian, ShapeKind};
 use crate::value::{Kind, Value};
@@ -68,7 +69,7 @@ impl Columns {
                 (&record[column.range.clone()], if column.is_big_endian { Endian::Big } else { Endian::Little });
             match column.storage {
                 Storage::Bytes => hasher.write(bytes),
-                _ => hasher.write_u64(number::unsigned(bytes, endian)),
+                _ => hasher.write_u64(unsigned(bytes, endian)),
             }
         }
         hasher.finish()

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::sample::{log2, number};
-use crate::bytes::Endian;
+use super::sample::log2;
+use crate::bytes::{Endian, unsigned};
 
 /// The bits that it takes to name one framing and its start, with a margin.
 const FRAMING_BITS: f32 = 48.0;
@@ -71,7 +71,7 @@ impl Framing {
         let mut empty = 0;
         while !data.is_empty() {
             let head = data.get(..self.head())?;
-            let size = number(&head[size_at..size_at + self.size_width], endian) as usize;
+            let size = unsigned(&head[size_at..size_at + self.size_width], endian) as usize;
             let end = if self.counts_head { size } else { size + head.len() };
             let (body, whole) = (data.get(head.len()..end)?, data.get(..end + self.trailer)?);
             // Zeros are a chain of empty chunks in every framing.

@@ -8,8 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::entropy::adaptive;
-use super::sample::{is_printable, log2, number};
-use crate::bytes::Endian;
+use super::sample::{is_printable, log2};
+use crate::bytes::{Endian, unsigned};
 
 /// What it costs to declare a field, and how much more for each row. Without the second, a long table would be cut up
 /// wherever its values are a little uneven.
@@ -135,7 +135,7 @@ fn choices(rows: &[&[u8]], span: Range<usize>, endian: Endian) -> Vec<(usize, Ki
     let zeros = span.clone().take(LONGEST_TEXT).take_while(|&at| rows.iter().all(|row| row[at] == 0)).count();
     found.extend((1..=zeros).map(|size| (size, Kind::Zeros, 3.0 + misalignment(offset + size, 4) / 3.0)));
     for size in [1, 2, 4, 8].into_iter().filter(|&size| size <= span.len() && size > zeros) {
-        let values = Vec::from_iter(rows.iter().map(|row| number(&row[offset..offset + size], endian)));
+        let values = Vec::from_iter(rows.iter().map(|row| unsigned(&row[offset..offset + size], endian)));
         let prior = misalignment(offset, size) * (1.0 + rows.len() as f32 / 4.0)
             + match size {
                 4 => 0.0,

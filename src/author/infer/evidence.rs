@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::columns::{Column, Kind, signed};
 use super::draft::{Draft, Field};
-use super::sample::number;
 use crate::author::yaml_text::Yaml;
+use crate::bytes::unsigned;
 
 /// An integer column is an enum if it has at most this many values, each in this many rows on average.
 const MOST_MEMBERS: usize = 12;
@@ -16,7 +16,7 @@ impl Draft {
     pub(super) fn field(&mut self, column: &Column, cells: &[&[u8]], may_be_enum: bool) -> Field {
         let name = |kind: &str| format!("{kind}_{:02x}", column.offset);
         let field = |kind: &str| Field::new(name(kind), column.type_name());
-        let numbers = cells.iter().map(|cell| number(cell, self.endian));
+        let numbers = cells.iter().map(|cell| unsigned(cell, self.endian));
         match column.kind {
             Kind::Zeros => Field::new("_", column.type_name()),
             Kind::Noise => {

@@ -7,9 +7,10 @@ use super::chunks::Chunks;
 use super::draft::{Draft, Field, offset};
 use super::header::checksum_field;
 use super::record::DEEPEST;
-use super::sample::{is_printable, number};
+use super::sample::is_printable;
 use crate::author::streams::stream_at;
 use crate::author::yaml_text::{Yaml, scalar};
+use crate::bytes::unsigned;
 use crate::value::text::counted;
 
 /// The bodies of no more tags than this get types.
@@ -81,7 +82,7 @@ impl Draft {
 
         let mut cases = Vec::new();
         for (rank, (tag, bodies)) in bodies.iter().enumerate() {
-            let (text, value) = (String::from_utf8_lossy(tag), number(tag, self.endian) as usize);
+            let (text, value) = (String::from_utf8_lossy(tag), unsigned(tag, self.endian) as usize);
             let word =
                 if is_text { text.replace(|c: char| !c.is_ascii_alphanumeric(), "") } else { format!("{value:X}") };
             let key = if is_text { scalar(&format!("{text:?}"), true) } else { offset(value) };
@@ -119,7 +120,7 @@ impl Draft {
             let checksum = covers.into_iter().find_map(|(start, fields)| {
                 let parts = chunks.iter().map(|chunk| chunk.whole[start..].split_at(chunk.whole.len() - start - 4));
                 let hash =
-                    hash_of(&Vec::from_iter(parts.map(|(covered, sum)| (number(sum, self.endian), covered))), 4)?;
+                    hash_of(&Vec::from_iter(parts.map(|(covered, sum)| (unsigned(sum, self.endian), covered))), 4)?;
                 let fields = if start == 0 && framing.tag_is_first { "tag._bytes, size, body._bytes" } else { fields };
                 Some(format!("{}({fields})", hash.name()))
             });

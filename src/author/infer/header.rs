@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::checksums::hash_of;
 use super::draft::{Draft, Field, offset};
-use super::sample::{Sample, is_printable, number};
+use super::sample::{Sample, is_printable};
 use crate::author::yaml_text::Yaml;
+use crate::bytes::unsigned;
 
 /// How far into the data these words are looked for.
 const REACH: usize = 64;
@@ -19,7 +20,7 @@ impl Draft {
         let mut found = Vec::from_iter(self.magic(samples).map(|magic| (0..4, magic)));
         let (mut tried, endian) = (0, self.endian);
         for at in (4 * found.len()..shortest.min(REACH).saturating_sub(3)).step_by(4) {
-            let value = |sample: &Sample| number(&sample.bytes[at..at + 4], endian);
+            let value = |sample: &Sample| unsigned(&sample.bytes[at..at + 4], endian);
             let counts_from =
                 |start: usize| samples.iter().all(|sample| value(sample) + start as u64 == sample.bytes.len() as u64);
             if let Some(start) = [0, at + 4].into_iter().find(|&start| shortest >= 32 && counts_from(start)) {

@@ -7,9 +7,10 @@ use super::columns::{self, Kind};
 use super::draft::{Draft, Field};
 use super::record::{Base, Record};
 use super::runs::{Run, find_runs};
-use super::sample::{Row, Sample, is_printable, number};
+use super::sample::{Row, Sample, is_printable};
 use super::tables::{Length, Search, Start, Table, Word};
 use super::{chunks, framed, header};
+use crate::bytes::unsigned;
 use crate::value::text::counted;
 
 /// The most bytes in one part of a header.
@@ -60,8 +61,9 @@ impl Draft {
 
     fn with_trailing_checksum(&mut self, data: &[&[u8]]) -> Option<Vec<Field>> {
         let parts = data.iter().map(|bytes| bytes.split_last_chunk::<4>().filter(|(body, _)| !body.is_empty()));
-        let pairs =
-            parts.map(|parts| parts.map(|(body, sum)| (number(sum, self.endian), body))).collect::<Option<Vec<_>>>()?;
+        let pairs = parts
+            .map(|parts| parts.map(|(body, sum)| (unsigned(sum, self.endian), body)))
+            .collect::<Option<Vec<_>>>()?;
         let hash = hash_of(&pairs, 4)?;
         self.saved += 32.0;
         let body = self.describe(&Vec::from_iter(pairs.iter().map(|&(_, body)| body)), "Body");
@@ -152,7 +154,7 @@ impl<'a> Layout<'_, 'a> {
         for size in [4, 2] {
             for offset in (0..reach.saturating_sub(size - 1)).step_by(size) {
                 let values = Vec::from_iter(
-                    rests.iter().map(|rest| number(&rest[offset..offset + size], self.draft.endian) as usize),
+                    rests.iter().map(|rest| unsigned(&rest[offset..offset + size], self.draft.endian) as usize),
                 );
                 let is_small = values.iter().zip(&self.samples).all(|(&value, sample)| value <= sample.bytes.len());
                 let is_half = |word: &Word| {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::columns::{Column, letter_bits};
-use super::sample::{Row, Sample, log2, number};
-use crate::bytes::Endian;
+use super::sample::{Row, Sample, log2};
+use crate::bytes::{Endian, unsigned};
 
 /// The bits that a column's targets must save for it to be a pointer.
 const POINTER_BITS: f32 = 24.0;
@@ -37,7 +37,7 @@ impl Rows<'_> {
     fn values(&self, column: &Column) -> impl Iterator<Item = (usize, usize)> {
         self.rows.iter().map(move |row| {
             let bytes = &self.samples[row.sample].bytes[row.offset..][column.range()];
-            (row.sample, number(bytes, self.endian) as usize)
+            (row.sample, unsigned(bytes, self.endian) as usize)
         })
     }
 

@@ -6,7 +6,8 @@ use super::columns::{self, Column, Kind};
 use super::draft::{Draft, Field};
 use super::evidence;
 use super::pointers::{Pointer, Rows, Target};
-use super::sample::{Row, Sample, number};
+use super::sample::{Row, Sample};
+use crate::bytes::unsigned;
 use crate::value::text::counted;
 
 /// How many pointers, chunks and packed blocks deep types are sought.
@@ -133,7 +134,7 @@ impl Draft {
             let words =
                 Vec::from_iter(column.range().step_by(4).map(|offset| Column { offset, size: 4, kind: Kind::Float }));
             let is_modest = |word: &Column| {
-                let float = |row: &&[u8]| f32::from_bits(number(&row[word.range()], self.endian) as u32).abs();
+                let float = |row: &&[u8]| f32::from_bits(unsigned(&row[word.range()], self.endian) as u32).abs();
                 tried.iter().map(float).all(|float| float == 0.0 || (1e-6..1e6).contains(&float))
             };
             let are_words =

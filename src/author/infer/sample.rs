@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::entropy::Baseline;
-use crate::bytes::Endian;
 
 pub(super) struct Sample<'a> {
     pub(super) bytes: &'a [u8],
@@ -50,15 +49,6 @@ impl<'a> Sample<'a> {
             (span[0], end - span.len()..end)
         });
         spans.filter(|(claimed, _)| !claimed).map(|(_, range)| range).collect()
-    }
-}
-
-/// The unsigned integer that all of `bytes` spell.
-pub(super) fn number(bytes: &[u8], endian: Endian) -> u64 {
-    let add = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
-    match endian {
-        Endian::Big => bytes.iter().fold(0, add),
-        Endian::Little => bytes.iter().rev().fold(0, add),
     }
 }
 

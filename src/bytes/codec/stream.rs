@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use crate::bytes::{Endian, unsigned};
+
 /// Why an unpacker gave up.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Stop {
@@ -54,12 +56,12 @@ impl<'a> Input<'a> {
 
     #[inline]
     pub(super) fn big_endian(&mut self, size: usize) -> Result<usize, Stop> {
-        Ok(self.slice(size)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+        Ok(unsigned(self.slice(size)?, Endian::Big) as usize)
     }
 
     #[inline]
     pub(super) fn little_endian(&mut self, size: usize) -> Result<usize, Stop> {
-        Ok(self.slice(size)?.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)))
+        Ok(unsigned(self.slice(size)?, Endian::Little) as usize)
     }
 }
 
