@@ -9,7 +9,7 @@ use serde::de::{
 };
 
 use super::Value;
-use super::serialize::hex;
+use crate::bytes::encoding::to_hex;
 use crate::error::{DataError, Error};
 use crate::interp::{Child, Cycles, Level, Lifetime, Traversal, Visible, with_stack};
 use crate::value::{self, Kind};
@@ -144,7 +144,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             Kind::F64(number) => visitor.visit_f64(number),
             Kind::Text(text) => visitor.visit_str(&text),
             Kind::Enum { name: Some(name), .. } => visitor.visit_str(name),
-            Kind::Bytes(bytes) => visitor.visit_string(hex(&bytes)),
+            Kind::Bytes(bytes) => visitor.visit_string(to_hex(&bytes, "")),
             Kind::Flags { names, rest: 0, .. } => SeqDeserializer::new(names.into_iter()).deserialize_any(visitor),
             Kind::Flags { rest, .. } => Err(Failure::Unplaced(format!("the flags {rest:#X} have no names"))),
             Kind::Ref(path) => Err(Failure::Unplaced(format!("this leads back to {path}, so it has no end"))),

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::Value;
-use crate::value::text::{non_finite, push_hex};
+use crate::bytes::encoding::to_hex;
+use crate::value::text::non_finite;
 use crate::value::{self, Key, Kind, Walk};
 
 /// Streams the JSON form, with its `$ref` and `$error` maps. A format that is not human-readable gets bytes as bytes,
@@ -43,7 +44,7 @@ impl Serialize for Walked<'_, '_> {
             },
             Kind::Text(text) => serializer.serialize_str(&text),
             Kind::Enum { name: Some(name), .. } => serializer.serialize_str(name),
-            Kind::Bytes(bytes) if as_text => serializer.serialize_str(&hex(&bytes)),
+            Kind::Bytes(bytes) if as_text => serializer.serialize_str(&to_hex(&bytes, "")),
             Kind::Bytes(bytes) => serializer.serialize_bytes(&bytes),
             Kind::Flags { names, rest, .. } => {
                 let mut list = serializer.serialize_seq(Some(names.len() + usize::from(rest != 0)))?;
@@ -90,10 +91,4 @@ impl Serialize for Integer {
             _ => serializer.serialize_i128(self.0),
         }
     }
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    push_hex(&mut text, bytes, "");
-    text
 }

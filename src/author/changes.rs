@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use super::number::{Class, NumberType};
 use crate::bytes::Endian;
+use crate::bytes::encoding::to_hex;
 use crate::compare::diff::{Change, Op, Side};
 use crate::value::text::json::quoted;
-use crate::value::text::push_hex;
 
 /// Changes with fewer equal bytes than this between them are read together.
 const GAP: usize = 16;
@@ -120,15 +120,14 @@ fn cost(ty: NumberType, bits: u64) -> Option<u32> {
 }
 
 fn hex(bytes: &[u8], range: Range<usize>) -> Side {
-    let (bytes, mut json, mut text) = (&bytes[range.clone()], String::new(), String::new());
-    push_hex(&mut json, bytes, "");
-    push_hex(&mut text, &bytes[..bytes.len().min(BYTES_SHOWN)], " ");
+    let bytes = &bytes[range.clone()];
+    let mut text = to_hex(&bytes[..bytes.len().min(BYTES_SHOWN)], " ");
     match bytes.len() {
         0 => text.push_str("nothing"),
         1..=BYTES_SHOWN => {}
         size => text.push_str(&format!(" … ({size} bytes)")),
     }
-    side(format!("\"{}\"", json.to_lowercase()), Some(text), &range)
+    side(quoted(&to_hex(bytes, "")), Some(text), &range)
 }
 
 fn side(json: String, text: Option<String>, range: &Range<usize>) -> Side {

@@ -213,6 +213,22 @@ pub(crate) fn hex_digits(byte: u8) -> [u8; 2] {
     [DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]
 }
 
+/// Adds `bytes` in hex, with `between` between them.
+pub(crate) fn push_hex(line: &mut String, bytes: &[u8], between: &str) {
+    for (index, &byte) in bytes.iter().enumerate() {
+        if index > 0 {
+            line.push_str(between);
+        }
+        line.extend(hex_digits(byte).map(char::from));
+    }
+}
+
+pub(crate) fn to_hex(bytes: &[u8], between: &str) -> String {
+    let mut text = String::new();
+    push_hex(&mut text, bytes, between);
+    text
+}
+
 /// A name without its capitals and punctuation, in which languages differ.
 fn plain(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()

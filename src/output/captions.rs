@@ -1,7 +1,8 @@
 //! A short text for each entry of an outline, all in one buffer.
 
 use super::Glossary;
-use crate::value::text::{counted, escaped, push_hex, push_quoted, push_scalar};
+use crate::bytes::encoding::push_hex;
+use crate::value::text::{counted, escaped, push_quoted, push_scalar};
 use crate::value::{EntryId, Kind, Value};
 
 const BYTES_SHOWN: usize = 16;

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::theme::{self, paint};
 use super::{Out, Style, Subject};
-use crate::value::text::{counted, escaped, push_hex, table};
+use crate::bytes::encoding::push_hex;
+use crate::value::text::{counted, escaped, table};
 use crate::value::{Audit, Finding, Share, Walk};
 
 const BYTES_SHOWN: usize = 8;

@@ -11,8 +11,9 @@ pub(crate) use self::needle::Needle;
 use self::needle::{Form, Pattern};
 use super::scan::Described;
 use super::streams::{SIGNATURES, stream_at};
+use crate::bytes::encoding::to_hex;
 use crate::value::text::json::quoted;
-use crate::value::text::{escaped, push_hex, table};
+use crate::value::text::{escaped, table};
 
 /// How many places are gathered for one file. The wider forms come first.
 pub(crate) const MOST_PLACES: usize = 100_000;
@@ -113,11 +114,7 @@ pub(crate) fn find(needles: &[Needle], haystacks: &[Haystack], tolerance: f64) -
                 let text = quoted(&encoding.decode(bytes).unwrap_or_default());
                 (format!("char[{}]", size / encoding.unit()), Some(encoding.name()), text)
             }
-            Form::Hex => {
-                let mut digits = String::new();
-                push_hex(&mut digits, bytes, "");
-                (format!("bytes[{size}]"), None, quoted(&digits.to_lowercase()))
-            }
+            Form::Hex => (format!("bytes[{size}]"), None, quoted(&to_hex(bytes, ""))),
         };
         let path = haystacks[0].described.and_then(|described| described.path_at(index, offset));
         Place { file: None, within: block.name.clone(), offset, ty, encoding, value, path }

@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indexmap::IndexMap;
 
+use crate::bytes::encoding::to_hex;
 use crate::bytes::hash::{Hash, Sum};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
@@ -53,12 +54,11 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let hash = |name: &str| args.algo.of(if args.lower { name.to_ascii_lowercase() } else { name.into() }.as_bytes());
     let hashes: IndexMap<_, _> = names.into_iter().map(|name| (name, hash(name))).collect();
     let digits = args.algo.bits() as usize / 4;
-    let hex = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
     let entries = hashes.iter().map(|(&name, sum)| match (args.format, sum) {
         (Format::Lines, Sum::Number(number)) => format!("0x{number:0digits$X} {name}\n"),
-        (Format::Lines, Sum::Digest(bytes)) => format!("{} {name}\n", hex(bytes)),
+        (Format::Lines, Sum::Digest(bytes)) => format!("{} {name}\n", to_hex(bytes, "")),
         (Format::Json, Sum::Number(number)) => format!("\n  {}: {number}", quoted(name)),
-        (Format::Json, Sum::Digest(bytes)) => format!("\n  {}: \"{}\"", quoted(name), hex(bytes)),
+        (Format::Json, Sum::Digest(bytes)) => format!("\n  {}: \"{}\"", quoted(name), to_hex(bytes, "")),
     });
     console.print(match args.format {
         Format::Lines => entries.collect(),

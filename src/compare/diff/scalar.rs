@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
+use crate::bytes::encoding::push_hex;
 use crate::value::Kind;
 use crate::value::align::first_difference;
-use crate::value::text::{counted, push_hex, push_quoted, push_scalar};
+use crate::value::text::{counted, push_quoted, push_scalar};
 
 /// How many bytes, or characters, are shown of a long value, and how many of them come before
 /// the first that differs.

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{Content, Snapshot};
+use crate::bytes::encoding::push_hex;
 use crate::ir::in_range;
 use crate::value::Kind;
-use crate::value::text::{self, push_hex, push_quoted};
+use crate::value::text::{self, push_quoted};
 
 /// Words that are values of their own, so that an enum's name cannot be one.
 const RESERVED: [&str; 6] = ["null", "true", "false", "NaN", "Infinity", "error"];

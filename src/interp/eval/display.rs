@@ -1,7 +1,7 @@
 //! Values as text: in f-strings, beside values in the tree, and in messages.
 
 use super::{Datum, Evaluated};
-use crate::bytes::encoding::hex_digits;
+use crate::bytes::encoding::{hex_digits, to_hex};
 use crate::interp::arena::Site;
 use crate::interp::{Machine, Node, Val, number};
 use crate::ir::{FormatSpec, Piece};
@@ -90,8 +90,8 @@ impl Machine<'_, '_> {
     pub(crate) fn quote(&self, datum: &Datum) -> String {
         let more = |is_cut: bool| if is_cut { "…" } else { "" };
         if let Some(bytes) = self.bytes_in(datum) {
-            let shown: Vec<String> = bytes.iter().take(QUOTED_ITEMS).map(|byte| format!("{byte:02x}")).collect();
-            return format!("[{}{}]", shown.join(" "), more(bytes.len() > QUOTED_ITEMS));
+            let shown = to_hex(&bytes[..bytes.len().min(QUOTED_ITEMS)], " ");
+            return format!("[{shown}{}]", more(bytes.len() > QUOTED_ITEMS));
         }
         match datum {
             Datum::Text(text) => {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::bytes::encoding::to_hex;
 use crate::interp::arena::{FaultId, Site};
 use crate::interp::fault::Cause;
 use crate::interp::{Machine, Node, Outcome, Val, number};
@@ -118,7 +119,7 @@ impl<'a> Machine<'a, '_> {
 
 /// Bytes in hex, with their text where most of them are printable.
 fn spell(bytes: &[u8]) -> String {
-    let hex = bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
+    let hex = to_hex(bytes, " ");
     let printable = bytes.iter().filter(|byte| byte.is_ascii_graphic() || **byte == b' ').count();
     if printable * 2 >= bytes.len() { format!("\"{}\" ({hex})", bytes.escape_ascii()) } else { hex }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::packed::Content;
+use crate::bytes::encoding::to_hex;
 use crate::interp::arena::{Cursor, FaultId, Site, Stream};
 use crate::interp::fault::Cause;
 use crate::interp::{Machine, Node, Outcome, Val};
@@ -61,7 +62,7 @@ impl Machine<'_, '_> {
         match found {
             Some(run) => Ok(run),
             None if terminator.required => {
-                let hex: String = terminator.bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+                let hex = to_hex(&terminator.bytes, "");
                 let message =
                     format!("expected the terminator {hex}, but the data ends without one, at 0x{:X}", stream.end);
                 Err(self.fault_of(Cause::Overrun(1), site, message))

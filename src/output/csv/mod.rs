@@ -11,8 +11,9 @@ use self::columns::Columns;
 use self::line::Lines;
 use self::printer::CsvPrinter;
 use super::{Out, Subject, WriteError};
+use crate::bytes::encoding::push_hex;
 use crate::error::Error;
-use crate::value::text::{escaped, is_printable_ascii, needs_escape, push_hex, push_scalar};
+use crate::value::text::{escaped, is_printable_ascii, needs_escape, push_scalar};
 use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut Out) -> Result<(), WriteError> {

@@ -7,8 +7,9 @@ use std::hash::BuildHasher;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use crate::bytes::encoding::push_hex;
 use crate::value::Kind;
-use crate::value::text::{push_hex, push_scalar};
+use crate::value::text::push_scalar;
 
 /// Values beyond this many are not told apart, which bounds the memory.
 const MOST_DISTINCT: usize = 10_000;

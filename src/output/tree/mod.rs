@@ -12,7 +12,8 @@ use self::printer::TreePrinter;
 use self::row::Row;
 use self::sheet::{LONGEST_VECTOR, Sheet};
 use super::{Out, Style, Subject};
-use crate::value::text::{escaped, push_hex, push_scalar};
+use crate::bytes::encoding::push_hex;
+use crate::value::text::{escaped, push_scalar};
 use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 
 /// How many of an array's items an abridged tree shows.

@@ -2,9 +2,10 @@
 
 use anstyle::Style;
 
+use crate::bytes::encoding::push_hex;
 use crate::output::{DEEPEST_INDENT, theme};
 use crate::value::Kind;
-use crate::value::text::{counted, escaped, push_hex, push_quoted, push_scalar};
+use crate::value::text::{counted, escaped, push_quoted, push_scalar};
 
 /// How much an abridged tree shows of a byte run and a text.
 const BYTES_SHOWN: usize = 16;

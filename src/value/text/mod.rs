@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::bytes::encoding::hex_digits;
+use crate::bytes::encoding::push_hex;
 use crate::value::Kind;
 
 /// Control characters, and the invisible ones that break or reorder a line.
@@ -63,16 +63,6 @@ fn push_char(line: &mut String, c: char) {
         c if c.is_control() => _ = write!(line, "\\x{:02x}", u32::from(c)),
         c if needs_escape(c) => _ = write!(line, "\\u{:04x}", u32::from(c)),
         c => line.push(c),
-    }
-}
-
-/// Adds `bytes` in hex, with `between` between them.
-pub(crate) fn push_hex(line: &mut String, bytes: &[u8], between: &str) {
-    for (index, &byte) in bytes.iter().enumerate() {
-        if index > 0 {
-            line.push_str(between);
-        }
-        line.extend(hex_digits(byte).map(char::from));
     }
 }
 

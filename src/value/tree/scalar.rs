@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Content, Tree};
+use crate::bytes::encoding::to_hex;
 use crate::bytes::text_file::integer;
 use crate::error::{DataError, ErrorDetails};
 use crate::value::Kind;
@@ -92,7 +93,7 @@ impl<'t> Tree<'t> {
             (Content::F64(number) | Content::Decimal(_, number), None) => {
                 zmij::Buffer::new().format(number).to_owned().into()
             }
-            (Content::Bytes(_), None) => self.as_bytes()?.iter().map(|byte| format!("{byte:02x}")).collect(),
+            (Content::Bytes(_), None) => to_hex(self.as_bytes()?, "").into(),
         })
     }
 
