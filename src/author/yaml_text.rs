@@ -5,6 +5,11 @@ use crate::schema::yaml::Node;
 
 pub(super) const LINE_LENGTH: usize = 100;
 
+/// In hex, unless it is one digit.
+pub(super) fn offset(number: u64) -> String {
+    if number < 10 { number.to_string() } else { format!("{number:#X}") }
+}
+
 #[derive(Clone, Debug)]
 #[cfg(feature = "cli")]
 pub(crate) enum Yaml {

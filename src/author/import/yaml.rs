@@ -1,7 +1,7 @@
 //! Writes a schema as a person would: one line a field, where that fits.
 
 use super::model::{Enum, Field, Schema, Struct, Type};
-use crate::author::yaml_text::{LINE_LENGTH, scalar};
+use crate::author::yaml_text::{LINE_LENGTH, offset, scalar};
 
 pub(super) fn write(schema: &Schema, name: &str) -> String {
     let mut out = Writer::default();
@@ -152,8 +152,4 @@ impl Writer {
             self.line(3, name, &if hex { format!("{value:#X}") } else { value.to_string() });
         }
     }
-}
-
-fn offset(number: u64) -> String {
-    if number < 10 { number.to_string() } else { format!("{number:#X}") }
 }

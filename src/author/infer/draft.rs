@@ -1,6 +1,6 @@
 //! The schema that is being drafted, and what it has saved and left unexplained so far.
 
-use crate::author::yaml_text::Yaml;
+use crate::author::yaml_text::{Yaml, offset};
 use crate::bytes::Endian;
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ impl Field {
     }
 
     pub(super) fn with_number(mut self, key: &'static str, number: usize) -> Field {
-        self.keys.push((key, Yaml::Raw(offset(number))));
+        self.keys.push((key, Yaml::Raw(offset(number as u64))));
         self
     }
 
@@ -35,10 +35,6 @@ impl Field {
         let value = if let [("type", ty)] = &keys[..] { ty.clone() } else { Yaml::map(keys) };
         (self.name.clone(), value)
     }
-}
-
-pub(super) fn offset(number: usize) -> String {
-    if number < 10 { number.to_string() } else { format!("{number:#X}") }
 }
 
 pub(super) struct Draft {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::checksums::hash_of;
 use super::chunks::Chunks;
-use super::draft::{Draft, Field, offset};
+use super::draft::{Draft, Field};
 use super::header::checksum_field;
 use super::record::DEEPEST;
 use super::sample::is_printable;
 use crate::author::streams::stream_at;
-use crate::author::yaml_text::{Yaml, scalar};
+use crate::author::yaml_text::{Yaml, offset, scalar};
 use crate::bytes::unsigned;
 use crate::value::text::counted;
 
@@ -82,7 +82,7 @@ impl Draft {
 
         let mut cases = Vec::new();
         for (rank, (tag, bodies)) in bodies.iter().enumerate() {
-            let (text, value) = (String::from_utf8_lossy(tag), unsigned(tag, self.endian) as usize);
+            let (text, value) = (String::from_utf8_lossy(tag), unsigned(tag, self.endian));
             let word =
                 if is_text { text.replace(|c: char| !c.is_ascii_alphanumeric(), "") } else { format!("{value:X}") };
             let key = if is_text { scalar(&format!("{text:?}"), true) } else { offset(value) };

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::checksums::hash_of;
-use super::draft::{Draft, Field, offset};
+use super::draft::{Draft, Field};
 use super::sample::{Sample, is_printable};
-use crate::author::yaml_text::Yaml;
+use crate::author::yaml_text::{Yaml, offset};
 use crate::bytes::unsigned;
 
 /// How far into the data these words are looked for.
@@ -40,7 +40,7 @@ impl Draft {
                     let covered = samples
                         .iter()
                         .map(|sample| (value(sample), &sample.bytes[start..end.unwrap_or(sample.bytes.len())]));
-                    let ends = end.map_or(offset(start), |end| format!("0, {}", offset(end)));
+                    let ends = end.map_or(offset(start as u64), |end| format!("0, {}", offset(end as u64)));
                     Some(format!("{}(all.slice({ends}))", hash_of(&Vec::from_iter(covered), 4)?.name()))
                 });
                 if let Some(checksum) = checksum {
