@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::quality::{FixedState, FoldHasher};
 
 use crate::bytes::unsigned;
-use crate::interp::{number, push_name};
+use crate::interp::push_name;
 use crate::ir::{Endian, ShapeKind};
 use crate::value::{Kind, Value};
 
