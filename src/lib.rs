@@ -40,14 +40,15 @@
 //! | to | use |
 //! |---|---|
 //! | load schemas with no file system | [`Loader`] |
+//! | load each schema once, for many files | [`SchemaCache`] |
 //! | keep a document, or send it to another thread | [`OwnedDocument`], [`Value::bookmark`] |
 //! | go through values | [`Value::get`], [`Value::items`], [`Value::entries`], [`Value::visit`] |
-//! | read into your own types | [`Value::deserialize`]; [`Value::table`] for numeric libraries |
+//! | read into your own types | [`Value::deserialize`]; [`Value::table`] for numeric libraries, [`Value::tape`] for other languages |
 //! | write text | [`Value::write`], or any serde format |
 //! | open the formats inside a format | [`Options::deep`] |
 //! | draw an `image` | [`Value::png`], [`Value::dds`] |
 //! | compare | [`Value::diff`], [`Value::write_snapshot`], [`Value::diff_from_snapshot`] |
-//! | edit | [`Schema::set`], [`Schema::encode`] |
+//! | edit | [`Schema::set`], [`Schema::encode`], [`OwnedDocument::assign`] |
 //! | start a schema from a C header or a wiki | [`Imported`] |
 //! | show errors your own way | [`SchemaError::mistakes`], [`Schema::locate`] |
 //!
@@ -84,13 +85,14 @@ mod schema;
 mod stack;
 mod value;
 
-pub use api::{Bookmark, Diff, DiffOptions, Document, Items, OwnedDocument, Table, Value, Visitor};
+pub use api::{Bookmark, Diff, DiffOptions, Document, Items, OwnedDocument, SchemaCache, Table, Value, Visitor};
 pub use author::import::{ImportError, Imported, Width as PointerWidth};
 pub use compare::diff::{Change, Op, Side};
 pub use edit::Edited;
 pub use error::source::Location;
 pub use error::{DataError, Error, ErrorDetails, Mistake, SchemaError};
 pub use interp::{Flow, Limits};
+pub use output::tape::{Tape, Token};
 pub use output::{Format, Style};
 pub use schema::Schema;
 pub use schema::load::Loader;

@@ -7,7 +7,7 @@ mod serde_formats;
 #[path = "library/streams.rs"]
 mod streams;
 
-use schema_decode::{Format, Kind, Limits, Options, Schema, Style, Value};
+use schema_decode::{Format, Kind, Limits, Options, OwnedDocument, Schema, Style, Token, Value};
 
 fn schema(types: &str) -> Schema {
     Schema::parse(&format!("format: test\ntypes:\n  {types}\n")).unwrap()
@@ -92,4 +92,32 @@ fn values_outlast_what_was_cached_for_them() {
     assert!(document.query("(0..10000).map(_ + first.value).sum").is_err());
     assert_eq!(Vec::from_iter(kept.iter().map(describe)), before);
     assert_eq!(Vec::from_iter(before[299..].iter().map(|value| value.2)), [299, 4, 1, 8, 1]);
+}
+
+#[test]
+fn bookmarks_follow_the_edits_of_an_owned_document() {
+    let mut owned = OwnedDocument::new(records(), numbered(3), &Options::default()).unwrap();
+    let picked = owned.document().query("items.find(_.a == 2)").unwrap().anchored();
+    let (item, a) = (picked.bookmark(), picked.get("a").unwrap().bookmark());
+    // The first edit copies the bytes, and the second overwrites them.
+    for number in [7, 8] {
+        assert!(owned.assign(&[(a, &number.to_string())]).unwrap().is_empty());
+        assert_eq!(owned.bytes()[16], number);
+        assert_eq!(int(owned.document().at(item).unwrap().query("a + items.size").unwrap()), i128::from(number) + 3);
+    }
+    assert!(owned.assign(&[(a, "-1")]).is_err() && owned.bytes()[16] == 8);
+    let old = owned.replace(numbered(2)).unwrap();
+    assert!(old.document().at(item).is_none());
+    assert!(matches!(owned.document().at(item).unwrap().kind(), Kind::Error(_)));
+}
+
+#[test]
+fn a_tape_has_each_value_in_order() {
+    let (schema, bytes) = (records(), numbered(5000));
+    let tape = schema.decode(&bytes).unwrap().root().get("items").unwrap().tape();
+    let spell = |token| if let Token::Name(name) = token { Token::Text(tape.name(name)) } else { token };
+    let [a, b] = ["a", "b"].map(Token::Text);
+    let items =
+        (0..5000_u32).flat_map(|n| [Token::Map, a, Token::Int(n.into()), b, Token::Int((!n).into()), Token::End]);
+    assert!(tape.tokens().map(spell).eq([Token::List].into_iter().chain(items).chain([Token::End])));
 }

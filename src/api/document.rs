@@ -33,6 +33,8 @@ pub struct Document<'d> {
     start: Checkpoint,
     /// No two documents have the same.
     pub(super) id: u64,
+    /// Values of earlier generations are from before an edit.
+    first_generation: u64,
     generation: Cell<u64>,
     pub(super) routes: RefCell<Routes>,
     /// The answers of this generation's queries.
@@ -58,16 +60,37 @@ pub(super) struct Handle {
     generation: u64,
 }
 
+/// What an edited document needs to honour the bookmarks of the original.
+pub(super) struct Lineage {
+    id: u64,
+    generation: u64,
+    routes: Routes,
+}
+
+fn new_id() -> u64 {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    NEXT_ID.fetch_add(1, Relaxed)
+}
+
 impl<'d> Document<'d> {
     pub(super) fn new(inner: value::Document<'d>) -> Self {
         Document::starting_at(inner.checkpoint(), inner)
     }
 
     fn starting_at(start: Checkpoint, inner: value::Document<'d>) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let (routes, answers, calls, largest_growth) = Default::default();
-        let (id, generation) = (NEXT_ID.fetch_add(1, Relaxed), Cell::new(NO_GENERATION + 1));
-        Document { inner, start, id, generation, routes, answers, calls, largest_growth }
+        let (id, first_generation) = (new_id(), NO_GENERATION + 1);
+        Document {
+            inner,
+            start,
+            id,
+            first_generation,
+            generation: first_generation.into(),
+            routes,
+            answers,
+            calls,
+            largest_growth,
+        }
     }
 
     /// The value of the whole file.
@@ -92,7 +115,11 @@ impl<'d> Document<'d> {
 
     /// The value that a bookmark was made of. None if that was in another document, even a clone.
     pub fn at(&self, bookmark: Bookmark) -> Option<Value<'_>> {
-        (bookmark.document == self.id).then_some(Value { document: self, handle: bookmark.handle })
+        let Bookmark { document, handle } = bookmark;
+        (document == self.id).then(|| match handle.generation < self.first_generation {
+            true => self.with(&handle, |value| self.value(handle.route, value.child)),
+            false => Value { document: self, handle },
+        })
     }
 
     fn remember(&self, query: u64, answer: Child) {
@@ -106,7 +133,7 @@ impl<'d> Document<'d> {
         self.calls.get() > 1
     }
 
-    fn value(&self, route: Route, child: Child) -> Value<'_> {
+    pub(super) fn value(&self, route: Route, child: Child) -> Value<'_> {
         let generation = if self.is_nested() { NO_GENERATION } else { self.generation.get() };
         Value { document: self, handle: Handle { route, child, generation } }
     }
@@ -126,15 +153,17 @@ impl<'d> Document<'d> {
 
     fn read_again(&self, route: &Route) -> value::Value<'_> {
         let (routes, mut value) = (self.routes.borrow(), self.inner.root());
-        for step in routes.steps(route) {
-            let next = match step {
-                Step::Item(index) => value.item(index),
-                Step::Entry(index) => value.entry(index),
-                Step::Field(name) => value.get(routes.text(name)),
-                Step::Query(text) => Some(self.ask_again(text, routes.text(text))),
+        for (index, step) in routes.steps(route).into_iter().enumerate() {
+            let follow = || routes.follow(value, index, step).unwrap_or_else(|failure| failure);
+            value = match step {
+                Step::Query(text) if index == 0 => {
+                    let known = self.answers.borrow().get(&text).map(|&answer| self.inner.value(answer));
+                    let answer = known.unwrap_or_else(follow);
+                    self.remember(text, answer.child);
+                    answer
+                }
+                _ => follow(),
             };
-            // Only a limit can make the way end sooner than it did.
-            value = next.unwrap_or_else(|| value.failure("reading this again passes a limit".into()));
             if !self.is_nested() {
                 self.inner.renew_budget();
             }
@@ -142,12 +171,16 @@ impl<'d> Document<'d> {
         value
     }
 
-    fn ask_again(&self, query: u64, text: &str) -> value::Value<'_> {
-        let known = self.answers.borrow().get(&query).map(|&answer| self.inner.value(answer));
-        let answer = known.map_or_else(|| self.inner.query(text), Ok);
-        let answer = answer.unwrap_or_else(|error| self.inner.root().failure(error.to_string()));
-        self.remember(query, answer.child);
-        answer
+    /// Takes over the bookmarks of the document that this one is an edit of.
+    pub(super) fn succeed(&mut self, Lineage { id, generation, routes }: Lineage) {
+        (self.id, self.first_generation, self.generation, self.routes) =
+            (id, generation + 1, Cell::new(generation + 1), routes.into());
+    }
+
+    /// Gives up its bookmarks, which then lead nowhere in it.
+    pub(super) fn retire(&mut self) -> Lineage {
+        let id = std::mem::replace(&mut self.id, new_id());
+        Lineage { id, generation: self.generation.get(), routes: self.routes.take() }
     }
 
     fn call(&self) -> Call<'_, 'd> {

@@ -3,6 +3,7 @@
 //! Inside the crate a value is valid only until the arena is cut back, and a budget lasts for one command. Here a
 //! [`Value`] stays valid as long as its [`Document`], and each call has a budget of its own.
 
+mod cache;
 mod deserialize;
 mod diff;
 mod document;
@@ -14,6 +15,7 @@ mod table;
 mod value;
 mod visit;
 
+pub use cache::SchemaCache;
 pub use diff::{Diff, DiffOptions};
 pub use document::{Bookmark, Document};
 pub use owned::OwnedDocument;

@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-/// Room for some 50 steps with small numbers.
+use crate::value::{Kind, Value};
+
+/// Room for some 40 steps with small numbers.
 const ROOM: usize = 59;
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq)]
@@ -13,11 +15,13 @@ pub(super) enum Step {
     Entry(u64),
     /// A field, by its name's place in [`Routes`].
     Field(u64),
-    /// A query, by its text's place in [`Routes`]. It starts at the root.
+    /// A query, by its text's place in [`Routes`]. It is asked of the value before it.
     Query(u64),
+    /// One for `Value::nth_part`.
+    Part(u64),
 }
 
-/// Steps as LEB128 numbers, with the kind of step in the lowest two bits.
+/// Steps as LEB128 numbers, with the kind of step in the lowest three bits.
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Route {
     /// The steps before these, by their place in [`Routes`].
@@ -43,7 +47,7 @@ impl Route {
     fn own_steps(&self) -> impl DoubleEndedIterator<Item = Step> {
         self.bytes[..self.length.into()].split_inclusive(|byte| byte & 0x80 == 0).map(|bytes| {
             let code = bytes.iter().rev().fold(0, |code, byte| code << 7 | u128::from(byte & 0x7F));
-            [Step::Item, Step::Entry, Step::Field, Step::Query][code as usize & 3]((code >> 2) as u64)
+            [Step::Item, Step::Entry, Step::Field, Step::Query, Step::Part][code as usize & 7]((code >> 3) as u64)
         })
     }
 }
@@ -63,8 +67,9 @@ impl Routes {
             Step::Entry(number) => (1, number),
             Step::Field(number) => (2, number),
             Step::Query(number) => (3, number),
+            Step::Part(number) => (4, number),
         };
-        let code = u128::from(number) << 2 | kind;
+        let code = u128::from(number) << 3 | kind;
         let size = code.max(1).ilog2() as usize / 7 + 1;
         if usize::from(route.length) + size > ROOM {
             route = Route { before: Some(self.full.insert_full(route).0 as u32), ..Route::ROOT };
@@ -74,6 +79,26 @@ impl Routes {
         }
         route.length += size as u8;
         route
+    }
+
+    /// What a route's step of that `number` leads to from `value`. Where it leads nowhere, an error in `value`'s place.
+    pub(super) fn follow<'d>(&self, value: Value<'d>, number: usize, step: Step) -> Result<Value<'d>, Value<'d>> {
+        let next = match step {
+            Step::Item(index) => value.item(index),
+            Step::Entry(index) => value.entry(index),
+            Step::Field(name) => value.get(self.text(name)),
+            Step::Part(index) => value.nth_part(index),
+            Step::Query(text) => {
+                let text = self.text(text);
+                let answer = if number == 0 { value.document.query(text) } else { value.query(text) };
+                Some(answer.map_err(|error| value.failure(error.to_string()))?)
+            }
+        };
+        next.ok_or_else(|| match value.kind() {
+            Kind::Error(_) => value,
+            _ if value.document.is_exhausted() => value.failure("reading this again passes a limit".into()),
+            _ => value.failure("an edit has removed the value that was in here".into()),
+        })
     }
 
     pub(super) fn steps(&self, route: &Route) -> Vec<Step> {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::document::Handle;
-use super::route::Step;
+use super::route::{Route, Step};
 use super::{Bookmark, Document};
+use crate::error::Error;
 use crate::value::{self, Kind};
 
 /// One value of a [`Document`]. A pointer stands for its target.
@@ -55,6 +56,29 @@ impl<'d> Value<'d> {
         self.with(|value| {
             let entries = (0..).zip(value.entries());
             entries.map(|(index, (name, entry))| (name, self.then(Step::Entry(index), entry))).collect()
+        })
+    }
+
+    /// Like [`Document::query`], with this value as `_`. A name is first looked for among its fields, and then the root's.
+    pub fn query(&self, expression: &str) -> Result<Value<'d>, Error> {
+        if self.handle.route.is_root() {
+            return self.document.query(expression);
+        }
+        self.with(|value| {
+            let (answer, text) = (value.query(expression)?, self.document.routes.borrow_mut().intern(expression));
+            Ok(self.then(Step::Query(text), answer))
+        })
+    }
+
+    /// A struct or an array that a query has picked, as it stands in the file. Its [`Bookmark`] leads there after an
+    /// edit, whatever the query would pick then. Any other value is given back as it is.
+    #[must_use]
+    pub fn anchored(&self) -> Value<'d> {
+        self.with(|value| {
+            let Some((steps, found)) = value.at_home() else { return *self };
+            let mut routes = self.document.routes.borrow_mut();
+            let route = steps.into_iter().fold(Route::ROOT, |route, step| routes.extended(route, Step::Part(step)));
+            self.document.value(route, found.child)
         })
     }
 

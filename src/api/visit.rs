@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Value;
 use crate::error::Error;
 use crate::interp::Flow;
+use crate::output::tape::Tape;
 use crate::output::{Format, Style, Subject, Title, WriteError};
 use crate::value::{self, Key, Kind, Problems, Walk};
 
@@ -26,6 +27,12 @@ impl Value<'_> {
             _ = visit(&mut walk, None, value, visitor);
             walk.finish()
         })
+    }
+
+    /// Reads all that the JSON form shows into memory. It takes the quick way that JSON is written by, so it suits a
+    /// whole file better than [`Value::visit`].
+    pub fn tape(&self) -> Tape {
+        self.with(Tape::of)
     }
 
     /// Streams it to `out`, which needs no buffer. The values that could not be read are in the text, and in the result.

@@ -57,10 +57,7 @@ impl<'a> Assignment<'a> {
         let (targets, mut source, mut values) =
             (self.path.values(document)?, self.source(document), TreeBuf::default());
         let contents = targets.iter().map(|&target| {
-            if is_worked_out(target) && !is_editable(target) {
-                let refusal = Refusal::new("it is computed, and has no bytes to set");
-                return Err(refuse(target, refusal.with_help("set the fields that it is computed from")));
-            }
+            check_settable(target)?;
             source.content(target, &mut values)
         });
         let contents: Vec<Option<Content>> = contents.collect::<Result<_, _>>()?;
@@ -73,6 +70,14 @@ impl<'a> Assignment<'a> {
         values.set_root(list);
         Ok(Resolved { targets, yaml, values, takes_yaml })
     }
+}
+
+pub(super) fn check_settable(target: Value) -> Result<(), Error> {
+    if is_worked_out(target) && !is_editable(target) {
+        let refusal = Refusal::new("it is computed, and has no bytes to set");
+        return Err(refuse(target, refusal.with_help("set the fields that it is computed from")));
+    }
+    Ok(())
 }
 
 fn refuse(target: Value, refusal: Refusal) -> Error {

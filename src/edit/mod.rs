@@ -36,6 +36,8 @@ mod variable;
 mod write;
 
 use self::refusal::Refusal;
+pub(crate) use self::set::Targets;
+pub(crate) use self::sweep::Overwrite;
 use crate::error::source::{SourceFile, Sources};
 use crate::error::{DataError, Error, SchemaError};
 use crate::interp::Limits;
@@ -74,7 +76,20 @@ impl Schema {
         options: &Options,
         review: set::Review,
     ) -> Result<Edited, Error> {
-        set::set(self, bytes, assignments, &with_room(options, bytes.len()), review)
+        let requests = Vec::from_iter(assignments.iter().copied().map(set::Request::Text));
+        set::set(self, bytes, &requests, &with_room(options, bytes.len()), review)
+    }
+
+    /// A copy of `bytes` in which each of the `targets` is its item of `list`, a list in JSON.
+    pub(crate) fn assign(
+        &self,
+        bytes: &[u8],
+        targets: Targets,
+        list: &str,
+        options: &Options,
+    ) -> Result<Edited, Error> {
+        let options = with_room(options, bytes.len() + list.len());
+        set::set(self, bytes, &[set::Request::Trees(targets, list)], &options, &mut |_, _| {})
     }
 
     /// The file that decodes to a tree in JSON or YAML. With an original to be `like`, all that

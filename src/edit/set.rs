@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::assignment::Assignment;
+use super::assignment::{Assignment, check_settable};
 use super::compare::{Exemptions, verify};
 use super::conclude::Derived;
 use super::draft::Part;
@@ -11,25 +11,36 @@ use super::guess::Attempt;
 use super::preserve::{self, Scope};
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, Reviser};
-use super::shapes::{layers, outwards};
+use super::shapes::layers;
 use super::sweep::{Swept, reads_back, sweep};
-use super::tree::Tree;
+use super::tree::{Tree, TreeBuf};
 use super::variable::Variable;
 use super::{Edited, caution, pinned};
 use crate::error::{DataError, Error};
-use crate::interp::{ArrayId, BufferId, FrameId, Keep, Site, Val};
-use crate::ir::{Check, ShapeKind, StructKind};
+use crate::interp::BufferId;
+use crate::ir::{Check, ShapeKind};
 use crate::schema::Schema;
 use crate::value::{Document, Options, Value, Walk};
 
 /// Is shown the original and the result, while both are at hand.
 pub(crate) type Review<'r> = &'r mut dyn FnMut(&Document, &Document);
 
+/// Finds values in a document that it is given.
+pub(crate) type Targets<'t> = &'t dyn for<'d> Fn(&'d Document<'d>) -> Result<Vec<Value<'d>>, Error>;
+
+#[derive(Copy, Clone)]
+pub(super) enum Request<'r> {
+    /// `PATH=VALUE`.
+    Text(&'r str),
+    /// Values that are set at once, and a list in JSON with an item for each.
+    Trees(Targets<'r>, &'r str),
+}
+
 /// Carries out the assignments in turn, each on the result of those before it.
 pub(super) fn set(
     schema: &Schema,
     original: &[u8],
-    assignments: &[&str],
+    assignments: &[Request],
     options: &Options,
     review: Review,
 ) -> Result<Edited, Error> {
@@ -47,7 +58,10 @@ pub(super) fn set(
         let is_last = index + 1 == assignments.len() && !may_sort;
         let document = bytes.as_deref().map(|bytes| Document::new(schema, bytes, options)).transpose()?;
         let then = &mut |result: &Document| if is_last { conclude(result) } else { Default::default() };
-        let edited = carry_out(document.as_ref().unwrap_or(&before), assignment, options, then)?;
+        let edited = match (document.as_ref().unwrap_or(&before), *assignment) {
+            (document, Request::Text(text)) => carry_out(document, text, options, then),
+            (document, Request::Trees(targets, list)) => assign_list(document, targets(document)?, list, options, then),
+        }?;
         drop(document);
         bytes = Some(edited.bytes);
         notes.extend(edited.notes);
@@ -95,6 +109,24 @@ fn carry_out<'a>(
         }
     }
     assign(document, &assignment.resolve(document)?.pairs(), options, then).map_err(|refusal| refusal.into_error(None))
+}
+
+fn assign_list<'a>(
+    document: &'a Document<'a>,
+    targets: Vec<Value<'a>>,
+    list: &str,
+    options: &Options,
+    then: &mut dyn FnMut(&Document),
+) -> Result<Edited, Error> {
+    targets.iter().try_for_each(|&target| check_settable(target))?;
+    let trees =
+        TreeBuf::parse(list, &options.limits).and_then(|mut trees| trees.load_files(&options.files).map(|()| trees));
+    let trees = trees.map_err(|mistake| Error::usage(mistake.message, mistake.help))?;
+    if trees.root().len() != targets.len() {
+        return Err(Error::usage("each new value must be one value in JSON", None));
+    }
+    let pairs = Vec::from_iter(targets.into_iter().zip(trees.root().parts()));
+    assign(document, &pairs, options, then).map_err(|refusal| refusal.into_error(None))
 }
 
 /// Makes each value read as its tree.
@@ -146,20 +178,5 @@ fn assign<'a>(
 
 /// The value at the same path in another document.
 fn counterpart<'d>(value: Value, other: &'d Document<'d>) -> Option<Value<'d>> {
-    let steps: Vec<u64> = value.document.run(|machine| {
-        let step = |site: Site| match site.frame {
-            _ if site.array != ArrayId::NONE => Some(site.index),
-            FrameId::NONE => None,
-            frame => (machine.def_of(frame).kind != StructKind::Alias).then_some(site.field.into()),
-        };
-        outwards(machine, &value.child.site).filter_map(step).collect()
-    });
-    let child = steps.into_iter().rev().try_fold(other.root().child, |parent, step| {
-        other.run(|machine| match parent.node.val {
-            _ if step >= machine.child_count(&parent.node) => None,
-            Val::Struct(frame) => Some(machine.any_field(frame, step as u32, Keep::Yes)),
-            _ => machine.child(&parent.node, step, Keep::Yes),
-        })
-    })?;
-    Some(Value { document: other, child })
+    value.steps_to(&value.child.site).into_iter().try_fold(other.root(), |parent, step| parent.nth_part(step))
 }

@@ -17,6 +17,7 @@ pub(crate) mod report;
 mod series;
 #[cfg(feature = "cli")]
 pub(crate) mod stats;
+pub(crate) mod tape;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;

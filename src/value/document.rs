@@ -267,6 +267,17 @@ impl<'d> Document<'d> {
     }
 }
 
+impl<'d> Value<'d> {
+    /// Like [`Document::query`], with this value as `_` and its fields before the root's.
+    pub(crate) fn query(&self, expression: &str) -> Result<Value<'d>, Error> {
+        let (document, shape) = (self.document, self.child.node.shape);
+        let expr = document
+            .schema
+            .compile(expression, |resolved, expr| resolved.query_in(document.root_shape, shape, expr))?;
+        Ok(document.evaluate(&Arc::new(expr), Some(*self))?)
+    }
+}
+
 impl Schema {
     /// The layouts that `options` leave to choose from, each with its root.
     pub(crate) fn candidates(&self, options: &Options) -> Result<Vec<(u32, ShapeId)>, Error> {

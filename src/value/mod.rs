@@ -10,6 +10,7 @@ mod document;
 mod overlay;
 mod parts;
 mod pick;
+mod position;
 mod printer;
 mod problems;
 mod sharing;

@@ -35,7 +35,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn outwards(&self, site: &Site) -> impl Iterator<Item = Site> {
+    pub(crate) fn outwards(&self, site: &Site) -> impl Iterator<Item = Site> {
         std::iter::successors(Some(*site), |site| self.outer(site))
     }
 

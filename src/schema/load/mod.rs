@@ -156,6 +156,19 @@ impl Loader {
         sources.iter().filter_map(|file| file.path.clone()).collect()
     }
 
+    /// Where [`Origin::Named`] leads.
+    pub(crate) fn location_of(&self, name: &Path) -> Location {
+        let is_absent = self.text(name, &mut Vec::new()).is_err_and(|error| error.is_absence());
+        let entry = self.entry(&name.to_string_lossy()).filter(|_| is_absent);
+        entry.map_or_else(|| Location::File(name.to_owned()), |entry| entry.location.clone())
+    }
+
+    /// Whether the files among `sources` have the same text as when they were read.
+    pub(crate) fn still_reads(&self, sources: &Sources) -> bool {
+        let is_same = |path: &Path, old: &str| self.text(path, &mut Vec::new()).is_ok_and(|text| text == old);
+        sources.iter().all(|file| file.path.as_deref().is_none_or(|path| is_same(path, &file.text)))
+    }
+
     pub(super) fn modules(&self, origin: Origin, linking: &Linking) -> Result<Loaded, LoadError> {
         let mut loading =
             Loading { loader: self, loaded: Loaded::default(), locations: Vec::new(), seen: FxHashMap::default() };
