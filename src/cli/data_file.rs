@@ -59,7 +59,7 @@ impl DataFile {
     pub(super) fn bytes(&self) -> &[u8] {
         match &*self.content {
             Content::Copied(bytes) => bytes,
-            Content::Mapped(mapping) => mapping.bytes(),
+            Content::Mapped(mapping) => mapping.as_ref(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -9,9 +10,32 @@ use crate::schema::load::Loader;
 
 /// A loader that reads files, looks for imports in `include`, and knows the user's schemas by name.
 pub(super) fn loader(include: &[PathBuf]) -> Loader {
-    let folders = folders();
-    let files = folders.iter().flat_map(|folder| schemas_in(folder)).collect();
-    include.iter().fold(Loader::file_system().with_library(folders, files), Loader::include)
+    Library::list().loader(include)
+}
+
+/// The user's schemas at some time. Two are equal if no file has come, gone or been saved in between.
+#[derive(PartialEq)]
+pub struct Library {
+    folders: Vec<PathBuf>,
+    files: Vec<(PathBuf, Option<SystemTime>)>,
+}
+
+impl Library {
+    /// Those that are there now.
+    pub fn list() -> Library {
+        let folders = folders();
+        let dated = |path: PathBuf| {
+            let saved = path.metadata().and_then(|metadata| metadata.modified()).ok();
+            (path, saved)
+        };
+        Library { files: folders.iter().flat_map(|folder| schemas_in(folder)).map(dated).collect(), folders }
+    }
+
+    /// A loader that knows them by name, and looks for imports in `include`.
+    pub fn loader(&self, include: &[PathBuf]) -> Loader {
+        let files = self.files.iter().map(|(path, _)| path.clone()).collect();
+        include.iter().fold(Loader::file_system().with_library(self.folders.clone(), files), Loader::include)
+    }
 }
 
 fn folders() -> Vec<PathBuf> {
