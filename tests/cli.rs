@@ -11,6 +11,9 @@ mod infer;
 mod slips;
 #[path = "cli/unknown.rs"]
 mod unknown;
+#[cfg(windows)]
+#[path = "cli/windows.rs"]
+mod windows;
 #[cfg(unix)]
 #[path = "cli/writing.rs"]
 mod writing;

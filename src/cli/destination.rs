@@ -1,8 +1,9 @@
 //! Where a result goes: standard output, or a file that is replaced whole or not at all.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use anstream::AutoStream;
 use same_file::Handle;
@@ -133,6 +134,10 @@ fn regular_file(path: &Path) -> Option<Handle> {
 }
 
 fn sink(path: &Path, console: Console) -> io::Result<Sink> {
+    // On Windows, `NUL` and pipes have no metadata.
+    if cfg!(windows) && is_windows_device(path) {
+        return File::options().write(true).open(path).map(Sink::Stream);
+    }
     let old = match fs::metadata(path) {
         Ok(old) => Some(old),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -152,6 +157,13 @@ fn sink(path: &Path, console: Console) -> io::Result<Sink> {
     let draft = Draft::new(&path)?;
     old.inspect(|old| draft.inherit(old, console));
     Ok(Sink::Replacement(draft))
+}
+
+fn is_windows_device(path: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let is_drive = |name: &OsStr| name.as_encoded_bytes().ends_with(b":");
+    matches!(path.components().next(), Some(Component::Prefix(prefix))
+        if matches!(prefix.kind(), Prefix::DeviceNS(name) if !is_drive(name)))
 }
 
 /// Renaming would get around a protection that holds for this user.

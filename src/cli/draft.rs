@@ -60,7 +60,11 @@ impl Draft {
 
     /// Renames it to its target. A symbolic link there is itself replaced, and never what it leads to.
     pub(super) fn commit(self) -> io::Result<()> {
-        self.rename(|path, target| fs::rename(path, target))
+        self.rename(|path, target| fs::rename(path, target)).map_err(|error| match error.raw_os_error() {
+            // Access is denied, or sharing is violated.
+            Some(5 | 32) if cfg!(windows) => io::Error::other("another program may have it open"),
+            _ => error,
+        })
     }
 
     /// Like [`Draft::commit`], but fails if the target exists.

@@ -6,12 +6,17 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::console::Console;
 use super::data_file::{DataFile, is_standard};
 use super::destination::{Destination, is_same_file, refuse_read_only};
 use super::draft::Draft;
 use super::failure::Failure;
+
+/// How often a lock is tried, and for how long one holder is waited for.
+const POLL: Duration = Duration::from_millis(5);
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A file that is being edited. Other edits of it wait until this is dropped.
 pub(super) struct InPlace<'p> {
@@ -66,13 +71,9 @@ impl<'p> InPlace<'p> {
 /// that may be a parent, as in `flock FILE decode set FILE …`.
 #[cfg(unix)]
 fn lock(path: &Path, console: Console) -> Option<File> {
-    use std::time::{Duration, Instant};
-
     use rustix::fs::{FlockOperation, flock};
     use same_file::Handle;
 
-    const POLL: Duration = Duration::from_millis(5);
-    const PATIENCE: Duration = Duration::from_secs(10);
     loop {
         let (file, start) = (File::open(path).ok()?, Instant::now());
         let identity = Handle::from_file(file.try_clone().ok()?).ok()?;
@@ -85,18 +86,50 @@ fn lock(path: &Path, console: Console) -> Option<File> {
             match locked {
                 Ok(()) => return Some(file),
                 Err(rustix::io::Errno::WOULDBLOCK) if start.elapsed() < PATIENCE => std::thread::sleep(POLL),
-                Err(rustix::io::Errno::WOULDBLOCK) => {
-                    console.warn(format!("another program keeps {} locked; going on without", path.display()));
-                    return None;
-                }
+                Err(rustix::io::Errno::WOULDBLOCK) => return give_up(path, console),
                 Err(_) => return None,
             }
         }
     }
 }
 
-/// A lock on Windows is mandatory, and would keep out readers and the rename.
-#[cfg(not(unix))]
+/// A lock on the file itself is mandatory on Windows, and would keep out readers and the rename. So this opens a hidden
+/// file beside it, which nobody else can open meanwhile, and which the system deletes however the program ends.
+#[cfg(windows)]
+fn lock(path: &Path, console: Console) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    /// Access is denied for a moment while the last holder's file is deleted, and for good in a read-only folder.
+    const MOST_DENIALS: u32 = 100;
+    let path = fs::canonicalize(path).ok()?;
+    let lock_path = path.with_file_name(format!(".decode-{}.lock", path.file_name()?.display()));
+    let mut options = File::options();
+    options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    let saved = || fs::metadata(&path).and_then(|metadata| metadata.modified()).ok();
+    let (mut start, mut last_saved, mut denials) = (Instant::now(), saved(), 0);
+    while start.elapsed() < PATIENCE {
+        match options.open(&lock_path) {
+            Ok(file) => return Some(file),
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => denials = 0,
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied && denials < MOST_DENIALS => denials += 1,
+            Err(_) => return None,
+        }
+        std::thread::sleep(POLL);
+        if saved() != last_saved {
+            (start, last_saved) = (Instant::now(), saved());
+        }
+    }
+    give_up(&path, console)
+}
+
+#[cfg(not(any(unix, windows)))]
 fn lock(_: &Path, _: Console) -> Option<File> {
+    None
+}
+
+fn give_up(path: &Path, console: Console) -> Option<File> {
+    console.warn(format!("another program keeps {} locked; going on without", path.display()));
     None
 }

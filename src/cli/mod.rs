@@ -1,4 +1,6 @@
 //! The `decode` program: a thin layer of options, files and messages on the library.
+//!
+//! What is public here is for `src/main.rs` and the Python module, and is no part of the library's API.
 
 mod change;
 mod commands;
@@ -22,6 +24,8 @@ mod schemas;
 mod signals;
 mod snapshot_file;
 mod watch;
+#[cfg(windows)]
+mod wildcards;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -30,6 +34,8 @@ use clap::{ColorChoice, Parser, Subcommand};
 
 use self::commands::{Command, decode};
 use self::console::Console;
+pub use self::library::Library;
+pub use self::mapping::Mapping;
 
 const HELP_TEMPLATE: &str = "\
 {about}
@@ -62,13 +68,24 @@ struct Arguments {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse_from(command_first(std::env::args_os().collect()));
+    ExitCode::from(run(std::env::args_os().collect()))
+}
+
+/// Runs the program on a command line that starts with its name, and gives its exit status. It may end the process.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let words = command_first(words);
+    #[cfg(windows)]
+    let words = match wildcards::expanded(<Arguments as clap::CommandFactory>::command, &words) {
+        Ok(words) => words,
+        Err(failure) => return Console::new(ColorChoice::Auto).conclude(Err(failure)) as u8,
+    };
+    let arguments = Arguments::parse_from(words);
     let console = Console::new(arguments.color);
     let outcome = match arguments.command {
         Some(command) => command.run(console),
         None => decode::run(&arguments.decode, console),
     };
-    ExitCode::from(console.conclude(outcome) as u8)
+    console.conclude(outcome) as u8
 }
 
 /// Moves a leading `--color` behind the command's name, where clap takes it.
