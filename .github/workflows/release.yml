@@ -1,4 +1,4 @@
-# Builds the program for each system. A tag such as v0.1.0 also drafts a release with the archives.
+# Builds the program and the Python wheel for each system. A tag such as v0.1.0 also drafts a release with them.
 name: Release
 
 on:
@@ -15,11 +15,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, container: "quay.io/pypa/manylinux_2_28_x86_64" }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.os }}
+    # What is built with an old C library also runs on newer systems.
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -28,7 +30,16 @@ jobs:
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - name: Get rustup and Python in the container
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          printf '%s\n' "$HOME/.cargo/bin" /opt/python/cp312-cp312/bin >> "$GITHUB_PATH"
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
+        with:
+          python-version: "3.12"
       - run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
       - run: cargo +stable install --locked --path . --target "$TARGET" --root installed
       - name: Decode a sample
@@ -45,7 +56,16 @@ jobs:
           else
             tar -czf "archives/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - name: Build the wheel
+        run: |
+          python -m pip install -r python/requirements.txt
+          RUSTUP_TOOLCHAIN=stable maturin build --manifest-path python/Cargo.toml --target "$TARGET" --out archives
+      - name: Test the wheel
+        if: matrix.target != 'x86_64-apple-darwin'
+        run: |
+          python -m pip install archives/*.whl
+          pytest python/tests
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: archives
@@ -57,7 +77,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes ./*
