@@ -1,6 +1,8 @@
 //! Help with writing a schema.
 
 #[cfg(feature = "cli")]
+pub(crate) mod annotate;
+#[cfg(feature = "cli")]
 pub(crate) mod changes;
 #[cfg(feature = "cli")]
 pub(crate) mod find;

@@ -1,7 +1,7 @@
 //! YAML as a person would write it, and adding entries to a text without touching the rest.
 
 #[cfg(feature = "cli")]
-use crate::schema::yaml::Node;
+use crate::schema::yaml::{Kind, Node};
 
 pub(super) const LINE_LENGTH: usize = 100;
 
@@ -74,6 +74,13 @@ pub(super) fn block(entries: &[(String, Yaml)], indent: usize) -> String {
 pub(crate) fn with_entries(text: &str, map: &Node, entries: &[(String, Yaml)]) -> String {
     let (start, end) = (map.span.start as usize, map.span.end as usize);
     let last = map.as_map().and_then(<[_]>::last);
+    if let Some(indent) = empty_block(text, map).filter(|_| !entries.is_empty()) {
+        let end = start + "{}".len();
+        let line_end = text[end..].find('\n').map_or(text.len(), |newline| end + newline);
+        let (head, comment, rest) =
+            (text[..start].trim_end(), &text[end..line_end], &text[text.len().min(line_end + 1)..]);
+        return format!("{head}{comment}\n{}{rest}", block(entries, indent + 2));
+    }
     let (at, added) = match last {
         _ if entries.is_empty() => (0, String::new()),
         Some((key, _)) if !text[start..].starts_with('{') => {
@@ -95,6 +102,35 @@ pub(crate) fn with_entries(text: &str, map: &Node, entries: &[(String, Yaml)]) -
         }
     };
     format!("{}{added}{}", &text[..at], &text[at..])
+}
+
+/// Like [`with_entries`], but after the first `position` of the map's entries.
+#[cfg(feature = "cli")]
+pub(super) fn with_entries_at(text: &str, map: &Node, position: usize, entries: &[(String, Yaml)]) -> String {
+    let known = map.as_map().unwrap_or_default();
+    let Some((first, _)) = known.first().filter(|_| position == 0) else {
+        let before = Node { kind: Kind::Map(known[..position].to_vec()), span: map.span };
+        return with_entries(text, if known.is_empty() { map } else { &before }, entries);
+    };
+    let key = first.span.start as usize;
+    if text[map.span.start as usize..].starts_with('{') {
+        return format!("{}{}, {}", &text[..key], flow_entries(entries), &text[key..]);
+    }
+    // The comments above the first entry are about it.
+    let line = text[..key].rfind('\n').map_or(0, |newline| newline + 1);
+    let comments = text[..line].split_inclusive('\n').rev().take_while(|line| line.trim_start().starts_with('#'));
+    let at = line - comments.map(str::len).sum::<usize>();
+    format!("{}{}{}", &text[..at], block(entries, key - line), &text[at..])
+}
+
+/// Where `map` is the `{}` of a line such as `fields: {}`, that line's indent.
+#[cfg(feature = "cli")]
+fn empty_block(text: &str, map: &Node) -> Option<usize> {
+    let (before, rest) = text.split_at(map.span.start as usize);
+    let (line, after) =
+        (before.rsplit('\n').next()?, rest.strip_prefix("{}")?.lines().next().unwrap_or_default().trim());
+    let is_key = line.trim().strip_suffix(':')?.chars().all(|c| c.is_alphanumeric() || c == '_');
+    (is_key && (after.is_empty() || after.starts_with('#'))).then(|| line.len() - line.trim_start().len())
 }
 
 /// The length of the lines of the entry that `text` starts with, whose key is `indent` columns in.

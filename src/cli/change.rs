@@ -2,9 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
-use super::failure::Failure;
+use super::failure::{Failure, Status};
 use super::reader::Opened;
 use crate::compare::diff;
+use crate::edit::Edited;
 use crate::interp::BufferId;
 use crate::output;
 use crate::value::text::counted;
@@ -13,13 +14,27 @@ use crate::value::{Document, Options};
 /// Of the items that an assignment changes in one array, so many are compared.
 const SAMPLED_ITEMS: usize = 1000;
 
-/// The change that `set` has made. An item whose key was set is still the same item.
-pub(super) fn of_assignments(
-    opened: &Opened,
-    before: &Document,
-    after: &Document,
+/// The file with the assignments carried out, and the change as text. `permit` may let them read files.
+pub(super) fn assign(
+    opened: &mut Opened,
+    assignments: &[&str],
+    permit: fn(Options) -> Options,
     colour: bool,
-) -> Result<String, Failure> {
+) -> Result<(Edited, String), Failure> {
+    let mut change = Ok(String::new());
+    let mut set = |opened: &Opened| {
+        let mut review = |before: &Document, after: &Document| change = of_assignments(opened, before, after, colour);
+        opened.schema.set_reviewed(opened.file.bytes(), assignments, &permit(opened.options()), &mut review)
+    };
+    let mut edited = set(opened);
+    if edited.is_err() && opened.link_missing_formats()? {
+        edited = set(opened);
+    }
+    Ok((edited.map_err(|error| Failure { status: Status::Trouble, ..opened.failure(&error) })?, change?))
+}
+
+/// The change that `set` has made. An item whose key was set is still the same item.
+fn of_assignments(opened: &Opened, before: &Document, after: &Document, colour: bool) -> Result<String, Failure> {
     let options = diff::Options { without_keys: true, sampled_items: Some(SAMPLED_ITEMS), ..Default::default() };
     describe(opened, [before, after], options, colour)
 }

@@ -26,6 +26,11 @@ use crate::value::{Document, InputFile, Opening, Options, PathLog, Problems, Val
 /// How many of a file's errors are shown in full, and how many of its warnings.
 const MOST_SHOWN: usize = 10;
 
+/// For a file of no known format.
+static UNKNOWN: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::parse("format: unknown format\ntypes: { Unknown: { fields: {} } }").expect("this schema is valid")
+});
+
 /// For a file of no known format with `--offset`: the bytes from there on.
 static UNKNOWN_TAIL: LazyLock<Schema> = LazyLock::new(|| {
     let text = "format: unknown format\ntypes: { Unknown: { fields: { data: 'bytes[]' } } }";
@@ -94,9 +99,6 @@ impl<'a> Reader<'a> {
 
     /// Like [`Reader::open`], but a file of no known format gets a schema that reads nothing.
     pub(super) fn open_any(&self, path: &Path) -> Result<Opened<'_>, Failure> {
-        static UNKNOWN: LazyLock<Schema> = LazyLock::new(|| {
-            Schema::parse("format: unknown format\ntypes: { Unknown: { fields: {} } }").expect("this schema is valid")
-        });
         let file = (self.read)(path)?;
         match self.pick(&file, false)? {
             Some(choice) => self.adopt_as(file, choice),
@@ -108,6 +110,12 @@ impl<'a> Reader<'a> {
                 Ok(Opened { file, schema, choice: Choice::Given, reader: self, log: Arc::default() })
             }
         }
+    }
+
+    /// A file with a schema that reads nothing, whatever its format.
+    pub(super) fn open_blank(&self, path: &Path) -> Result<Opened<'_>, Failure> {
+        let file = (self.read)(path)?;
+        Ok(Opened { file, schema: &UNKNOWN, choice: Choice::Given, reader: self, log: Arc::default() })
     }
 
     /// Takes a file that has been read, with a schema that is settled already, such as that of another file.
@@ -181,9 +189,20 @@ impl Opened<'_> {
     pub(super) fn link_missing_formats(&mut self) -> Result<bool, Failure> {
         let lacks_formats = std::mem::take(&mut self.log).lacks_formats();
         if lacks_formats {
-            self.schema = self.reader.schemas.get(self.choice, true)?;
+            self.link_formats()?;
         }
         Ok(lacks_formats)
+    }
+
+    /// Takes the schema with every format linked in, so that a `holds: auto` can be opened.
+    pub(super) fn link_formats(&mut self) -> Result<(), Failure> {
+        self.schema = self.reader.schemas.get(self.choice, true)?;
+        Ok(())
+    }
+
+    /// Whether no schema is for the file.
+    pub(super) fn is_unknown(&self) -> bool {
+        [&UNKNOWN, &UNKNOWN_TAIL].iter().any(|blank| std::ptr::eq(self.schema, &***blank))
     }
 
     /// The name by which the schema is found in the library, if it came from there.

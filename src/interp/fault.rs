@@ -33,6 +33,10 @@ impl Fault {
         (self.buffer, self.error.offset..self.error.offset.saturating_add(self.error.length))
     }
 
+    pub(crate) fn is_overrun(&self) -> bool {
+        matches!(self.cause, Cause::Overrun(_))
+    }
+
     pub(crate) fn is_limit(&self) -> bool {
         self.cause == Cause::Limit
     }

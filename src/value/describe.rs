@@ -3,11 +3,21 @@
 use std::borrow::Cow;
 
 use super::{Value, date};
+use crate::error::source::Span;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Node, Site, Val};
-use crate::ir::{Field, Program, Shape, ShapeId, ShapeKind, Show, StructKind};
+use crate::ir::{BitField, Const, Endian, Expr, Field, Program, Shape, ShapeId, ShapeKind, Show, StructKind};
 
 /// How far to look through typedefs of typedefs, which may use themselves.
 const MOST_TYPEDEFS: usize = 8;
+
+/// Some bits of the integer that a value's bytes make.
+#[derive(Copy, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Bits {
+    /// From the lowest bit.
+    pub(crate) shift: u8,
+    pub(crate) width: u8,
+    pub(crate) is_big_endian: bool,
+}
 
 impl<'d> Value<'d> {
     /// Its type as the schema writes it, such as `u16`, `Point[]` or `Point*`.
@@ -56,6 +66,43 @@ impl<'d> Value<'d> {
                 Val::Struct(frame) => machine.program[machine.arena[frame].id].doc.as_deref(),
                 _ => None,
             })
+        })
+    }
+
+    /// Where its field is declared.
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.document.run(|machine| Some(field_at(machine, &self.child.site)?.span))
+    }
+
+    /// For a bit field, which bits it has.
+    pub(crate) fn bits(&self) -> Option<Bits> {
+        let (program, node) = (self.document.schema.program(), self.child.node);
+        if let Some(BitField { unit, shift, width, .. }) = program.bit_field(node.shape) {
+            return Some(Bits { shift, width, is_big_endian: unit.order.or(self.child.site.endian) == Endian::Big });
+        }
+        let mut kind = &program.shape(node.shape)?.kind;
+        while let ShapeKind::Bool(of) | ShapeKind::Enum { of, .. } = kind {
+            kind = &program[*of].kind;
+        }
+        let &ShapeKind::Bits { count: Expr::Const(Const::Int(count)), order } = kind else { return None };
+        let (width, is_big_endian) = (u8::try_from(count).ok()?, order == Endian::Big);
+        let before = u8::try_from(8 * (node.end - node.start)).ok()?.checked_sub(width + node.spare_bits)?;
+        Some(Bits { shift: if is_big_endian { node.spare_bits } else { before }, width, is_big_endian })
+    }
+
+    /// Whether it is bytes whose field says that they hold something.
+    pub(crate) fn has_content(&self) -> bool {
+        let shape = self.document.schema.program().shape(self.child.node.shape);
+        matches!(self.child.node.val, Val::Bytes { length: 1.. }) && shape.is_some_and(|shape| shape.holds.is_some())
+    }
+
+    /// Whether it could not be read because the file or the block ends before it does.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        let (Val::Fault(fault), is_target) = (self.child.node.val, self.slot().is_some()) else { return false };
+        self.document.run(|machine| {
+            let (buffer, range) = machine.arena[fault].place();
+            let end = if is_target { machine.stream(self.child.site.stream).end } else { range.end };
+            machine.arena[fault].is_overrun() && end >= machine.memory.size(buffer)
         })
     }
 

@@ -13,6 +13,8 @@ mod pick;
 mod position;
 mod printer;
 mod problems;
+#[cfg(feature = "cli")]
+mod route;
 mod sharing;
 pub(crate) mod text;
 mod tree;
@@ -23,16 +25,19 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use bulk::Writer;
-#[cfg(feature = "cli")]
-pub(crate) use claims::Reach;
 pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Outline, Region, Run, Share, Usage};
+#[cfg(feature = "cli")]
+pub(crate) use claims::{Focus, Reach};
 pub(crate) use columns::Columns;
 pub use columns::{Column, Storage};
+pub(crate) use describe::Bits;
 pub(crate) use document::{Checkpoint, Document};
 pub use document::{InputFile, Options};
 pub(crate) use parts::{Identity, Place, Records};
 pub(crate) use printer::{Names, Number, Preview, Printer, Silent, Spot, Step};
 pub use problems::Problems;
+#[cfg(feature = "cli")]
+pub(crate) use route::Selector;
 pub(crate) use sharing::Homes;
 pub(crate) use tree::{Content, Entry, Files, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use unchanged::Unchanged;

@@ -143,6 +143,11 @@ impl<'d> Walk<'d> {
         self.problems.errors.last().filter(|_| self.has_ended())
     }
 
+    /// What it has met so far.
+    pub(crate) fn problems(&self) -> &Problems {
+        &self.problems
+    }
+
     /// Whether it has met no error and no warning so far.
     pub(crate) fn is_clean(&self) -> bool {
         self.problems.errors.is_empty() && self.problems.warnings.is_empty()

@@ -7,7 +7,9 @@ import { pathToFileURL } from "node:url";
 
 const OPTIONS = `--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking
   --disable-component-update --disable-sync --remote-debugging-pipe`.split(/\s+/);
-const SHIFT = 8;
+const MODIFIERS = { Ctrl: 2, Shift: 8 };
+/** The keys that the browser itself acts on. */
+const KEY_CODES = { Tab: 9, Enter: 13, ArrowUp: 38, ArrowDown: 40 };
 
 export class Browser {
   /** What pages have thrown, and the addresses other than their own that they have asked for. */
@@ -15,14 +17,15 @@ export class Browser {
   #waiting = new Map();
   #sent = 0;
 
-  static async start(profile, width = 1280, height = 720) {
+  static async start(profile, downloadPath) {
     const browser = new Browser(profile);
+    await browser.send("Browser.grantPermissions", { permissions: ["clipboardReadWrite", "clipboardSanitizedWrite"] });
+    await browser.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
     const { targetId } = await browser.send("Target.createTarget", { url: "about:blank" });
     ({ sessionId: browser.session } = await browser.send("Target.attachToTarget", { targetId, flatten: true }));
     await browser.send("Runtime.enable");
     await browser.send("Network.enable");
     await browser.send("Emulation.setFocusEmulationEnabled", { enabled: true });
-    await browser.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
     return browser;
   }
 
@@ -42,8 +45,8 @@ export class Browser {
     if (error) this.#waiting.get(id)?.reject(new Error(error.message));
     else this.#waiting.get(id)?.resolve(result);
     if (method === "Runtime.exceptionThrown") this.trouble.push(params.exceptionDetails.exception.description);
-    if (method === "Network.requestWillBeSent" && params.request.url !== this.url) {
-      if (!params.request.url.startsWith("data:")) this.trouble.push(params.request.url);
+    if (method === "Network.requestWillBeSent" && !/^(data|blob):/.test(params.request.url)) {
+      if (!params.request.url.startsWith(this.url)) this.trouble.push(params.request.url);
     }
   }
 
@@ -65,22 +68,44 @@ export class Browser {
   }
 
   async waitFor(expression) {
-    for (let tries = 0; tries < 3000; tries++) {
+    for (let tries = 0; tries < 1000; tries++) {
       if (await this.evaluate(expression)) return;
       await sleep(20);
     }
     throw new Error(`never true: ${expression}; the page says: ${await this.evaluate("document.body.innerText")}`);
   }
 
-  async open(path) {
-    this.url = pathToFileURL(path).href;
-    await this.send("Page.navigate", { url: this.url });
-    await this.waitFor(`location.href === ${JSON.stringify(this.url)} && !!document.querySelector(".bytes .rows")`);
-    await this.nextFrame();
+  /** Opens a saved page by its path, or a live one by its address. */
+  async open(page, hash = "") {
+    await this.send("Page.navigate", { url: "about:blank" });
+    await this.waitFor(`location.href === "about:blank"`);
+    this.url = page.startsWith("http:") ? page : pathToFileURL(page).href;
+    await this.send("Page.navigate", { url: this.url + hash });
+    await this.loaded();
   }
 
-  nextFrame() {
-    return this.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+  async reload() {
+    await this.evaluate("document.body.replaceChildren(); location.reload()");
+    await this.loaded();
+  }
+
+  async loaded() {
+    await this.waitFor(`!!document.querySelector(".bytes .row")`);
+    await this.idle();
+  }
+
+  /** Waits until the page has done all that it was asked, and has drawn it. */
+  idle() {
+    return this.evaluate(`(async () => {
+      do await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+      while (document.body.ariaBusy === "true");
+    })()`);
+  }
+
+  /** Like the browser's Back (-1) and Forward (1). */
+  async go(steps) {
+    await this.evaluate(`new Promise((done) => (addEventListener("popstate", () => done()), history.go(${steps})))`);
+    await this.idle();
   }
 
   /** A property of each element that matches. */
@@ -88,24 +113,71 @@ export class Browser {
     return this.evaluate(`[...document.querySelectorAll(${JSON.stringify(selector)})].map((it) => it.${property})`);
   }
 
-  /** Clicks the first element that matches and has this text. */
-  async click(selector, text = "") {
-    const texts = await this.all(selector);
-    const boxes = await this.all(selector, "getBoundingClientRect().toJSON()");
-    const box = boxes[texts.findIndex((found) => found.includes(text))];
-    if (!box) throw new Error(`no ${selector} with "${text}" among: ${texts}`);
-    const at = { x: box.x + box.width / 2, y: box.y + box.height / 2, button: "left", clickCount: 1 };
-    for (const type of ["mousePressed", "mouseReleased"]) await this.send("Input.dispatchMouseEvent", { type, ...at });
+  /** The box and the middle of the first element that matches and has this text. It must be in view, and on top. */
+  async locate(selector, text = "") {
+    const box = await this.evaluate(`{
+      const found = [...document.querySelectorAll(${JSON.stringify(selector)})]
+        .find((it) => it.checkVisibility() && it.textContent.includes(${JSON.stringify(text)}));
+      if (found?.matches("button, input")) found.scrollIntoView({ block: "nearest" });
+      const box = found?.getBoundingClientRect().toJSON();
+      const [x, y] = [box?.x + box?.width / 2, box?.y + box?.height / 2];
+      box && { ...box, x, y, isOnTop: found.contains(document.elementFromPoint(x, y)) };
+    }`);
+    if (!box) throw new Error(`no ${selector} with "${text}" among: ${await this.all(selector)}`);
+    if (!box.isOnTop) throw new Error(`${selector} with "${text}" is out of view, at ${box.x}, ${box.y}`);
+    return box;
   }
 
-  /** Presses keys such as `g`, `ArrowDown` or `Shift+Enter`. */
+  mouse(type, { x, y }, more = {}) {
+    return this.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1, ...more });
+  }
+
+  async clickAt(point, more = {}) {
+    for (const type of ["mousePressed", "mouseReleased"]) await this.mouse(type, point, more);
+    await this.idle();
+  }
+
+  async click(selector, text = "") {
+    await this.clickAt(await this.locate(selector, text));
+  }
+
+  async doubleClick(selector, text = "") {
+    const point = await this.locate(selector, text);
+    for (const clickCount of [1, 2]) await this.clickAt(point, { clickCount });
+  }
+
+  async drag(from, to, meanwhile = () => {}) {
+    await this.mouse("mousePressed", from);
+    await this.mouse("mouseMoved", to, { buttons: 1 });
+    await meanwhile();
+    await this.mouse("mouseReleased", to);
+    await this.idle();
+  }
+
+  /** Presses keys such as `g`, `ArrowDown` or `Shift+Enter`. Only one that may move the focus waits for the page. */
   async press(...keys) {
     for (const name of keys) {
-      const key = name.replace("Shift+", "");
-      const event = { key, modifiers: key === name ? 0 : SHIFT, windowsVirtualKeyCode: key === "Tab" ? 9 : 0 };
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", text: key.length === 1 ? key : "", ...event });
+      const [, modifier, key] = /^(?:(Shift|Ctrl)\+)?(.+)$/.exec(name);
+      const event = { key, modifiers: MODIFIERS[modifier] ?? 0, windowsVirtualKeyCode: KEY_CODES[key] ?? 0 };
+      const text = key === "Enter" ? "\r" : key.length === 1 && modifier !== "Ctrl" ? key : "";
+      await this.send("Input.dispatchKeyEvent", { type: "keyDown", text, ...event });
       await this.send("Input.dispatchKeyEvent", { type: "keyUp", ...event });
+      if (/^(Enter|Escape|F2|\d)$/.test(key)) await this.idle();
     }
+    await this.idle();
+  }
+
+  /** Types into what has the focus. */
+  type(text) {
+    return this.send("Input.insertText", { text });
+  }
+
+  clipboard() {
+    return this.evaluate("navigator.clipboard.readText()");
+  }
+
+  resize(width, height) {
+    return this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
   }
 
   setScheme(value) {

@@ -1,6 +1,6 @@
 import js from "@eslint/js";
 
-const nodeGlobals = ["Buffer", "process", "setTimeout", "URL"];
+const nodeGlobals = ["Buffer", "fetch", "process", "setTimeout", "URL"];
 
 export default [
   js.configs.recommended,

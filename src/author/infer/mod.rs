@@ -38,6 +38,8 @@ pub(crate) struct Inferred {
 pub(crate) enum Opening<'a> {
     /// A gap of the file, and its bytes.
     Gap(u64, &'a [u8]),
+    /// The same, with a name for its field.
+    Named(&'a str, u64, &'a [u8]),
     /// The expression of a bytes value, or with `true` of a list of them, and those values in all files.
     Value(&'a str, bool, Vec<&'a [u8]>),
 }
@@ -74,6 +76,7 @@ pub(crate) fn fill_in(text: &str, openings: &[Opening], reads: impl Fn(&str) -> 
     for opening in openings {
         let (data, name) = match opening {
             Opening::Gap(at, bytes) => (vec![*bytes], format!("Gap{at:X}")),
+            Opening::Named(name, _, bytes) => (vec![*bytes], super::annotate::type_name(name)),
             Opening::Value(_, _, values) => (values.clone(), "Content".to_owned()),
         };
         let size: u64 = data.iter().map(|bytes| bytes.len() as u64).sum();
@@ -81,10 +84,12 @@ pub(crate) fn fill_in(text: &str, openings: &[Opening], reads: impl Fn(&str) -> 
             let root = yaml::parse(&inferred.schema, FileId::default()).ok()?;
             let (draft, ty) = best_draft(&data, &name, is_bold, &declared(&root));
             let field = Field::new(draft.unique(&name).to_lowercase(), ty?);
+            let placed = |name, at: u64, bytes: &[u8]| {
+                Field { name, ..field.clone() }.with_number("at", at as usize).with_number("size", bytes.len())
+            };
             let field = match *opening {
-                Opening::Gap(at, bytes) => Field { name: format!("gap_{at:x}"), ..field }
-                    .with_number("at", at as usize)
-                    .with_number("size", bytes.len()),
+                Opening::Gap(at, bytes) => placed(format!("gap_{at:x}"), at, bytes),
+                Opening::Named(name, at, bytes) => placed(name.to_owned(), at, bytes),
                 Opening::Value(path, false, _) => Field { name: "content".to_owned(), ..field }.with("in", path),
                 Opening::Value(path, true, _) => Field { name: "contents".to_owned(), ..field }
                     .with("for", format!("each in {path}"))
@@ -134,7 +139,7 @@ fn evident_order(data: &[&[u8]]) -> Option<Endian> {
     })
 }
 
-fn declared(schema: &Node) -> Vec<String> {
+pub(super) fn declared(schema: &Node) -> Vec<String> {
     let sections = ["types", "enums", "flags"].into_iter().filter_map(|section| schema.get(section)?.as_map());
     sections.flatten().filter_map(|(name, _)| name.as_str()).map(str::to_owned).collect()
 }

@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use std::ops::Range;
 
 pub(crate) use self::embedded::Scanner;
-pub(crate) use self::report::{json, list};
+pub(crate) use self::report::{json, list, note};
 use self::stretches::Texture;
 use crate::bytes::encoding::Encoding;
 use crate::pool;

@@ -87,7 +87,7 @@ fn path(item: &Item, described: Option<&Described>) -> Option<String> {
     described?.path_at(0, item.range.start)
 }
 
-fn note(item: &Item, data: &[u8]) -> Option<String> {
+pub(crate) fn note(item: &Item, data: &[u8]) -> Option<String> {
     match &item.content {
         Content::File { summary, .. } => summary.clone(),
         Content::Stream { unpacked, .. } => Some(format!("unpacks to {}", counted(*unpacked as u64, "byte"))),

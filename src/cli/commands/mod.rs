@@ -12,6 +12,7 @@ mod import;
 mod infer;
 mod list;
 mod man;
+mod open;
 mod scan;
 mod set;
 mod snapshot;
@@ -26,6 +27,8 @@ pub(super) enum Command {
     Check(check::Args),
     /// List the bundled schemas, or print one to start from
     List(list::Args),
+    /// Work on a file and its schema in the browser
+    Open(open::Args),
     /// Change values in a file
     Set(set::Args),
     /// Turn JSON or YAML back into a file
@@ -59,6 +62,7 @@ impl Command {
         match self {
             Command::Check(args) => check::run(&args, console),
             Command::List(args) => list::run(&args, console),
+            Command::Open(args) => open::run(&args, console),
             Command::Set(args) => set::run(&args, console),
             Command::Encode(args) => encode::run(&args, console),
             Command::Diff(args) => diff::run(&args, console),

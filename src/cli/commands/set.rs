@@ -9,10 +9,9 @@ use crate::cli::destination::Destination;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::in_place::InPlace;
-use crate::cli::reader::{Opened, Reader};
+use crate::cli::reader::Reader;
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::report::Report;
-use crate::value::Document;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -56,19 +55,9 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         .as_deref()
         .is_some_and(|path| is_standard(path) || (path.exists() && !path.is_file()) || path.starts_with("/dev"));
     let is_aside = is_piped && !args.dry_run;
-    let (colour, mut change) = (!is_aside && console.output_has_colour(), Ok(String::new()));
-    let mut set = |opened: &Opened| {
-        let options = opened.options().reading_files(|path| std::fs::read(path));
-        let mut review =
-            |before: &Document, after: &Document| change = change::of_assignments(opened, before, after, colour);
-        opened.schema.set_reviewed(opened.file.bytes(), &assignments, &options, &mut review)
-    };
-    let mut edited = set(&opened);
-    if edited.is_err() && opened.link_missing_formats()? {
-        edited = set(&opened);
-    }
-    let edited = edited.map_err(|error| Failure { status: Status::Trouble, ..opened.failure(&error) })?;
-    let change = change?;
+    let colour = !is_aside && console.output_has_colour();
+    let (edited, change) =
+        change::assign(&mut opened, &assignments, |options| options.reading_files(|path| std::fs::read(path)), colour)?;
     let (old, new) = (opened.file.bytes(), &edited.bytes);
     let open = || Destination::open(Some(target), reader.paths(), console);
     match in_place {

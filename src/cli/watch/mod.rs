@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Duration;
 
-use self::saves::SaveWatcher;
+pub(super) use self::saves::SaveWatcher;
 use super::commands::decode::{self, Args};
 use super::console::Console;
 use super::data_file::is_standard;
@@ -17,6 +18,10 @@ use super::failure::{Failure, Outcome};
 use super::files;
 use super::library;
 use super::reader::Reader;
+use super::schema_args::SchemaArgs;
+
+/// Long enough that half a save is seldom printed.
+const QUIET: Duration = Duration::from_millis(60);
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     if args.files.iter().chain(args.schema.paths()).any(|path| is_standard(path)) {
@@ -26,13 +31,13 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let last = LastOutput::default();
     loop {
         // Watching starts before reading, so that no save falls between the two.
-        saves.watch(paths(args))?;
+        saves.watch(paths(&args.files, &args.schema))?;
         match round(args, &last, console) {
             Err(failure) if failure.is_closed_pipe() => return Err(failure),
             outcome => _ = console.conclude(outcome),
         }
         console.note("watching for changes; Ctrl-C stops");
-        let saved = saves.wait()?;
+        let saved = saves.wait(QUIET)?;
         console.note("");
         console.note(&format!("{} changed", saved.display()));
     }
@@ -64,9 +69,9 @@ fn round(args: &Args, last: &LastOutput, console: Console) -> Outcome {
 }
 
 /// All that the output depends on. A schema's imports are found even where it has errors.
-fn paths(args: &Args) -> Vec<PathBuf> {
-    let loader = library::loader(&args.schema.include);
-    let named = args.schema.schema.iter().chain(args.schema.overlays.iter().map(|(_, schema)| schema));
+pub(super) fn paths(files: &[PathBuf], args: &SchemaArgs) -> Vec<PathBuf> {
+    let loader = library::loader(&args.include);
+    let named = args.schema.iter().chain(args.overlays.iter().map(|(_, schema)| schema));
     let sources = named.flat_map(|name| loader.files_of(name));
-    args.files.iter().chain(args.schema.paths()).cloned().chain(sources).collect()
+    files.iter().chain(args.paths()).cloned().chain(sources).collect()
 }

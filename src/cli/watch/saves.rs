@@ -10,11 +10,9 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::cli::failure::Failure;
 
-/// Debouncing: a save is several events, and is over after a quiet period, or at the latest after a timeout.
-const QUIET: Duration = Duration::from_millis(60);
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
-pub(super) struct SaveWatcher {
+pub(in crate::cli) struct SaveWatcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     /// From each path as events give it to the path as the user knows it.
@@ -24,14 +22,14 @@ pub(super) struct SaveWatcher {
 }
 
 impl SaveWatcher {
-    pub(super) fn new(ignored: Option<&Path>) -> Result<SaveWatcher, Failure> {
+    pub(in crate::cli) fn new(ignored: Option<&Path>) -> Result<SaveWatcher, Failure> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(|error| cannot_watch("files", &error))?;
         Ok(SaveWatcher { watcher, events, watched: IndexMap::new(), ignored: ignored.and_then(in_real_folder) })
     }
 
     /// Adds files and folders. Earlier ones stay, since an import that has gone may come back.
-    pub(super) fn watch(&mut self, paths: Vec<PathBuf>) -> Result<(), Failure> {
+    pub(in crate::cli) fn watch(&mut self, paths: Vec<PathBuf>) -> Result<(), Failure> {
         for path in paths {
             // A link may be replaced, and so may what it leads to.
             let places = in_real_folder(&path).into_iter().chain(fs::canonicalize(&path).ok());
@@ -46,12 +44,13 @@ impl SaveWatcher {
         Ok(())
     }
 
-    /// Waits for the next save to end, and says what was saved.
-    pub(super) fn wait(&self) -> Result<PathBuf, Failure> {
+    /// Waits for the next save to end, and says what was saved. A save is several events, and is over after a
+    /// `quiet` period, or at the latest after a timeout.
+    pub(in crate::cli) fn wait(&self, quiet: Duration) -> Result<PathBuf, Failure> {
         let saved = self.events.iter().find_map(|event| self.concerned(&event.ok()?));
         let saved = saved.ok_or_else(|| Failure::usage("the system has stopped reporting changes to files", None))?;
         let start = Instant::now();
-        while self.events.recv_timeout(QUIET).is_ok() && start.elapsed() < LONGEST_SAVE {}
+        while self.events.recv_timeout(quiet).is_ok() && start.elapsed() < LONGEST_SAVE {}
         Ok(saved)
     }
 

@@ -32,7 +32,7 @@ pub(crate) enum Opening {
 /// What paths have met. The documents of one edit share it, so that they show the same contents.
 #[derive(Debug, Default)]
 pub(crate) struct PathLog {
-    /// The paths of the bytes values that were gone into, under [`Opening::Entered`].
+    /// The paths of the bytes values that were gone into under [`Opening::Entered`], or that a person has opened.
     entered: RwLock<FxHashSet<String>>,
     /// An `auto` was to be opened, and no formats are linked in.
     lacks_formats: AtomicBool,
@@ -40,6 +40,11 @@ pub(crate) struct PathLog {
 
 #[cfg(feature = "cli")]
 impl PathLog {
+    /// A log by which the bytes values at these paths are open from the start.
+    pub(crate) fn entering(paths: &[String]) -> PathLog {
+        PathLog { entered: RwLock::new(paths.iter().cloned().collect()), ..PathLog::default() }
+    }
+
     pub(crate) fn lacks_formats(&self) -> bool {
         self.lacks_formats.load(Relaxed)
     }
@@ -88,16 +93,16 @@ impl Machine<'_, '_> {
             return child;
         }
         let contents = &self.memory.contents;
+        let is_entered = || {
+            let entered = contents.log.entered.read().unwrap_or_else(PoisonError::into_inner);
+            !entered.is_empty() && entered.contains(&self.path(&child.site))
+        };
         let opening = match contents.opening {
-            Opening::Entered => {
-                let entered = contents.log.entered.read().unwrap_or_else(PoisonError::into_inner);
-                if !entered.is_empty() && entered.contains(&self.path(&child.site)) {
-                    Opening::Deep
-                } else {
-                    Opening::Closed
-                }
-            }
-            opening => opening,
+            Opening::Closed | Opening::Deep => contents.opening,
+            _ if is_entered() => Opening::Deep,
+            Opening::Entered => Opening::Closed,
+            #[cfg(feature = "cli")]
+            Opening::Named => Opening::Named,
         };
         Child { node: self.content_of(&child.node, &child.site, opening).unwrap_or(child.node), ..child }
     }

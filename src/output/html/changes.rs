@@ -44,7 +44,7 @@ pub(crate) fn write_diff(
             let limit = walk.finish().errors.pop().unwrap_or_else(|| subject.value.error("a limit was passed".into()));
             return Err(WriteError::Unfit(limit.into()));
         };
-        files.push(pack(subject, &described)?);
+        files.push(pack(subject, &described, &walk)?);
         located.push(sides(&described.outline, differences, side));
     }
     let list = differences.iter().enumerate().map(|(index, Difference { kind, path, text, .. })| {
@@ -76,11 +76,9 @@ fn sides(outline: &Outline, differences: &[Difference], side: usize) -> Vec<Json
         let named = by_path.get(path).copied().filter(|id| is_present && (there.is_empty() || there.contains(id)));
         let alike = || there.iter().find(|&&id| outline.general_path(id) == without_numbers(path)).or(there.first());
         let own = named.or_else(|| alike().copied());
-        let holder = || holders(path).rev().find_map(|holder| by_path.get(holder)).copied();
         let place = place.filter(|_| difference.kind != "moved");
         json!({
-            "value": own.or_else(holder).unwrap_or(0),
-            "isHolder": own.is_none(),
+            "value": own,
             "place": place.map(|(region, range)| json!({ "region": region, "start": range.start, "end": range.end })),
         })
     };

@@ -1,6 +1,8 @@
-//! One file's outline and bytes in the compact form that `page/data.js` and `page/outline.js` read.
+//! An outline in the compact form that `page/data.js` and `page/outline.js` read.
 
+use std::borrow::Cow;
 use std::io::Write;
+use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -10,56 +12,51 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde_json::{Value as Json, json};
 
+use super::describe::{Descriptions, Traits};
 use crate::output::Glossary;
-use crate::output::captions::Captions;
 use crate::pool;
 use crate::value::text::escaped;
-use crate::value::{EntryId, Kind, Outline, Region, Share, Usage, Value, Walk};
+use crate::value::{Document, EntryId, Outline, Problems, Region, Share, Usage, Value, Walk};
 
-const CHARACTERS_SHOWN: usize = 4096;
 /// The most pixels that are drawn on one page.
 const MOST_PIXELS: u64 = 64 << 20;
+/// How much of a line of the schema is shown.
+const LONGEST_LINE: usize = 400;
 
-/// A file's outline, and what the page says about each entry.
+/// An outline, and what the page says about each entry.
 pub(super) struct Described<'d> {
+    pub(super) document: &'d Document<'d>,
     pub(super) outline: Outline<'d>,
-    captions: Captions,
-    /// Each entry's doc, and the class of its text.
-    looks: Vec<u32>,
-    distinct_looks: IndexSet<(Option<&'d str>, &'static str), FxBuildHasher>,
-    references: Vec<EntryId>,
-    pictures: Vec<(EntryId, String)>,
+    pub(super) descriptions: Descriptions<'d>,
 }
 
 impl<'d> Described<'d> {
     pub(super) fn new(value: Value<'d>, glossary: Glossary, walk: &mut Walk<'d>) -> Option<Self> {
-        let mut captions = Captions::new(CHARACTERS_SHOWN, glossary);
-        let (mut looks, mut references, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut distinct_looks, mut pixels_left) = (IndexSet::default(), MOST_PIXELS);
-        let outline = Outline::new(value, walk, &mut |value| {
-            let kind = value.kind();
-            let id = captions.add(value, &kind);
-            looks.push(distinct_looks.insert_full((value.doc(), class(&kind))).0 as u32);
-            references.extend(matches!(kind, Kind::Ref(_)).then_some(id));
-            let drawn = value.picture(|picture| (picture.png(pixels_left), picture.width, picture.height));
-            if let Some((Ok(png), width, height)) = drawn {
-                pixels_left -= u64::from(width) * u64::from(height);
-                pictures.push((id, format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))));
-            }
-        })?;
-        Some(Described { outline, captions, looks, distinct_looks, references, pictures })
+        let mut descriptions = Descriptions::new(glossary, MOST_PIXELS);
+        let outline = Outline::new(value, walk, &mut |value| descriptions.add(value))?;
+        Some(Described { document: value.document, outline, descriptions })
     }
 
-    pub(super) fn pack(&self, name: &str, about: &str) -> Json {
-        let outline = &self.outline;
+    /// A `PackedOutline`. A region goes by the number that `region_id` gives for it and its place among the regions.
+    pub(super) fn pack(&self, region_id: fn(&Region, u32) -> u32) -> Json {
+        let Described { outline, descriptions, .. } = self;
         let mut forms = IndexSet::<_, FxBuildHasher>::default();
-        let (mut numbers, mut open, mut start) = (Numbers::default(), Vec::new(), 0);
+        let (mut numbers, mut start, mut lengths) = (Numbers::default(), 0, descriptions.lengths.iter());
+        // Each entry that is open, and the number of its next item.
+        let mut open: Vec<(EntryId, u64)> = Vec::new();
         for (id, entry) in (0..).zip(&outline.entries) {
-            let holders = open.iter().rposition(|&holder| holder == entry.parent).map_or(0, |at| at + 1);
+            let holders = open.iter().rposition(|holder| holder.0 == entry.parent).map_or(0, |at| at + 1);
             numbers.push(open.drain(holders..).len() as u64);
-            open.push(id);
-            numbers.push(forms.insert_full((entry.form, self.looks[id as usize])).0 as u64);
-            numbers.push(self.captions.whole(id).len() as u64);
+            let is_item = entry.is_item && self.traits(entry.parent).has_length;
+            numbers.push(forms.insert_full((entry.form, descriptions.traits[id as usize], is_item)).0 as u64);
+            if let Some((_, next)) = open.last_mut().filter(|_| is_item) {
+                numbers.push(entry.index - std::mem::replace(next, entry.index + 1));
+            }
+            open.push((id, 0));
+            if self.traits(id).has_length {
+                numbers.push(lengths.next().copied().unwrap_or(0));
+            }
+            numbers.push(descriptions.captions.whole(id).len() as u64);
             numbers.push(entry.place.as_ref().map_or(0, |place| u64::from(place.region) + 1));
             if let Some(place) = &entry.place {
                 numbers.push_step(&mut start, place.range.start);
@@ -72,25 +69,30 @@ impl<'d> Described<'d> {
                 None => numbers.push(0),
             }
         }
-        let forms = forms.into_iter().map(|(form, look)| {
-            let (form, (doc, look)) = (&outline.forms[form as usize], self.distinct_looks[look as usize]);
-            let (name, type_name) = (form.name.as_deref().map(escaped), escaped(&form.type_name));
-            json!({ "name": name, "type": type_name, "doc": doc.unwrap_or_default(), "look": look, "shown": form.shown })
+        let forms = forms.into_iter().map(|(form, traits, is_item)| {
+            let form = &outline.forms[form as usize];
+            json!([form.name.as_deref().map(escaped), escaped(&form.type_name), form.shown, is_item, traits])
         });
-        let captions = self.captions.text.as_bytes();
+        let captions = descriptions.captions.text.as_bytes();
         let (values, texts) = pool::join(|| squeeze(&numbers.0), || squeeze(captions));
+        let regions = (0..).zip(outline.regions()).map(|(at, region)| self.pack_region(region, region_id(region, at)));
+        let references = descriptions.references.iter().filter_map(|&id| Some((id, self.referent(id)?)));
         json!({
-            "name": escaped(name),
-            "about": escaped(about),
             "path": escaped(&outline.start),
             "count": outline.entries.len(),
             "forms": Vec::from_iter(forms),
+            "traits": Vec::from_iter(descriptions.distinct_traits.iter().map(|traits| self.pack_traits(traits))),
             "values": values,
             "texts": texts,
-            "regions": Vec::from_iter(outline.regions().map(|region| pack_region(region, name))),
-            "references": Vec::from_iter(self.references.iter().filter_map(|&id| Some((id, self.referent(id)?)))),
-            "pictures": self.pictures,
+            "regions": Vec::from_iter(regions),
+            "references": Vec::from_iter(references),
+            "faults": Vec::from_iter(descriptions.faults.values()),
+            "pictures": descriptions.pictures,
         })
+    }
+
+    fn traits(&self, id: EntryId) -> &Traits<'d> {
+        &self.descriptions.distinct_traits[self.descriptions.traits[id as usize] as usize]
     }
 
     /// The entry that a reference leads back to: the nearest holder that starts where it does.
@@ -99,42 +101,57 @@ impl<'d> Described<'d> {
         let holders = std::iter::successors(Some(id), |&id| (id > 0).then(|| self.outline.entry(id).parent));
         holders.skip(1).find(|&holder| start(holder) == start(id))
     }
-}
 
-/// The class in `page/style.css`.
-fn class(kind: &Kind) -> &'static str {
-    match kind {
-        Kind::Int(_) | Kind::BigInt(_) | Kind::F32(_) | Kind::F64(_) | Kind::Enum { name: None, .. } => "number",
-        Kind::Text(_) => "text",
-        Kind::Bytes(_) => "raw",
-        Kind::Error(_) => "error",
-        _ => "symbol",
-    }
-}
-
-fn pack_region(region: &Region, file: &str) -> Json {
-    let (mut numbers, mut end, mut entry) = (Numbers::default(), 0, 1);
-    for run in &region.runs {
-        numbers.push(run.range.start - std::mem::replace(&mut end, run.range.end));
-        numbers.push(run.range.end - run.range.start);
-        numbers.push(match run.usage {
-            Usage::Gap => 0,
-            Usage::Padding => 1,
-            Usage::Overlap(_) => 3,
-            _ => 2,
+    fn pack_traits(&self, traits: &Traits) -> Json {
+        let line = traits.span.and_then(|span| {
+            let place = self.document.schema.sources().locate(span)?;
+            let text = String::from_iter(place.text.lines().nth(place.line - 1)?.trim().chars().take(LONGEST_LINE));
+            Some(json!({ "source": span.file.0, "file": base_name(place.file), "number": place.line, "text": text }))
         });
-        // Counted from 1 here and from 0 on the page, where no entry is -1.
-        numbers.push_step(&mut entry, run.entry.map_or(0, |id| u64::from(id) + 1));
+        let bits =
+            traits.bits.map(|bits| json!({ "shift": bits.shift, "width": bits.width, "isBig": bits.is_big_endian }));
+        let doc = traits.doc.unwrap_or_default();
+        json!({ "kind": traits.kind, "doc": doc, "line": line, "bits": bits, "hasLength": traits.has_length })
     }
-    let share = Share::of(&region.runs);
-    let (bytes, runs) = pool::join(|| squeeze(region.bytes), || squeeze(&numbers.0));
-    json!({
-        "name": escaped(region.name.unwrap_or(file)),
-        "bytes": bytes,
-        "runs": runs,
-        "runCount": region.runs.len(),
-        "share": if region.runs.is_empty() { String::new() } else { format!("{} covered", share.percent()) },
-    })
+
+    fn pack_region(&self, region: &Region, id: u32) -> Json {
+        let (mut numbers, mut end, mut entry) = (Numbers::default(), 0, 1);
+        for run in &region.runs {
+            numbers.push(run.range.start - std::mem::replace(&mut end, run.range.end));
+            numbers.push(run.range.end - run.range.start);
+            numbers.push(match run.usage {
+                Usage::Gap => 0,
+                Usage::Padding => 1,
+                Usage::Overlap(_) => 3,
+                _ => 2,
+            });
+            // Counted from 1 here and from 0 on the page, where no entry is -1.
+            numbers.push_step(&mut entry, run.entry.map_or(0, |id| u64::from(id) + 1));
+            if let Usage::Overlap(other) = run.usage {
+                numbers.push(other.into());
+            }
+        }
+        let memory = &self.document.memory;
+        let name = region.name.unwrap_or(memory.file_name());
+        json!({
+            "id": id,
+            "name": if memory.packed(region.buffer).is_some() { escaped(name) } else { base_name(name) },
+            "size": region.bytes.len(),
+            "runs": squeeze(&numbers.0),
+            "runCount": region.runs.len(),
+            "share": if region.runs.is_empty() { String::new() } else { Share::of(&region.runs).percent() },
+        })
+    }
+}
+
+/// A `Counts`: as many errors and warnings as the command reports.
+pub(super) fn count(problems: &Problems) -> Json {
+    json!({ "errors": problems.errors.len() as u64 + problems.more_errors, "warnings": problems.warnings.len() })
+}
+
+/// A page is passed around, and its author's folders are no part of it.
+pub(super) fn base_name(file: &str) -> Cow<'_, str> {
+    escaped(Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file))
 }
 
 /// LEB128 numbers.
@@ -158,7 +175,7 @@ impl Numbers {
 }
 
 /// Packed with zlib, which browsers unpack themselves, in base64.
-fn squeeze(bytes: &[u8]) -> String {
+pub(super) fn squeeze(bytes: &[u8]) -> String {
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(2));
     let packed = packer.write_all(bytes).and_then(|()| packer.finish());
     BASE64_STANDARD.encode(packed.expect("writing to memory does not fail"))

@@ -94,6 +94,15 @@ impl Report {
         &self.message
     }
 
+    pub(crate) fn help_text(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// The name of the text that it points into, and the line there.
+    pub(crate) fn line(&self) -> Option<(&str, usize)> {
+        self.snippet.as_ref().map(|snippet| (snippet.name.as_str(), snippet.line))
+    }
+
     pub(crate) fn render(&self, colour: bool) -> String {
         let styles = if colour { ThemeStyles::ansi() } else { ThemeStyles::none() };
         let theme = GraphicalTheme { characters: ThemeCharacters::unicode(), styles };

@@ -11,10 +11,11 @@ const REACH: usize = 80;
 
 #[derive(Clone, Debug)]
 pub(super) struct Snippet {
-    name: String,
+    pub(super) name: String,
+    /// The line of the span, from 1.
+    pub(super) line: usize,
     text: String,
-    /// The line of the file that `text` starts at, and the column of the span, both from 0.
-    first_line: usize,
+    /// The column of the span, from 0.
     column: usize,
     /// The span's first line, in `text`.
     pub(super) marked: Range<usize>,
@@ -44,8 +45,8 @@ impl Snippet {
             push_start(&mut text, below, 2 * REACH);
             text.push('\n');
         }
-        let first_line = before.matches('\n').count().saturating_sub(1);
-        Some(Snippet { name: escaped(name).into_owned(), text, first_line, column, marked })
+        let line = before.matches('\n').count() + 1;
+        Some(Snippet { name: escaped(name).into_owned(), line, text, column, marked })
     }
 }
 
@@ -69,7 +70,7 @@ impl SourceCode for Snippet {
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (range, column) =
             if lines_before > 0 { (0..self.text.len(), 0) } else { (self.marked.clone(), self.column) };
-        let line = self.first_line + self.text[..range.start].matches('\n').count();
+        let line = self.line.saturating_sub(2) + self.text[..range.start].matches('\n').count();
         let text = &self.text[range.clone()];
         let (name, lines) = (self.name.clone(), text.lines().count());
         Ok(Box::new(MietteSpanContents::new_named(name, text.as_bytes(), range.into(), line, column, lines)))

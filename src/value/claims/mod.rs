@@ -4,13 +4,15 @@
 //!
 //! | | keeps | for |
 //! |---|---|---|
-//! | [`Outline`] | every value and every claim | the hex dump and the page |
+//! | [`Outline`] | every value and every claim, or those of a `Focus` | the hex dump and the page |
 //! | [`Audit`] | counts, and one example of each kind of gap | the list of gaps |
 //! | [`Coverage`] | merged ranges | diffs |
 //! | [`Reach`] | where the claims end | the size of an embedded file |
 
 mod audit;
 mod coverage;
+#[cfg(feature = "cli")]
+mod excerpt;
 mod findings;
 mod outline;
 #[cfg(feature = "cli")]
@@ -19,9 +21,12 @@ mod runs;
 mod survey;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub(crate) use audit::Audit;
 pub(crate) use coverage::Coverage;
+#[cfg(feature = "cli")]
+pub(crate) use excerpt::Focus;
 pub(crate) use findings::{Finding, Share};
 pub(crate) use outline::{EntryId, Outline, Region};
 #[cfg(feature = "cli")]
@@ -60,6 +65,12 @@ trait Listener<'d> {
     fn enter(&mut self, _value: Value<'d>, _name: Option<Cow<'d, str>>, _index: u64, _exposure: Exposure) {}
     fn leave(&mut self) {}
     fn claim(&mut self, claim: Claim);
+
+    /// Which of its fields or items to visit, for the entered value or an inline field of it. Unless it `reads`,
+    /// nothing in it makes a claim.
+    fn children(&mut self, _value: Value<'d>, _reads: bool) -> Range<u64> {
+        0..u64::MAX
+    }
 
     /// Whether it has heard enough, so that nothing more is read.
     fn is_done(&self) -> bool {

@@ -10,7 +10,7 @@ use super::runs::{Run, Usage, settle};
 use super::survey::survey;
 use super::{Claim, Exposure, Listener};
 use crate::interp::{BufferId, Piece, Visible, push_name};
-use crate::value::{Place, Value, Walk};
+use crate::value::{Place, Records, Value, Walk};
 
 /// A longer path keeps only its end, as in messages.
 const MOST_STEPS: usize = 100;
@@ -40,6 +40,8 @@ pub(crate) struct Entry {
     pub(crate) form: u32,
     /// Its place in its array.
     pub(crate) index: u64,
+    /// It is an item of an array or a map, which may be inline in its parent.
+    pub(crate) is_item: bool,
     pub(crate) place: Option<Location>,
     /// How many pointers there are on its path, and whether the last step is one.
     pointers: u32,
@@ -65,6 +67,7 @@ pub(crate) struct Location {
 
 /// The file, an input or an unpacked block.
 pub(crate) struct Region<'d> {
+    pub(crate) buffer: BufferId,
     /// None for the file.
     pub(crate) name: Option<&'d str>,
     pub(crate) bytes: &'d [u8],
@@ -81,16 +84,20 @@ impl<'d> Outline<'d> {
     ///
     /// There is none where a limit ends the reading.
     pub(crate) fn new(value: Value<'d>, walk: &mut Walk<'d>, see: &mut dyn FnMut(Value<'d>)) -> Option<Self> {
-        let mut builder = Builder { outline: Outline::empty(value), see };
+        let mut builder = Builder { outline: Outline::empty(value), see, is_at_item: false };
         walk.check_then(value, || survey(value, &mut builder))?;
-        let mut outline = builder.outline;
-        for index in 0..outline.regions.len() {
-            let claims = std::mem::take(&mut outline.regions[index].readings);
-            let settled = outline.settle(claims, outline.regions[index].scope.clone());
-            let region = &mut outline.regions[index];
+        Some(builder.outline.settled())
+    }
+
+    /// With the claims on each region settled into runs.
+    pub(super) fn settled(mut self) -> Self {
+        for index in 0..self.regions.len() {
+            let claims = std::mem::take(&mut self.regions[index].readings);
+            let settled = self.settle(claims, self.regions[index].scope.clone());
+            let region = &mut self.regions[index];
             (region.readings, region.runs) = settled;
         }
-        Some(outline)
+        self
     }
 
     pub(super) fn empty(root: Value<'d>) -> Self {
@@ -107,7 +114,15 @@ impl<'d> Outline<'d> {
         let is_target = value.slot().is_some();
         let pointers = parent.map_or(0, |parent| self.entry(parent).pointers) + u32::from(is_target);
         let (form, place) = (self.forms.insert_full(form).0 as u32, value.extent().map(|place| self.locate(place)));
-        self.entries.push(Entry { parent: parent.unwrap_or(0), form, index, place, pointers, is_target });
+        self.entries.push(Entry {
+            parent: parent.unwrap_or(0),
+            form,
+            index,
+            is_item: false,
+            place,
+            pointers,
+            is_target,
+        });
         self.open.push(id);
         id
     }
@@ -126,7 +141,7 @@ impl<'d> Outline<'d> {
     }
 
     /// A buffer's region. That of an unpacked block comes after that of the packed bytes.
-    fn region(&mut self, buffer: BufferId) -> usize {
+    pub(super) fn region(&mut self, buffer: BufferId) -> usize {
         if let Some(known) = self.regions.get_index_of(&buffer) {
             return known;
         }
@@ -140,7 +155,9 @@ impl<'d> Outline<'d> {
             place => place.map_or(0..0, |place| place.start..place.end),
         };
         let scope = scope.start..scope.end.min(bytes.len() as u64);
-        self.regions.insert_full(buffer, Region { name, bytes, scope, readings: Vec::new(), runs: Vec::new() }).0
+        self.regions
+            .insert_full(buffer, Region { buffer, name, bytes, scope, readings: Vec::new(), runs: Vec::new() })
+            .0
     }
 
     /// The readings and the runs of some claims on one region.
@@ -205,9 +222,11 @@ impl Region<'_> {
     }
 }
 
-struct Builder<'d, 's> {
-    outline: Outline<'d>,
-    see: &'s mut dyn FnMut(Value<'d>),
+pub(super) struct Builder<'d, 's> {
+    pub(super) outline: Outline<'d>,
+    pub(super) see: &'s mut dyn FnMut(Value<'d>),
+    /// The next value to be entered is an item.
+    pub(super) is_at_item: bool,
 }
 
 impl<'d> Listener<'d> for Builder<'d, '_> {
@@ -216,6 +235,7 @@ impl<'d> Listener<'d> for Builder<'d, '_> {
     fn enter(&mut self, value: Value<'d>, name: Option<Cow<'d, str>>, index: u64, exposure: Exposure) {
         let form = Form { name, type_name: value.type_name(), shown: exposure == Exposure::Shown };
         let id = self.outline.enter(value, form, index);
+        self.outline.entries[id as usize].is_item = std::mem::take(&mut self.is_at_item);
         if let Some(slot) = value.slot().map(|slot| self.outline.locate(slot)) {
             self.outline.slots.insert(id, slot);
         }
@@ -224,6 +244,11 @@ impl<'d> Listener<'d> for Builder<'d, '_> {
 
     fn leave(&mut self) {
         self.outline.open.pop();
+    }
+
+    fn begin_item(&mut self, _: Option<&Records>) -> bool {
+        self.is_at_item = true;
+        false
     }
 
     fn claim(&mut self, claim: Claim) {

@@ -88,7 +88,8 @@ impl<'d, 'l, L: Listener<'d>> Survey<'d, 'l, L> {
         {
             return;
         }
-        self.children(&value.child, 0..u64::MAX, |this, level| match value.child.node.val {
+        let wanted = self.listener.children(value, context.reads);
+        self.children(&value.child, wanted, |this, level| match value.child.node.val {
             Val::Struct(frame) => this.fields(&value.child.node, frame, level, context),
             _ => this.items(value, level, context),
         });

@@ -1,6 +1,14 @@
 // A diff: the list of changes, and two panels that follow each other.
 /* exported ChangesView */
 
+/**
+ * The same for each path that leads to one array.
+ * @param {Entry} list
+ */
+function listKey({ place, form, id }) {
+  return place ? `${place.region} ${place.start} ${place.end} ${form.kind}` : `${id}`;
+}
+
 class ChangesView {
   /**
    * @param {HTMLElement} section
@@ -10,23 +18,20 @@ class ChangesView {
   constructor(section, { summary, list }, panels) {
     this.changes = list;
     this.panels = panels;
-    this.selected = -1;
     section.hidden = false;
     section.style.setProperty("--count", `${list.length}`);
     part(section, "h2", HTMLElement).textContent = summary;
-    this.list = new List(
+    /** @type {Map<number, number>[]} In each file, the change that a value has. */
+    this.changeOf = panels.map(() => new Map());
+    /** @type {Map<string, number[]>[]} In each file's arrays, the items that were added, removed or moved. */
+    this.strays = panels.map(() => new Map());
+    this.list = new ChoiceList(
       part(section, ".list", HTMLElement),
       (index) => this.row(index),
       (index) => this.select(index),
     );
-    this.list.onKey((key) => {
-      const index = this.list.moved(key, this.selected);
-      if (index !== null) this.select(index);
-      return index !== null;
-    });
     this.list.resize(list.length);
     panels.forEach((panel, side) => this.connect(panel, side));
-    this.next(1);
   }
 
   /**
@@ -36,46 +41,94 @@ class ChangesView {
    */
   connect(panel, side) {
     const { marks } = panel.tree;
-    const other = this.panels[1 - side];
-    /** @type {Map<number, number>} */
-    const changeOf = new Map();
+    const [{ outline }, strays] = [panel.source, this.strays[side]];
     this.changes.forEach(({ kind, sides }, index) => {
-      const { value, isHolder, place } = sides[side];
+      const { value, place } = sides[side];
       if (place) panel.bytes.markDifferent(place);
-      if (!isHolder) changeOf.set(value, index);
-      if (!isHolder || !marks.has(value)) marks.set(value, isHolder ? "holds-change" : kind);
-      for (const holder of panel.outline.holders(value)) {
-        if (marks.has(holder)) break;
-        marks.set(holder, "holds-change");
+      if (value === null) return;
+      const { parent, form, index: item } = outline.entry(value);
+      if (parent && form.isItem && kind !== "changed") {
+        const items = strays.get(listKey(parent)) ?? [];
+        strays.set(listKey(parent), items);
+        items.push(item);
       }
+      this.changeOf[side].set(value, index);
+      marks.set(value, `change-${kind}`);
+      for (let id = outline.parents[value]; id >= 0 && !marks.has(id); id = outline.parents[id])
+        marks.set(id, "holds-change");
     });
-    panel.onSelect = (value) => {
-      const index = changeOf.get(value);
-      this.selected = index ?? this.selected;
-      this.list.reveal(this.selected);
-      const twin =
-        index === undefined
-          ? findPath(other.outline, panel.outline.path(value))
-          : this.changes[index].sides[1 - side].value;
-      if (twin >= 0) other.select(twin);
-    };
+    for (const [key, items] of strays)
+      strays.set(
+        key,
+        [...new Set(items)].sort((a, b) => a - b),
+      );
+    panel.listeners.push(async () => {
+      if (!panel.entry) return;
+      this.list.mark(this.changeOf[side].get(panel.entry.id) ?? this.list.selected);
+      await this.showIn(1 - side, this.twin(panel.entry, side), panel.entry.path);
+    });
+  }
+
+  /**
+   * The same value in the other file.
+   * @param {Entry} entry
+   * @param {number} side
+   */
+  twin(entry, side) {
+    const { root, outline } = this.panels[1 - side].source;
+    /** @type {Entry | null} */
+    let twin = root;
+    for (const own of entry.lineage) {
+      const { sides } = this.changes[this.changeOf[side].get(own.id) ?? -1] ?? {};
+      const id = sides?.[1 - side].value;
+      if (id !== undefined) twin = id === null ? null : outline.entry(id);
+      else if (own.form.name !== null) twin = twin?.child(own.form.isItem ? own.name : own.step) ?? null;
+      else twin = twin && this.alignedItem(own, side, twin);
+    }
+    return twin;
+  }
+
+  /**
+   * The items that no change has added, removed or moved are in the same order in both files.
+   * @param {Entry} item
+   * @param {number} side
+   * @param {Entry} otherList
+   */
+  alignedItem(item, side, otherList) {
+    const own = this.strays[side].get(listKey(item.parent ?? item)) ?? [];
+    const before = firstWhere(own.length, (at) => own[at] >= item.index);
+    if (own[before] === item.index) return null;
+    let index = item.index - before;
+    for (const stray of this.strays[1 - side].get(listKey(otherList)) ?? []) index += Number(stray <= index);
+    return otherList.child(index);
+  }
+
+  /**
+   * Selects in one panel, without the other following.
+   * @param {number} side
+   * @param {Entry | null} entry
+   * @param {string} path
+   */
+  async showIn(side, entry, path) {
+    const panel = this.panels[side];
+    if (!entry) return panel.showAbsent(path);
+    await panel.takeEntry(entry, null);
+    await panel.show(true);
   }
 
   /** @param {number} index */
-  select(index) {
-    this.selected = index;
-    this.list.reveal(index);
-    this.changes[index].sides.forEach(({ value, isHolder, place }, side) => {
-      if (isHolder && place) this.panels[side].pick(place.region, place.start);
-      else this.panels[side].select(value);
-    });
+  async select(index) {
+    const { sides, path } = this.changes[index];
+    for (const [side, { value, place }] of sides.entries()) {
+      const panel = this.panels[side];
+      if (value === null && place) await panel.selectRange(place);
+      else await this.showIn(side, value === null ? null : panel.source.outline.entry(value), path || "That range");
+    }
+    this.onSelect(sides[1].value === null && !sides[1].place ? 0 : 1);
   }
 
-  /** @param {number} direction */
-  next(direction) {
-    const { length } = this.changes;
-    if (length > 0) this.select((this.selected + direction + length) % length);
-  }
+  /** Called with the side that has the change which the user has selected. */
+  onSelect = /** @type {(side: number) => void} */ (() => {});
 
   /** @param {number} index */
   row(index) {
@@ -83,11 +136,8 @@ class ChangesView {
     const cells = [
       element("span", "note", kind.padEnd(7)),
       element("span", "name", path),
-      element("span", "number", text),
+      element("span", "integer", text),
     ];
-    return Object.assign(element("div", `row ${kind}`, ...cells), {
-      role: "option",
-      ariaSelected: `${index === this.selected}`,
-    });
+    return element("div", `row change-${kind}`, ...cells);
   }
 }

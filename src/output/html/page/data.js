@@ -1,30 +1,37 @@
 // The page's data, as `pack.rs` writes it, and its unpacking.
-/* exported Usage, Numbers, inflate, Region, firstWhere */
+/* exported Usage, Numbers, inflate, Runs, firstWhere */
 
 /**
- * @typedef {{ name: string | null, type: string, doc: string, look: string, shown: boolean }} Form
+ * @typedef {"integer" | "float" | "literal" | "enum" | "flags" | "text" | "raw" | "content" | "struct" | "picture"
+ *   | "array" | "map" | "reference" | "error"} Kind `content` is bytes that hold a format which has not been opened.
+ * @typedef {{ source: number, file: string, number: number, text: string }} SchemaLine
+ * @typedef {{ shift: number, width: number, isBig: boolean }} Bits
+ * @typedef {{ kind: Kind, doc: string, line: SchemaLine | null, bits: Bits | null, hasLength: boolean }} Traits
+ * @typedef {Traits & { name: string | null, type: string, shown: boolean, isItem: boolean }} Form
  *   What many values have in common. An array's items have no name.
- * @typedef {{ name: string, bytes: string, runs: string, runCount: number, share: string }} PackedRegion
- * @typedef {object} PackedFile
- * @property {string} name
- * @property {string} about
+ * @typedef {{ id: number, name: string, size: number, share: string }} Region A file or an unpacked block.
+ * @typedef {Region & { runs: string, runCount: number }} PackedRegion
+ * @typedef {object} PackedOutline
  * @property {string} path The path of the first value.
  * @property {number} count
- * @property {Form[]} forms
+ * @property {[string | null, string, boolean, boolean, number][]} forms
+ * @property {Traits[]} traits
  * @property {string} values
  * @property {string} texts
  * @property {PackedRegion[]} regions
  * @property {[number, number][]} references Values that lead back to one that holds them.
+ * @property {[number, boolean][]} faults Each error once, and whether the data was cut off there.
  * @property {[number, string][]} pictures
+ * @typedef {{ errors: number, warnings: number }} Counts
+ * @typedef {{ name: string, about: string, counts: Counts, bytes: string[], outline: PackedOutline }} PackedFile
  * @typedef {{ region: number, start: number, end: number }} Place
- * @typedef {{ value: number, isHolder: boolean, place: Place | null }} Side
- *   A change in one file: its value, or where that file lacks it, the value that would hold it.
+ * @typedef {{ value: number | null, place: Place | null }} Side A change in one file, which may lack its value.
  * @typedef {{ kind: string, path: string, text: string, sides: Side[] }} Change
  * @typedef {{ files: PackedFile[], changes: { summary: string, list: Change[] } | null }} Packed
  */
 
-/** What a run of bytes is to the schema. */
-const Usage = Object.freeze({ gap: 0, padding: 1, read: 2, overlap: 3 });
+/** What a run of bytes is to the schema. It is `unknown` where a file is too large to rule out that a field reads it. */
+const Usage = Object.freeze({ unknown: -1, gap: 0, padding: 1, read: 2, overlap: 3 });
 
 /** @param {string} base64 */
 async function inflate(base64) {
@@ -74,42 +81,34 @@ class Numbers {
   }
 }
 
-/** A file or an unpacked block, split into runs by what reads them. */
-class Region {
-  /** @param {PackedRegion} packed */
-  static async unpack(packed) {
-    const [bytes, runs] = await Promise.all([inflate(packed.bytes), inflate(packed.runs)]);
-    return new Region(packed, bytes, new Numbers(runs));
-  }
-
+/** A region, split into runs by what reads them. */
+class Runs {
   /**
-   * @param {PackedRegion} packed
-   * @param {Uint8Array} bytes
+   * @param {number} count
    * @param {Numbers} numbers
    */
-  constructor({ name, share, runCount }, bytes, numbers) {
-    this.name = name;
-    this.share = share;
-    this.bytes = bytes;
-    this.starts = new Uint32Array(runCount);
-    this.ends = new Uint32Array(runCount);
-    this.usages = new Uint8Array(runCount);
+  constructor(count, numbers) {
+    this.starts = new Float64Array(count);
+    this.ends = new Float64Array(count);
+    this.usages = new Uint8Array(count);
     /** The value that reads each run, or for a gap the one before it. */
-    this.values = new Int32Array(runCount);
-    for (let run = 0, end = 0, value = 0; run < runCount; run++) {
+    this.values = new Int32Array(count);
+    /** @type {Map<number, number>} For an overlap, the other value that reads it. */
+    this.others = new Map();
+    for (let run = 0, end = 0, value = 0; run < count; run++) {
       this.starts[run] = end += numbers.next();
       this.ends[run] = end += numbers.next();
       this.usages[run] = numbers.next();
       this.values[run] = value += numbers.signed();
+      if (this.usages[run] === Usage.overlap) this.others.set(run, numbers.next());
     }
   }
 
   /**
-   * The run that holds a byte, or -1.
+   * The first run that ends after an offset.
    * @param {number} offset
    */
-  runAt(offset) {
-    const run = firstWhere(this.ends.length, (index) => this.ends[index] > offset);
-    return this.starts[run] <= offset ? run : -1;
+  from(offset) {
+    return firstWhere(this.ends.length, (run) => this.ends[run] > offset);
   }
 }

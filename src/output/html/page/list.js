@@ -1,82 +1,57 @@
-// Building elements, and a list that holds only the rows in view.
-/* exported element, part, hex, counted, List */
+// A list that holds only the rows in view, and asks for their content as they come into it.
+/* exported List, ChoiceList */
 
 /** The height of a row in `style.css`. */
 const ROW_HEIGHT = 22;
 /** Browsers cap an element's height, so a longer list scrolls by more than a pixel a pixel. */
 const TALLEST = 15_000_000;
-
-/**
- * Every text on the page goes in through here or `textContent`, so none is read as markup.
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {(string | Node)[]} content
- */
-function element(tag, className, ...content) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...content);
-  return made;
-}
-
-/**
- * A part of the template.
- * @template {Element} Kind
- * @param {ParentNode} parent
- * @param {string} selector
- * @param {new () => Kind} kind
- */
-function part(parent, selector, kind) {
-  const found = parent.querySelector(selector);
-  if (found instanceof kind) return found;
-  throw new Error(`the page has no ${selector}`);
-}
-
-/**
- * @param {number} number
- * @param {number} digits
- */
-function hex(number, digits = 0) {
-  return number.toString(16).toUpperCase().padStart(digits, "0");
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
+const LIST_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 class List {
+  static made = 0;
+
   /**
    * @param {HTMLElement} box
-   * @param {(index: number, old: HTMLElement | undefined) => HTMLElement} makeRow
-   * @param {(index: number, target: HTMLElement) => void} onClick
+   * @param {(indexes: number[], old: HTMLElement[]) => Promise<HTMLElement[]> | HTMLElement[]} makeRows
+   * @param {(index: number, target: HTMLElement, event: MouseEvent) => unknown} [onClick]
    */
-  constructor(box, makeRow, onClick) {
+  constructor(box, makeRows, onClick) {
     this.box = box;
-    this.makeRow = makeRow;
+    this.makeRows = makeRows;
     this.count = 0;
-    this.first = 0;
+    /** The first row that was asked for. It outlasts a moment in which the list is too short for it. */
+    this.wanted = 0;
+    /** The row that stays in view when the box changes its size, or -1. */
+    this.followed = -1;
+    this.drawnFirst = 0;
     this.scrolledTo = 0;
-    this.rows = element("div", "rows");
+    this.isDirty = false;
+    /** @type {Promise<void> | null} */
+    this.drawing = null;
+    this.rows = Object.assign(element("div", "rows"), { id: `list${List.made++}` });
     this.spacer = element("div", "spacer");
-    this.rows.id = `list${document.querySelectorAll(".rows").length}`;
     box.append(this.rows, this.spacer);
-    new ResizeObserver(() => this.resize(this.count)).observe(box);
+    new ResizeObserver(() => (this.followed < 0 ? this.scroll(this.wanted) : this.reveal(this.followed))).observe(box);
     box.addEventListener("scroll", () => {
       if (box.scrollTop === this.scrolledTo) return;
-      this.scrolledTo = box.scrollTop;
-      this.first = Math.round((box.scrollTop / Math.max(1, this.scrollRange())) * this.lastFirst());
+      [this.scrolledTo, this.followed] = [box.scrollTop, -1];
+      this.wanted = Math.round((box.scrollTop / Math.max(1, this.scrollRange())) * this.lastFirst());
       this.draw();
     });
-    this.rows.addEventListener("click", ({ target }) => {
-      if (!(target instanceof HTMLElement)) return;
-      const row = [...this.rows.children].findIndex((child) => child.contains(target));
-      if (row >= 0) onClick(this.first + row, target);
+    box.addEventListener("wheel", (event) => this.turnWheel(event), { passive: false });
+    // Rows are replaced while the button is down, so a click is taken from where it starts.
+    this.rows.addEventListener("mousedown", (event) => {
+      const { target } = event;
+      if (!onClick || event.button !== 0 || !(target instanceof HTMLElement)) return;
+      const index = this.drawnFirst + [...this.rows.children].findIndex((child) => child.contains(target));
+      event.preventDefault();
+      box.focus();
+      if (index >= this.drawnFirst) act(() => onClick(index, target, event));
     });
+  }
+
+  get first() {
+    return clamp(this.wanted, 0, this.lastFirst());
   }
 
   /** How many whole rows are in view. */
@@ -92,20 +67,27 @@ class List {
     return Math.min(TALLEST, this.lastFirst() * ROW_HEIGHT);
   }
 
-  /** @param {number} count */
-  resize(count) {
-    this.count = count;
-    this.fit();
-    this.scroll(this.first);
+  /**
+   * In a list that is taller than its scroll bar can say, the wheel still goes by rows.
+   * @param {WheelEvent} event
+   */
+  turnWheel(event) {
+    if (this.scrollRange() < TALLEST || event.ctrlKey || !event.deltaY) return;
+    event.preventDefault();
+    this.followed = -1;
+    this.scroll(this.first + (Math.round(event.deltaY / ROW_HEIGHT) || Math.sign(event.deltaY)));
   }
 
-  fit() {
-    this.spacer.style.height = `${this.scrollRange() + this.box.clientHeight}px`;
+  /** @param {number} count */
+  resize(count) {
+    [this.count, this.followed] = [count, count === this.count ? this.followed : -1];
+    this.scroll(this.wanted);
   }
 
   /** @param {number} first */
   scroll(first) {
-    this.first = Math.max(0, Math.min(first, this.lastFirst()));
+    this.wanted = first;
+    this.spacer.style.height = `${this.scrollRange() + this.box.clientHeight}px`;
     this.box.scrollTop = (this.first / Math.max(1, this.lastFirst())) * this.scrollRange();
     this.scrolledTo = this.box.scrollTop;
     this.draw();
@@ -116,42 +98,98 @@ class List {
    * @param {number} index
    */
   reveal(index) {
-    this.fit();
     const last = this.first + this.page() - 1;
-    if (index >= this.first && index <= last) this.draw();
+    this.followed = index;
+    if (index >= this.first && index <= last) this.scroll(this.first);
     else if (index === this.first - 1) this.scroll(index);
     else if (index === last + 1) this.scroll(this.first + 1);
     else this.scroll(index - Math.floor(this.page() / 3));
   }
 
   /**
-   * The row to which a key moves from `index`, or null for any other key.
+   * The row to which one of `LIST_KEYS` moves from `index`.
    * @param {string} key
    * @param {number} index
    */
   moved(key, index) {
-    const { count } = this;
-    /** @type {Record<string, number | undefined>} */
-    const steps = { ArrowUp: -1, ArrowDown: 1, PageUp: -this.page(), PageDown: this.page(), Home: -count, End: count };
-    const step = steps[key];
-    return step === undefined || count === 0 ? null : Math.max(0, Math.min(count - 1, index + step));
+    const steps = [-1, 1, -this.page(), this.page(), -Infinity, Infinity];
+    return clamp(index + steps[LIST_KEYS.indexOf(key)], 0, this.count - 1);
   }
 
-  /** @param {(key: string) => boolean} handle Says whether it took the key. */
-  onKey(handle) {
-    this.box.addEventListener("keydown", (event) => {
-      if (!event.altKey && !event.ctrlKey && !event.metaKey && handle(event.key)) event.preventDefault();
-    });
-  }
-
+  /** Draws the rows in view. Calls that come while it waits for their content make one more round. */
   draw() {
-    const length = Math.min(this.page() + 1, this.count - this.first);
+    this.isDirty = true;
+    return (this.drawing ??= track(this.drawWhileDirty()));
+  }
+
+  async drawWhileDirty() {
+    await null;
+    try {
+      while (this.isDirty) {
+        this.isDirty = false;
+        await this.drawRows().catch((error) => (this.isDirty ? null : Promise.reject(error)));
+      }
+    } finally {
+      this.drawing = null;
+    }
+  }
+
+  async drawRows() {
+    const { first, box } = this;
+    const length = box.clientHeight > 0 ? Math.min(this.page() + 1, this.count - first) : 0;
     const old = /** @type {HTMLElement[]} */ ([...this.rows.children]);
-    const rows = Array.from({ length }, (_, row) => this.makeRow(this.first + row, old[row]));
-    if (length !== old.length || rows[0] !== old[0]) this.rows.replaceChildren(...rows);
+    const indexes = Array.from({ length }, (_, row) => first + row);
+    const rows = length > 0 ? await this.makeRows(indexes, old) : [];
+    if (rows.length !== old.length || rows.some((row, at) => row !== old[at])) this.rows.replaceChildren(...rows);
+    this.drawnFirst = first;
     const selected = rows.find((row) => row.ariaSelected === "true");
-    if (selected)
-      this.box.setAttribute("aria-activedescendant", (selected.id = `${this.rows.id}-${rows.indexOf(selected)}`));
-    else this.box.removeAttribute("aria-activedescendant");
+    if (selected) box.setAttribute("aria-activedescendant", (selected.id = `${this.rows.id}-selected`));
+    else box.removeAttribute("aria-activedescendant");
+  }
+}
+
+/** A list of options, of which one is selected by mouse or by keys. */
+class ChoiceList extends List {
+  /**
+   * @param {HTMLElement} box
+   * @param {(index: number) => HTMLElement | Promise<HTMLElement>} makeRow
+   * @param {(index: number, target?: HTMLElement) => unknown} onChoose
+   */
+  constructor(box, makeRow, onChoose) {
+    const option = async (/** @type {number} */ index) =>
+      Object.assign(await makeRow(index), { role: "option", ariaSelected: `${index === this.selected}` });
+    super(
+      box,
+      (indexes) => Promise.all(indexes.map(option)),
+      (index, target) => this.choose(index, target),
+    );
+    this.selected = -1;
+    this.onChoose = onChoose;
+    onKeys(box, LIST_KEYS, (key) => this.count > 0 && this.choose(this.moved(key, this.selected)));
+  }
+
+  /** @param {number} index */
+  mark(index) {
+    this.selected = index;
+    if (index >= 0) this.reveal(index);
+    else this.draw();
+  }
+
+  /**
+   * @param {number} index
+   * @param {HTMLElement} [target]
+   */
+  choose(index, target) {
+    this.mark(index);
+    return this.onChoose(index, target);
+  }
+
+  /**
+   * Chooses the next or the previous option, wrapping around.
+   * @param {number} direction 1 or -1.
+   */
+  next(direction) {
+    const from = this.selected < 0 && direction < 0 ? 0 : this.selected;
+    return this.count > 0 && this.choose((from + direction + this.count) % this.count);
   }
 }

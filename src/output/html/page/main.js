@@ -1,107 +1,136 @@
-// Starts the page, and handles what is not one panel's own: search, the theme and the shortcuts.
-
-/** How long typing must pause before a search starts, in milliseconds. */
-const TYPING_PAUSE = 150;
+// Starts the page, and handles what is not one panel's own: the theme, the base of numbers and the shortcuts.
 
 class Page {
-  /**
-   * @param {Packed} packed
-   * @param {Outline[]} outlines
-   */
-  constructor({ files, changes }, outlines) {
-    document.title = files.map(({ name }) => name).join(" → ");
+  /** @param {FileSource[]} sources */
+  constructor(sources) {
     const template = part(part(document, "#panel", HTMLTemplateElement).content, ".panel", HTMLElement);
-    const boxes = files.map(() => part(document, "main", HTMLElement).appendChild(document.importNode(template, true)));
-    const panels = boxes.map((box, index) => new Panel(box, files[index], outlines[index]));
+    const main = part(document, "main", HTMLElement);
+    this.panels = sources.map(
+      (source) => new Panel(main.appendChild(document.importNode(template, true)), source, sources.length === 1),
+    );
     /** The panel that search and the shortcuts act on. */
-    this.panel = panels[panels.length - 1];
-    for (const panel of panels) panel.box.addEventListener("focusin", () => (this.panel = panel));
-    this.changes = changes && new ChangesView(part(document, "#changes", HTMLElement), changes, panels);
-
-    this.input = part(document, "#search", HTMLInputElement);
-    this.found = part(document, "#found", HTMLOutputElement);
-    this.last = { query: "", panel: this.panel, matches: /** @type {number[]} */ ([]) };
-    let timer = 0;
-    this.input.addEventListener("input", () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => this.find(0), TYPING_PAUSE);
-    });
-    this.input.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== "Escape") return;
-      event.preventDefault();
-      clearTimeout(timer);
-      if (event.key === "Enter") this.find(event.shiftKey ? -1 : 1);
-      else this.panel.tree.list.box.focus();
-    });
-    part(document, "#theme", HTMLElement).addEventListener("click", () => this.switchTheme());
+    this.panel = this.panels[sources.length - 1];
+    for (const panel of this.panels) panel.box.addEventListener("focusin", () => (this.panel = panel));
+    this.address = new Address(this.panels);
+    this.search = new SearchView(() => this.panel);
+    /** @type {ChangesView | null} */
+    this.changes = null;
+    /** @type {Workbench | null} */
+    this.workbench = null;
+    part(document, "#theme", HTMLElement).addEventListener("click", () => act(() => this.switchTheme()));
+    part(document, "#base", HTMLElement).addEventListener("click", () => act(() => this.switchBase()));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => act(() => this.redraw()));
     document.addEventListener("keydown", (event) => this.press(event));
+  }
+
+  /** @param {Packed} packed */
+  static async saved({ files, changes }) {
+    const page = new Page(await Promise.all(files.map(SavedSource.unpack)));
+    document.title = files.map(({ name }) => name).join(" → ");
+    page.panels.forEach((panel, side) => panel.entitle(files[side].name, files[side].about));
+    if (changes) {
+      page.changes = new ChangesView(part(document, "#changes", HTMLElement), changes, page.panels);
+      page.changes.onSelect = (side) => page.address.follow(side);
+    }
+    await page.open();
+  }
+
+  static async live() {
+    /** @type {State} */
+    const state = await (await ask("state", { serial: 0 })).json();
+    const page = new Page([await LiveSource.open(state.revision)]);
+    const { dock } = page.panel;
+    page.workbench = new Workbench(page.panel, state, () => page.search.refresh());
+    dock.offer("Changes", state.assignments.length > 0);
+    if (state.problems.length > 0) dock.offered = "Schema";
+    await page.open();
+    page.workbench.show();
+    page.workbench.listen();
+  }
+
+  async open() {
+    part(document, "#loading", HTMLElement).hidden = true;
+    for (const panel of this.panels) await panel.adopt(panel.source);
     this.panel.tree.list.box.focus();
+    if (!(await this.address.read())) await this.changes?.list.next(1);
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
+    const { workbench, panel } = this;
     const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-    if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+    const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.key.toLowerCase()}`;
+    if (event.altKey || (isTyping && key !== "Ctrl+s") || (key === "Ctrl+c" && `${getSelection()}`)) return;
     const direction = event.shiftKey ? -1 : 1;
-    /** @type {Record<string, (() => void) | undefined>} */
+    const zoom = (/** @type {number} */ factor) => () => panel.picture.zoomTo(panel.picture.zoom * factor);
+    /** @type {Record<string, (() => unknown) | undefined>} */
     const shortcuts = {
-      "/": () => {
-        this.input.focus();
-        this.input.select();
-      },
-      g: () => this.panel.nextRun(Usage.gap, direction),
-      o: () => this.panel.nextRun(Usage.overlap, direction),
-      e: () => this.panel.nextError(direction),
-      n: () => this.changes?.next(direction),
+      "/": () => this.search.focus(),
+      g: () => panel.next("gap", direction),
+      o: () => panel.next("overlap", direction),
+      e: () => panel.next("error", direction),
+      n: () => this.changes?.list.next(direction),
       t: () => this.switchTheme(),
+      x: () => this.switchBase(),
+      w: () => saveSelection(panel),
+      "Ctrl+c": () => copySelection(panel, panel.entry && event.target !== panel.bytes.list.box ? "value" : "hex"),
+      ...Object.fromEntries(Object.entries(COPY_KEYS).map(([form, key]) => [key, () => copySelection(panel, form)])),
+      ...Object.fromEntries(panel.dock.names().map((name, at) => [at + 1, () => panel.dock.enter(name)])),
+      ...(panel.dock.shown === "Picture" && {
+        "+": zoom(2),
+        "=": zoom(2),
+        "-": zoom(0.5),
+        0: () => panel.picture.fit(),
+      }),
+      ...(workbench && {
+        f2: () => workbench.edit(),
+        a: () => workbench.form.focus(),
+        f: () => workbench.scan.list.next(direction),
+        "Ctrl+z": event.shiftKey ? undefined : () => workbench.change("undo"),
+        "Ctrl+s": () => workbench.change("save"),
+      }),
+      escape: panel.dock.box.contains(document.activeElement) ? () => panel.tree.list.box.focus() : undefined,
     };
-    const shortcut = shortcuts[event.key.toLowerCase()];
+    const shortcut = shortcuts[key];
     if (!shortcut) return;
     event.preventDefault();
-    shortcut();
-  }
-
-  /** @param {number} direction 1 or -1 to move on; 0 to stay on the selected value if it matches. */
-  find(direction) {
-    const { panel } = this;
-    const query = this.input.value.trim();
-    const offset = parseInt(/^@(?:0x)?([0-9a-f]+)$/i.exec(query)?.[1] ?? "", 16);
-    this.found.value = "";
-    if (offset < panel.bytes.data.bytes.length) return panel.pick(panel.bytes.region, offset);
-    if (offset >= 0) this.found.value = `The data ends at 0x${hex(panel.bytes.data.bytes.length)}`;
-    if (offset >= 0 || !query) return;
-
-    if (query !== this.last.query || panel !== this.last.panel) {
-      this.last = { query, panel, matches: search(panel.outline, query) };
-    }
-    const { matches } = this.last;
-    this.found.value = "No match";
-    if (matches.length === 0) return;
-    const index = nextIndex(matches, panel.tree.selected - (direction === 0 ? 1 : 0), direction || 1);
-    this.found.value = `${(index + 1).toLocaleString("en")} of ${matches.length.toLocaleString("en")}`;
-    panel.choose(matches[index]);
+    // What is typed next must reach the box, and not wait its turn as shortcuts.
+    if (key === "/" || key === "a") shortcut();
+    else act(shortcut);
   }
 
   switchTheme() {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
+    return this.redraw();
+  }
+
+  switchBase() {
+    part(document, "#base", HTMLElement).ariaPressed = `${(Display.isHex = !Display.isHex)}`;
+    this.search.list.draw();
+    return this.redraw();
+  }
+
+  redraw() {
+    return Promise.all(this.panels.map((panel) => panel.show(false)));
   }
 }
 
-async function start() {
+act(async () => {
   const data = part(document, "#data", HTMLScriptElement);
-  /** @type {Packed} */
+  /** @type {Packed | null} */
   const packed = JSON.parse(data.text);
   data.remove();
-  const outlines = await Promise.all(packed.files.map(Outline.unpack));
-  part(document, "#loading", HTMLElement).hidden = true;
-  return new Page(packed, outlines);
-}
-
-start().catch((error) => {
-  Object.assign(part(document, "#loading", HTMLElement), {
-    hidden: false,
-    textContent: `This page cannot be shown: ${error}`,
-  });
+  try {
+    await (packed ? Page.saved(packed) : Page.live());
+  } catch (error) {
+    // The files were saved again while the page was loading.
+    if (error instanceof Stale) return location.reload();
+    Object.assign(part(document, "#loading", HTMLElement), {
+      hidden: false,
+      textContent: `This page cannot be shown: ${error}`,
+    });
+    throw error;
+  }
 });

@@ -1,188 +1,280 @@
-// One file: its tree and its bytes, each selecting in the other, and the details of what is selected.
-/* exported Panel, nextIndex */
+// One file: the selection, and the views that show and change it.
+/* exported Panel */
 
 /**
- * The index of the first of the sorted `values` after `current`, or the last before it, wrapping around.
- * @param {number[]} values
- * @param {number} current
- * @param {number} direction 1 or -1.
+ * @typedef {{ region: number, start: number }} Cursor
+ * @typedef {object} Spot A selection in terms that outlast a source.
+ * @property {Step[] | null} route That of the selected value.
+ * @property {number} within How far the cursor is into that value, or -1 if it is on its pointer.
+ * @property {Cursor} cursor
+ * @property {Place | null} range Bytes that the user has selected as such.
  */
-function nextIndex(values, current, direction) {
-  const after = firstWhere(values.length, (index) => values[index] >= current + (direction > 0 ? 1 : 0));
-  return (after + (direction > 0 ? 0 : values.length - 1)) % values.length;
-}
+
+/** In a lower or narrower window, the dock starts closed. */
+const ROOMY = "(min-width: 900px) and (min-height: 500px)";
 
 class Panel {
   /**
    * @param {HTMLElement} box A copy of the template.
-   * @param {PackedFile} file
-   * @param {Outline} outline
+   * @param {FileSource} source
+   * @param {boolean} isAlone
    */
-  constructor(box, file, outline) {
+  constructor(box, source, isAlone) {
     this.box = box;
-    this.outline = outline;
-    /** Called when the user selects a value. */
-    this.onSelect = /** @type {(value: number) => void} */ (() => {});
-    part(box, "h2", HTMLElement).textContent = file.name;
-    part(box, ".about", HTMLElement).textContent = file.about;
-    this.details = part(box, ".details", HTMLElement);
-    this.share = part(box, ".share", HTMLElement);
-    this.chooser = part(box, "select", HTMLSelectElement);
-    this.chooser.hidden = outline.regions.length < 2;
-    for (const { name } of outline.regions) this.chooser.append(element("option", "", name));
-    this.chooser.addEventListener("change", () => this.pick(this.chooser.selectedIndex, 0));
+    this.source = source;
+    /** @type {Entry | null} */
+    this.entry = null;
+    /** @type {Place | null} The selected bytes. */
+    this.range = null;
+    /** @type {Cursor} */
+    this.cursor = { region: source.file.id, start: 0 };
+    /** Where a range that is being extended starts. */
+    this.anchor = 0;
+    /** @type {Run | null} The run at the cursor, unless bytes were selected as such. */
+    this.run = null;
+    /** In a diff, the path of the other file's selection, if this file lacks it. */
+    this.absent = "";
+    /** @type {Spot} */
+    this.spot = { route: [], within: 0, cursor: this.cursor, range: null };
 
-    const runs = (/** @type {number} */ usage) =>
-      outline.regions.reduce(
-        (sum, { usages }) => usages.reduce((count, used) => count + Number(used === usage), sum),
-        0,
-      );
-    this.addButton("gap", runs(Usage.gap), (direction) => this.nextRun(Usage.gap, direction));
-    this.addButton("overlap", runs(Usage.overlap), (direction) => this.nextRun(Usage.overlap, direction));
-    this.addButton("error", outline.errors.length, (direction) => this.nextError(direction));
+    /** @type {(() => unknown)[]} Called after each new selection. */
+    this.listeners = [];
+    /** Makes a move that the browser's Back undoes. */
+    this.jump = async (/** @type {() => unknown} */ move) => void (await move());
+    this.onEdit = /** @type {(entry: Entry) => unknown} */ (() => {});
+    this.onEnter = /** @type {(entry: Entry) => unknown} */ (() => {});
 
-    this.tree = new TreeView(part(box, ".tree", HTMLElement), outline, {
-      select: (value) => this.choose(value),
-      follow: (value) => this.follow(value),
+    /** @type {(selector: string) => HTMLElement} */
+    const find = (selector) => part(box, selector, HTMLElement);
+    this.tree = new TreeView(find(".tree"), this);
+    this.bytes = new BytesView(find(".hex"), this);
+    this.strip = new Strip(find(".strip"), this);
+    this.details = new Details(find(".about-selection"), this);
+    this.picture = new PictureView(this);
+    this.dock = new Dock(find(".dock"));
+    this.dock.add("Inspector", new Inspector(this));
+    this.dock.add("Table", new TableView(this));
+    this.dock.add("Plot", new PlotView(this));
+    this.dock.add("Picture", this.picture);
+    this.dock.chosen = isAlone && matchMedia(ROOMY).matches ? "Inspector" : "";
+    for (const pane of ["hex", "lower", "dock"]) makeSplitter(find(`.splitter[data-pane="${pane}"]`), find(`.${pane}`));
+
+    this.chooser = part(box, "select.regions", HTMLSelectElement);
+    this.chooser.addEventListener("change", () => {
+      const region = Number(this.chooser.value);
+      act(() => this.jump(() => this.pick({ region, start: 0 })));
     });
-    this.bytes = new BytesView(part(box, ".bytes", HTMLElement), outline, (offset) =>
-      this.pick(this.bytes.region, offset),
-    );
-    this.select(0);
-    this.mark(null, null);
-    this.showBytes(this.bytes.region, this.bytes.cursor);
+    for (const noun of /** @type {const} */ (["gap", "overlap", "error"])) {
+      find(`.next-${noun}`).addEventListener("click", (event) => act(() => this.next(noun, event.shiftKey ? -1 : 1)));
+    }
   }
 
   /**
-   * @param {string} noun
-   * @param {number} count
-   * @param {(direction: number) => void} go
+   * @param {string} name
+   * @param {string} about
    */
-  addButton(noun, count, go) {
-    const button = part(this.box, `.next-${noun}`, HTMLButtonElement);
-    Object.assign(button, {
-      textContent: counted(count, noun),
-      hidden: count === 0,
-      title: `The next ${noun} (${noun[0]})`,
-    });
-    button.addEventListener("click", (event) => go(event.shiftKey ? -1 : 1));
+  entitle(name, about) {
+    part(this.box, "h2", HTMLElement).textContent = name;
+    part(this.box, ".about", HTMLElement).textContent = about;
   }
 
-  /** @param {number} value */
-  choose(value) {
-    this.select(value);
-    this.onSelect(value);
+  /**
+   * Shows a source, with what was open and selected in the last one.
+   * @param {FileSource} source
+   */
+  async adopt(source) {
+    const isFirst = source === this.source;
+    this.source = source;
+    await this.tree.adopt(isFirst);
+    await this.restore(this.spot, isFirst);
+  }
+
+  /**
+   * Selects what is left of a spot. The spot is kept as it is, since the rest may come back.
+   * @param {Spot} spot
+   * @param {boolean} isRevealed
+   */
+  async restore(spot, isRevealed) {
+    const { route, within, range } = spot;
+    const region = this.source.region(spot.cursor.region);
+    const cursor = { region: region.id, start: clamp(spot.cursor.start, 0, Math.max(0, region.size - 1)) };
+    if (route) {
+      const { entry } = await this.source.follow(route);
+      const { place, slot } = entry;
+      const inside = place && {
+        ...place,
+        start: place.start + clamp(within, 0, Math.max(0, place.end - place.start - 1)),
+      };
+      await this.takeEntry(entry, (within < 0 ? slot : null) ?? inside ?? cursor);
+    } else if (range && range.region === region.id && range.end <= region.size) this.takeRange(range, cursor);
+    else await this.takeByte(cursor);
+    this.spot = spot;
+    await this.show(isRevealed);
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {Cursor | null} cursor
+   */
+  async takeEntry(entry, cursor) {
+    // An entry may come from an excerpt that has little around it.
+    if (!this.source.isWhole)
+      entry = await this.source.follow(entry.route).then((it) => (it.isExact ? it.entry : entry));
+    const { place, slot, route } = entry;
+    const { region, start } = cursor ?? slot ?? place ?? this.cursor;
+    this.cursor = { region, start: Math.min(start, Math.max(0, this.source.region(region).size - 1)) };
+    const runs = await this.source.runs(
+      entry.hasChildren || !place || slot || cursor
+        ? { region, start, end: start + 1 }
+        : { ...place, end: Math.min(place.end, start + 256) },
+    );
+    const run = runs.find(({ other }) => other) ?? runs[0];
+    Object.assign(this, {
+      entry,
+      range: place,
+      run: place && !entry.hasChildren ? (run ?? null) : null,
+      absent: "",
+      anchor: start,
+    });
+    const isOnSlot = slot?.region === region && slot.start <= start && start < slot.end;
+    this.spot = { route, within: isOnSlot ? -1 : start - (place?.start ?? start), cursor: this.cursor, range: null };
+  }
+
+  /** @param {Cursor} cursor */
+  async takeByte(cursor) {
+    const [run = null] = await this.source.runs({ ...cursor, end: cursor.start + 1 });
+    if (run?.entry && run.usage >= Usage.read) return this.takeEntry(run.entry, cursor);
+    const range = run && { region: run.region, start: run.start, end: run.end };
+    Object.assign(this, { entry: null, range, run, cursor, absent: "", anchor: cursor.start });
+    this.spot = { route: null, within: 0, cursor, range: null };
+  }
+
+  /**
+   * @param {Place} range
+   * @param {Cursor} cursor At one of its ends.
+   */
+  takeRange(range, cursor) {
+    const anchor = cursor.start === range.start ? range.end - 1 : range.start;
+    Object.assign(this, { entry: null, range, run: null, cursor, absent: "", anchor });
+    this.spot = { route: null, within: 0, cursor, range };
   }
 
   /**
    * Selects a value, and shows its bytes: for a pointer, those of the pointer itself.
-   * @param {number} value
-   * @param {Place | null} cursor Where to put the cursor instead.
+   * @param {Entry} entry
+   * @param {Cursor | null} cursor Where to put the cursor instead.
+   * @param {object | null} origin The dock's view that asks for it.
    */
-  select(value, cursor = null) {
-    const [place, slot] = [this.outline.place(value), this.outline.slots.get(value) ?? null];
-    // A picture makes the details taller and the lists shorter, so the details come first.
-    this.describe(value);
-    this.tree.show(value);
-    this.mark(place, slot);
-    const { region, start } = cursor ?? slot ?? place ?? { region: this.bytes.region, start: this.bytes.cursor };
-    this.showBytes(region, start);
-  }
-
-  /** @param {number} value */
-  follow(value) {
-    const holder = this.outline.references.get(value);
-    if (holder !== undefined) return this.choose(holder);
-    if (!this.tree.isOpen[value]) this.tree.toggle(value);
-    this.select(value, this.outline.place(value));
+  async select(entry, cursor = null, origin = null) {
+    await this.takeEntry(entry, cursor);
+    await this.announce(origin);
   }
 
   /**
    * Selects what a byte belongs to.
-   * @param {number} region
+   * @param {Cursor} cursor
+   */
+  async pick(cursor) {
+    await this.takeByte(cursor);
+    await this.announce();
+  }
+
+  /** @param {Place} range */
+  async selectRange(range) {
+    this.takeRange(range, { region: range.region, start: range.start });
+    await this.announce();
+  }
+
+  /**
+   * Selects the bytes from the anchor to an offset.
    * @param {number} offset
    */
-  pick(region, offset) {
-    const data = this.outline.regions[region];
-    const run = data.runAt(offset);
-    if (data.usages[run] >= Usage.read) {
-      this.select(data.values[run], { region, start: offset, end: offset });
-      return this.onSelect(data.values[run]);
+  async extendTo(offset) {
+    const { region } = this.cursor;
+    const range = { region, start: Math.min(this.anchor, offset), end: Math.max(this.anchor, offset) + 1 };
+    this.takeRange(range, { region, start: offset });
+    await this.announce();
+  }
+
+  /** @param {string} path */
+  async showAbsent(path) {
+    Object.assign(this, { entry: null, range: null, run: null, absent: path });
+    await this.show(false);
+  }
+
+  /** @param {Entry} entry */
+  async follow(entry) {
+    const { referent } = entry;
+    if (entry.form.kind === "content" && this.source instanceof LiveSource) return this.onEnter(entry);
+    await this.select(entry);
+    await this.jump(async () => {
+      if (referent) return this.select(referent);
+      await this.tree.branches.open(entry.route);
+      await this.select(entry, entry.place);
+    });
+  }
+
+  /**
+   * @param {"gap" | "overlap" | "error"} noun
+   * @param {number} direction 1 or -1.
+   */
+  async next(noun, direction) {
+    const { source } = this;
+    const from = this.entry?.id === 0 && direction > 0 ? { ...this.cursor, start: this.cursor.start - 1 } : this.cursor;
+    const found = await (noun === "error"
+      ? source.nextFault(this.entry, direction)
+      : source.nextRun(Usage[noun], from, direction));
+    if (!found) return say(`There is no ${noun}`);
+    await this.jump(() => (found instanceof Entry ? this.select(found) : this.pick(found)));
+  }
+
+  /** @param {object | null} origin */
+  async announce(origin = null) {
+    say("");
+    await this.show(true, origin);
+    for (const listener of this.listeners) await listener();
+  }
+
+  /**
+   * Brings all views up to date.
+   * @param {boolean} isRevealed Whether they scroll to the selection.
+   * @param {object | null} origin
+   */
+  async show(isRevealed, origin = null) {
+    this.bytes.show(isRevealed);
+    this.showBars();
+    this.dock.offer("Picture", Boolean(this.picture.subject()));
+    await Promise.all([this.tree.show(this.entry, isRevealed), this.details.show(), this.dock.show(origin)]);
+  }
+
+  showBars() {
+    const { source, cursor, range, chooser, box } = this;
+    const { summary, regions } = source;
+    const options = [...regions.values()].map(({ id, name }) => [name, `${id}`]);
+    if (`${options}` !== `${[...chooser.options].map(({ textContent, value }) => [textContent, value])}`) {
+      chooser.replaceChildren(...options.map(([name, id]) => new Option(name, id)));
     }
-    const place = run < 0 ? null : { region, start: data.starts[run], end: data.ends[run] };
-    this.mark(place, null);
-    this.showBytes(region, offset);
-    if (!place) return this.details.replaceChildren();
-    const value = data.values[run];
-    const [what, where] = data.usages[run] === Usage.gap ? ["No field reads these bytes", "After"] : ["Padding", "In"];
-    if (value >= 0) this.tree.show(value);
-    const neighbour = value < 0 ? [] : [element("p", "", `${where} `, element("code", "", this.outline.path(value)))];
-    this.details.replaceChildren(element("div", "", element("p", "", `${what} · ${this.locate(place)}`), ...neighbour));
-  }
+    Object.assign(chooser, { value: `${cursor.region}`, hidden: regions.size < 2 });
+    const share = cursor.region === source.file.id ? summary?.share : source.region(cursor.region).share;
+    part(box, ".share", HTMLElement).textContent = share ? `${share} covered` : "";
 
-  /**
-   * @param {Place | null} selected
-   * @param {Place | null} slot
-   */
-  mark(selected, slot) {
-    Object.assign(this.bytes, { selected, slot });
-  }
-
-  /**
-   * @param {number} region
-   * @param {number} offset
-   */
-  showBytes(region, offset) {
-    this.bytes.show(region, offset);
-    this.chooser.selectedIndex = region;
-    this.share.textContent = this.bytes.data.share;
-  }
-
-  /**
-   * Goes to the next gap or overlap, in this region or a later one.
-   * @param {number} usage
-   * @param {number} direction
-   */
-  nextRun(usage, direction) {
-    const { regions } = this.outline;
-    for (let step = 0; step <= regions.length; step++) {
-      const region = (this.bytes.region + direction * step + regions.length) % regions.length;
-      const { starts, usages } = regions[region];
-      const from = step === 0 ? this.bytes.cursor + (direction > 0 ? 1 : 0) : direction > 0 ? 0 : Infinity;
-      const after = firstWhere(starts.length, (run) => starts[run] >= from);
-      const run = direction > 0 ? usages.indexOf(usage, after) : usages.subarray(0, after).lastIndexOf(usage);
-      if (run >= 0) return this.pick(region, starts[run]);
+    const { errors, warnings } = summary?.counts ?? { errors: 0, warnings: 0 };
+    const tally = (/** @type {number} */ count, /** @type {string} */ noun) => (count > 0 ? counted(count, noun) : "");
+    const labels = {
+      gap: tally(summary?.gaps ?? 0, "gap"),
+      overlap: tally(summary?.overlaps ?? 0, "overlap"),
+      error: [tally(errors, "error"), tally(warnings, "warning")].filter(Boolean).join(", "),
+    };
+    for (const [noun, label] of Object.entries(labels)) {
+      Object.assign(part(box, `.next-${noun}`, HTMLElement), { textContent: label, hidden: !label });
     }
-  }
 
-  /** @param {number} direction */
-  nextError(direction) {
-    const { errors } = this.outline;
-    if (errors.length > 0) this.choose(errors[nextIndex(errors, this.tree.selected, direction)]);
-  }
-
-  /** @param {Place} place */
-  locate({ region, start, end }) {
-    return `${counted(end - start, "byte")} at 0x${hex(start)}${region > 0 ? ` in ${this.outline.regions[region].name}` : ""}`;
-  }
-
-  /** @param {number} value */
-  describe(value) {
-    const { outline } = this;
-    const { type, doc, look, shown } = outline.form(value);
-    const { text, note } = outline.text(value);
-    const [place, slot, picture] = [outline.place(value), outline.slots.get(value), outline.pictures.get(value)];
-    const facts = [
-      note,
-      type,
-      place && this.locate(place),
-      slot && `pointer at 0x${hex(slot.start)}`,
-      !shown && "hidden",
-    ];
-    const line = element("p", "", element("code", "path", outline.path(value)));
-    if (text) line.append(" = ", element("code", look, text));
-    line.append(element("span", "note", ["", ...facts.filter(Boolean)].join(" · ")));
-    this.details.replaceChildren(element("div", "", line, element("p", "doc", doc)));
-    if (picture) this.details.append(Object.assign(element("img", ""), { src: picture, alt: outline.path(value) }));
+    const size = range ? range.end - range.start : 0;
+    const selected =
+      range && size > 0
+        ? ` · 0x${hex(range.start)} to 0x${hex(range.end - 1)}, ${counted(size, "byte")} (0x${hex(size)})`
+        : "";
+    const where = source.spell(cursor).replace(/^\w+/, `$& (${cursor.start})`);
+    part(box, ".status", HTMLElement).textContent = `Offset ${where}${selected}`;
   }
 }
