@@ -5,8 +5,14 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
-const OPTIONS = `--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking
-  --disable-component-update --disable-sync --remote-debugging-pipe`.split(/\s+/);
+const OPTIONS = [
+  ...["--headless", "--disable-gpu", "--no-first-run", "--remote-debugging-pipe"],
+  // The browser reaches nothing but the server under test.
+  ...["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  ...["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  // Chromium refuses to start as root with its sandbox.
+  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+];
 const MODIFIERS = { Ctrl: 2, Shift: 8 };
 /** The keys that the browser itself acts on. */
 const KEY_CODES = { Tab: 9, Enter: 13, ArrowUp: 38, ArrowDown: 40 };

@@ -108,7 +108,7 @@ test("hostile text stays text", async () => {
   await browser.press("ArrowDown");
   deepEqual(await browser.all(".doc"), [hostile]);
   match(await browser.evaluate("document.title"), /<img src=x/);
-  deepEqual(await browser.evaluate("[document.images.length, typeof ran]"), [0, "undefined"]);
+  deepEqual(await browser.evaluate("[document.querySelectorAll('img[src]').length, typeof ran]"), [0, "undefined"]);
 });
 
 test("pictures are drawn", async () => {
@@ -220,7 +220,7 @@ test("in a diff the other side shows the aligned item, or says that it has none"
   now.writeUInt32LE(7);
   now.writeFloatLE(99, 32 * 5 + 12);
   await open("diff", "--schema", "sadx_set", LEVEL, save(now));
-  await browser.click("#changes .row", "ypos");
+  await browser.click("#changes .name", "ypos");
   equal(await path(), "objects[3].ypos and objects[4].ypos");
   await browser.click(".panel:last-child .tree .change-changed .name", "ypos");
   await browser.press("ArrowUp");

@@ -67,7 +67,7 @@ class Details {
     const lines = [head];
     const readers = run?.entry && run.other ? [run.entry, run.other] : [];
     const others = readers.filter((reader) => reader.path !== entry.path);
-    if (others.length > 0) lines.push(element("p", "overlaps", "Overlaps ", this.link(others[0])));
+    if (others.length === 1) lines.push(element("p", "overlaps", "Overlaps ", this.link(others[0])));
     lines.push(...(await this.bits(entry)));
     if (doc) lines.push(element("p", "doc", doc));
     const declared = line ?? entry.lineage.findLast(({ form }) => form.line)?.form.line;

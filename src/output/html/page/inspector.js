@@ -113,7 +113,7 @@ class Inspector {
         number("f64", 8, (it) => spellFloat(it, 11, 52)),
         number("f80", 10, (it) => spellFloat(it, 15, 64, true)),
       ],
-      offset: [16, 32, 64].map((bits) => number(`u${bits} offset`, bits / 8, (it) => this.link(it))),
+      offset: [16, 32, 64].map((bits) => number(`u${bits}`, bits / 8, (it) => this.link(it))),
       text: [
         ["UTF-8", 0, (bytes, isBig) => (isBig ? "" : spellText(bytes, "utf-8"))],
         ["UTF-16", 0, (bytes, isBig) => spellText(bytes, isBig ? "utf-16be" : "utf-16le")],

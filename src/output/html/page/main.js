@@ -89,7 +89,7 @@ class Page {
         "Ctrl+z": event.shiftKey ? undefined : () => workbench.change("undo"),
         "Ctrl+s": () => workbench.change("save"),
       }),
-      escape: panel.dock.box.contains(document.activeElement) ? () => panel.tree.list.box.focus() : undefined,
+      escape: document.querySelector(":popover-open") ? undefined : () => panel.tree.list.box.focus(),
     };
     const shortcut = shortcuts[key];
     if (!shortcut) return;

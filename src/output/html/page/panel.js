@@ -13,6 +13,9 @@
 /** In a lower or narrower window, the dock starts closed. */
 const ROOMY = "(min-width: 900px) and (min-height: 500px)";
 
+/** So many of a value's first bytes are looked at for an overlap. */
+const OVERLAP_REACH = 256;
+
 class Panel {
   /**
    * @param {HTMLElement} box A copy of the template.
@@ -30,7 +33,7 @@ class Panel {
     this.cursor = { region: source.file.id, start: 0 };
     /** Where a range that is being extended starts. */
     this.anchor = 0;
-    /** @type {Run | null} The run at the cursor, unless bytes were selected as such. */
+    /** @type {Run | null} The gap, padding or overlap that is selected. */
     this.run = null;
     /** In a diff, the path of the other file's selection, if this file lacks it. */
     this.absent = "";
@@ -123,19 +126,11 @@ class Panel {
     const { place, slot, route } = entry;
     const { region, start } = cursor ?? slot ?? place ?? this.cursor;
     this.cursor = { region, start: Math.min(start, Math.max(0, this.source.region(region).size - 1)) };
-    const runs = await this.source.runs(
-      entry.hasChildren || !place || slot || cursor
-        ? { region, start, end: start + 1 }
-        : { ...place, end: Math.min(place.end, start + 256) },
-    );
-    const run = runs.find(({ other }) => other) ?? runs[0];
-    Object.assign(this, {
-      entry,
-      range: place,
-      run: place && !entry.hasChildren ? (run ?? null) : null,
-      absent: "",
-      anchor: start,
-    });
+    // An overlap is looked for at the cursor, or else in all of a value that has no parts.
+    const end = cursor || slot || entry.hasChildren ? start + 1 : Math.min(place?.end ?? start, start + OVERLAP_REACH);
+    const run = (await this.source.runs({ region, start, end })).find(({ other }) => other) ?? null;
+    Object.assign(this, { entry, range: place, run, absent: "", anchor: start });
+
     const isOnSlot = slot?.region === region && slot.start <= start && start < slot.end;
     this.spot = { route, within: isOnSlot ? -1 : start - (place?.start ?? start), cursor: this.cursor, range: null };
   }
