@@ -13,8 +13,6 @@ mod pick;
 mod position;
 mod printer;
 mod problems;
-#[cfg(feature = "cli")]
-mod route;
 mod sharing;
 pub(crate) mod text;
 mod tree;
@@ -34,10 +32,10 @@ pub(crate) use describe::Bits;
 pub(crate) use document::{Checkpoint, Document};
 pub use document::{InputFile, Options};
 pub(crate) use parts::{Identity, Place, Records};
+#[cfg(feature = "cli")]
+pub(crate) use position::Selector;
 pub(crate) use printer::{Names, Number, Preview, Printer, Silent, Spot, Step};
 pub use problems::Problems;
-#[cfg(feature = "cli")]
-pub(crate) use route::Selector;
 pub(crate) use sharing::Homes;
 pub(crate) use tree::{Content, Entry, Files, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use unchanged::Unchanged;

@@ -9,6 +9,7 @@ use std::convert::Infallible;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::describe::field_at;
+use super::position::Selector;
 use super::{Key, Kind, Value, Walk};
 use crate::interp::{BufferId, Child, Datum, Keep, Machine, Val, push_name};
 use crate::ir::{Expr, Grade, Length};
@@ -18,14 +19,9 @@ type Position = (BufferId, u64);
 #[derive(Default)]
 pub(crate) struct Homes {
     /// The last step of each path, and the number of the path before that. The root's has none.
-    paths: Vec<(Option<usize>, Step)>,
+    paths: Vec<(Option<usize>, Selector)>,
     /// For the slot of each pointer that is a reference, the number of the path that it refers to.
     references: FxHashMap<Position, usize>,
-}
-
-enum Step {
-    Name(Box<str>),
-    Index(u64),
 }
 
 impl Homes {
@@ -60,8 +56,8 @@ impl Homes {
         let mut path = String::new();
         for &number in numbers.iter().rev().skip(1) {
             match &self.paths[number].1 {
-                Step::Name(name) => push_name(&mut path, name),
-                Step::Index(index) => path += &format!("{}[{index}]", if path.is_empty() { "_" } else { "" }),
+                Selector::Name(name) => push_name(&mut path, name),
+                Selector::Index(index) => path += &format!("{}[{index}]", if path.is_empty() { "_" } else { "" }),
             }
         }
         if path.is_empty() { "_root".to_owned() } else { path }
@@ -96,7 +92,7 @@ fn position(value: Value) -> Position {
 
 impl<'d> Search<'d> {
     fn run(&mut self, root: Value<'d>) {
-        self.found.paths.push((None, Step::Index(0)));
+        self.found.paths.push((None, Selector::Index(0)));
         self.settle(&mut Walk::keeping(root), Home { value: root, path: 0, is_inner: true, array: None });
         let mut waiting = VecDeque::new();
         while let Some((value, path, may_wait)) = (self.pointers.pop_front().map(|(value, path)| (value, path, true)))
@@ -131,8 +127,8 @@ impl<'d> Search<'d> {
                 return Ok(());
             }
             let step = match key {
-                Key::Name(name) => Step::Name(name.into()),
-                Key::Index(index) => Step::Index(index),
+                Key::Name(name) => Selector::Name(name.into()),
+                Key::Index(index) => Selector::Index(index),
             };
             self.found.paths.push((Some(home.path), step));
             let path = self.found.paths.len() - 1;
