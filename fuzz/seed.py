@@ -28,11 +28,14 @@ def run(*args: str | Path, data: bytes = b"") -> bytes | None:
 
 
 def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
-    """Seeds with the tree and the snapshot of `data`. Returns whether it fits the schema."""
+    """Seeds with the tree, the table and the snapshot of `data`. Returns whether it fits the schema."""
     tree = run("--schema", schema, "--format", "json", "--compact", "-", data=data)
     if tree is None:
         return False
     add("encode", source, tree, data)
+    if table := run("--schema", schema, "--format", "csv", "-", data=data):
+        add("csv", source, table, data)
+        add("csv", source, b"sep=;\n" + table.replace(b",", b";").replace(b".", b","), data)
     for name in re.findall(rb'"(\w+)":\d', tree)[:2]:
         add("encode", source, name + b"=_ + 1", data)
     with tempfile.TemporaryDirectory() as folder:

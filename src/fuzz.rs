@@ -113,6 +113,18 @@ pub fn encode(input: &[u8]) {
     results.iter().filter_map(|result| result.as_ref().err()).for_each(|error| explain(error, schema.sources()));
 }
 
+/// A schema or the name of a bundled one, a table in CSV, then the original data.
+pub fn csv(input: &[u8]) {
+    let (source, rest) = split(input);
+    let (table, original) = split(rest);
+    let own = if bundled_schema(source).is_none() { load(source) } else { None };
+    let (Some(schema), Ok(table)) = (bundled_schema(source).or(own.as_ref()), str::from_utf8(table)) else { return };
+    let options = Options { limits: Limits { values: Some(20_000), ..LIMITS }, ..Options::default() };
+    if let Err(error) = schema.encode_csv(table, None, original, &options) {
+        explain(&error, schema.sources());
+    }
+}
+
 fn split(input: &[u8]) -> (&[u8], &[u8]) {
     memchr::memchr(0, input).map_or((input, &[]), |at| (&input[..at], &input[at + 1..]))
 }
@@ -276,6 +288,7 @@ mod tests {
                 "import" => import,
                 "snapshot" => snapshot,
                 "encode" => encode,
+                "csv" => csv,
                 other => panic!("no target is named {other}"),
             };
             println!("{}", path.display());

@@ -45,6 +45,14 @@ pub(super) fn name(format: &impl ValueEnum) -> String {
     format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
+pub(super) fn is_table(path: &Path) -> bool {
+    matches!(of(path).as_deref(), Some("csv" | "tsv" | "tab"))
+}
+
+pub(super) fn is_workbook(path: &Path) -> bool {
+    matches!(of(path).as_deref(), Some("xls" | "xlsx" | "ods" | "numbers"))
+}
+
 pub(super) fn is_text(path: Option<&Path>) -> bool {
     path.and_then(of).is_some_and(|extension| TEXT.contains(&extension.as_str()))
 }

@@ -51,21 +51,39 @@ pub(super) struct Jq {
     filter: Filter<Guarded>,
     printing: Pp,
     raw: bool,
+    /// The values of `--arg`.
+    arguments: Vec<String>,
 }
 
 impl Jq {
-    pub(super) fn new(code: &str, format: Format, style: Style, raw: bool, console: Console) -> Result<Jq, Failure> {
-        if !matches!(format, Format::Json | Format::Jsonl) {
-            let help = "for CSV, end the filter with `| join(\",\")` and add `--raw`".to_owned();
+    /// `arguments` are names and values in turn.
+    pub(super) fn new(
+        code: &str,
+        arguments: &[String],
+        format: Format,
+        style: Style,
+        raw: bool,
+        console: Console,
+    ) -> Result<Jq, Failure> {
+        if !(matches!(format, Format::Json | Format::Jsonl) || (raw && format == Format::Csv)) {
+            let help = "for CSV, end the filter with `| @csv` and add `--raw`".to_owned();
             return Err(Failure::usage("`--jq` prints JSON only", (format == Format::Csv).then_some(help)));
         }
-        let filter = compile(code).map_err(|mistakes| {
+        let names = Vec::from_iter(arguments.iter().step_by(2).map(|name| format!("${name}")));
+        let arguments = arguments.iter().skip(1).step_by(2).cloned().collect();
+        let filter = compile(code, &names).map_err(|mistakes| {
             let report = |(message, part)| Report::error(message).pointing_at("--jq", code, load::span(code, part));
             Failure { status: Status::Trouble, reports: mistakes.into_iter().map(report).collect() }
         })?;
         let indent = (format == Format::Json && !style.compact).then(|| "  ".to_owned());
         let styles = if style.colour { Styles::ansi() } else { Styles::default() };
-        Ok(Jq { console, filter, printing: Pp { sep_space: indent.is_some(), indent, styles, sort_keys: false }, raw })
+        Ok(Jq {
+            console,
+            filter,
+            printing: Pp { sep_space: indent.is_some(), indent, styles, sort_keys: false },
+            raw,
+            arguments,
+        })
     }
 
     /// Writes each result of the filter, and a line break after it.
@@ -95,8 +113,8 @@ impl Jq {
         let input = jaq_json::read::parse_single(&text).map_err(|error| failed(&error.to_string()))?;
         drop(text);
 
-        let context =
-            Ctx::<Guarded>::new(GuardedTable(&self.filter.lut, self.console), Vars::new([Val::from(file.to_owned())]));
+        let variables = [file.to_owned()].into_iter().chain(self.arguments.iter().cloned()).map(Val::from);
+        let context = Ctx::<Guarded>::new(GuardedTable(&self.filter.lut, self.console), Vars::new(variables));
         let mut out = buffered(out);
         for result in self.filter.id.run((context, input)) {
             match result.map_err(|exception| exception.get_err().map_err(|other| other.get_halt().ok())) {
@@ -113,8 +131,10 @@ impl Jq {
 }
 
 /// Each mistake is a message and the part of `code` that it is about.
-fn compile(code: &str) -> Result<Filter<Guarded>, Vec<(String, &str)>> {
-    let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
+fn compile<'c>(code: &'c str, variables: &[String]) -> Result<Filter<Guarded>, Vec<(String, &'c str)>> {
+    let own = load::parse(include_str!("rows.jq"), |parser| parser.defs()).expect("these definitions are valid");
+    let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs()).chain(own);
+    let variables = ["$file"].into_iter().chain(variables.iter().map(String::as_str));
     let functions = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
     let arena = Arena::default();
     // What jaq points at may also lie in the arena, so it is found again in `code`.
@@ -128,7 +148,7 @@ fn compile(code: &str) -> Result<Filter<Guarded>, Vec<(String, &str)>> {
         });
         Vec::from_iter(mistakes)
     })?;
-    Compiler::default().with_funs(functions).with_global_vars(["$file"]).compile(modules).map_err(|errors| {
+    Compiler::default().with_funs(functions).with_global_vars(variables).compile(modules).map_err(|errors| {
         let undefined = errors.into_iter().flat_map(|(_, all)| all);
         undefined.map(|(name, what)| (format!("jq has no {} `{name}`", what.as_str()), place(name))).collect()
     })

@@ -37,7 +37,7 @@ pub(super) struct SchemaArgs {
     #[arg(long = "input", value_name = "NAME=FILE", value_parser = named_file(), hide_short_help = true)]
     pub(super) inputs: Vec<(String, PathBuf)>,
 
-    /// Add names to an enum, from lines of `VALUE NAME`
+    /// Add names to an enum, from lines of `VALUE NAME` or an INI list
     #[arg(long = "enum", value_name = "NAME=FILE", value_parser = named_file(), hide_short_help = true)]
     pub(super) enums: Vec<(String, PathBuf)>,
 

@@ -7,6 +7,7 @@ use super::fixup::is_editable;
 use super::hoist::{hoist, uses_old};
 use super::refusal::Refusal;
 use super::shapes::layers;
+use super::shown;
 use super::target::{Path, compile, outside_quotes, select};
 use super::tree::{self, Content, Tree, TreeBuf};
 use crate::error::{DataError, Error};
@@ -199,7 +200,8 @@ fn reading(old: Value, text: &str, is_yaml: bool) -> Reading {
             let is_known = tree::integer(plain.root(), Some(&old.document.schema.program()[id])).is_ok();
             is_known || (!is_field() && trimmed.split('|').all(|name| is_word(name.trim())))
         }
-        _ => tree::float(plain.root(), 8).is_ok() || (is_word(trimmed) && !is_field()),
+        _ if is_word(trimmed) => tree::float(plain.root(), 8).is_ok() || !is_field(),
+        _ => tree::float(plain.root(), 8).is_ok() || shown::stored(old, plain.root()).is_some(),
     };
     if is_plain { Reading::Trimmed } else { Reading::Expression }
 }

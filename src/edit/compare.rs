@@ -10,6 +10,8 @@ use super::reference::{is_cycle, leads_to};
 use super::refusal::{Refusal, Result};
 use super::revise::source_of;
 use super::shapes::{field_at, own_data, shape_at};
+use super::shown;
+use super::table::is_rounded;
 use super::tree::{self, Tree, TreeId};
 use crate::bytes::encoding::Encoding;
 use crate::bytes::text_file::magnitude;
@@ -262,11 +264,16 @@ fn is_same_scalar(value: Value, kind: &Kind, tree: Tree) -> bool {
     match kind {
         Kind::Null => tree.is_null(),
         Kind::Bool(truth) => tree::truth(tree).is_ok_and(|asked| asked == *truth),
-        Kind::Int(value) | Kind::Enum { value, .. } | Kind::Flags { value, .. } => {
-            tree::integer(tree, names).is_ok_and(|asked| asked == *value)
+        // A list of names may have given one name to several numbers.
+        Kind::Enum { name: name @ Some(_), .. } if tree.as_text() == *name => true,
+        Kind::Int(number) | Kind::Enum { value: number, .. } | Kind::Flags { value: number, .. } => {
+            let asked = tree::integer(tree, names).ok().or_else(|| shown::stored(value, tree)?.ok()?.number());
+            asked == Some(*number)
         }
+        Kind::F32(_) | Kind::F64(_) if is_rounded(kind, tree) => true,
         Kind::F32(_) | Kind::F64(_) => tree::float_bits(val).is_some_and(|(size, bits, is_nan)| {
-            let asked = tree::float(tree, size).ok().and_then(tree::float_bits);
+            let asked = tree::float(tree, size).ok().or_else(|| shown::stored(value, tree)?.ok());
+            let asked = asked.and_then(tree::float_bits);
             asked.is_some_and(|(_, asked, asks_nan)| asked == bits || (is_nan && asks_nan))
         }),
         Kind::BigInt(digits) => tree.spelling().is_some_and(|asked| magnitude(&asked) == magnitude(digits)),

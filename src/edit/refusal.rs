@@ -47,6 +47,14 @@ impl Refusal {
         Refusal { span: None, ..self }
     }
 
+    /// For a tree that was read from CSV.
+    pub(super) fn about_a_table(self) -> Refusal {
+        let reword = |text: String| {
+            text.replace("has an error here, and no value", "has no value for it").replace("the tree", "the table")
+        };
+        Refusal { message: reword(self.message), help: self.help.map(reword), ..self }
+    }
+
     /// How far into the tree it is; one that has no place is about the whole.
     pub(super) fn progress(&self) -> u32 {
         self.span.map_or(u32::MAX, |span| span.start)

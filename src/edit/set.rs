@@ -77,7 +77,7 @@ pub(super) fn set(
 }
 
 /// The first error of the result that the original does not have.
-fn new_error(before: &Document, result: &Document) -> Option<DataError> {
+pub(super) fn new_error(before: &Document, result: &Document) -> Option<DataError> {
     let errors = |document: &Document, other: &Document| {
         document.renew_budget();
         let mut walk = Walk::new(document.root());
@@ -130,7 +130,7 @@ fn assign_list<'a>(
 }
 
 /// Makes each value read as its tree.
-fn assign<'a>(
+pub(super) fn assign<'a>(
     document: &'a Document<'a>,
     pairs: &[(Value<'a>, Tree<'a>)],
     options: &Options,
@@ -177,6 +177,6 @@ fn assign<'a>(
 }
 
 /// The value at the same path in another document.
-fn counterpart<'d>(value: Value, other: &'d Document<'d>) -> Option<Value<'d>> {
+pub(super) fn counterpart<'d>(value: Value, other: &'d Document<'d>) -> Option<Value<'d>> {
     value.steps_to(&value.child.site).into_iter().try_fold(other.root(), |parent, step| parent.nth_part(step))
 }

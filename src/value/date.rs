@@ -1,7 +1,7 @@
 //! Numbers that count time, as dates.
 
 use jiff::Timestamp;
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 
 use crate::ir::DateFormat;
@@ -16,6 +16,27 @@ pub(super) fn of_integer(count: i128, format: DateFormat, size: usize) -> Option
         DateFormat::FileTime => since_1970(count * 100 - SECONDS_FROM_1601_TO_1970 * NANOSECONDS),
         DateFormat::Dos => dos(count.try_into().ok()?, size <= 2),
     }
+}
+
+/// The count that [`of_integer`] shows as `text`, which may lack its seconds, its time or its `UTC`.
+pub(crate) fn to_integer(text: &str, format: DateFormat, size: usize) -> Option<i128> {
+    let text = text.trim_end_matches("UTC").trim_end().replace('T', " ");
+    let dos_time =
+        |time: Time| i128::from(time.hour()) << 11 | i128::from(time.minute()) << 5 | i128::from(time.second() / 2);
+    let nanoseconds = || Some(Offset::UTC.to_timestamp(text.parse().ok()?).ok()?.as_nanosecond());
+    let count = match format {
+        DateFormat::Unix => nanoseconds()?.div_euclid(NANOSECONDS),
+        DateFormat::FileTime => (nanoseconds()? + SECONDS_FROM_1601_TO_1970 * NANOSECONDS) / 100,
+        DateFormat::Dos if size <= 2 => dos_time(text.parse().ok()?),
+        DateFormat::Dos => {
+            let at: DateTime = text.parse().ok()?;
+            i128::from(at.year() - 1980) << 25
+                | i128::from(at.month()) << 21
+                | i128::from(at.day()) << 16
+                | dos_time(at.time())
+        }
+    };
+    of_integer(count, format, size)?.starts_with(&text).then_some(count)
 }
 
 /// To the millisecond, since a float has few digits to spare.

@@ -156,6 +156,11 @@ impl<'d> Value<'d> {
         })
     }
 
+    /// The `show` of a stored value, and where to evaluate it.
+    pub(crate) fn show(&self) -> Option<(&'d Show, Site)> {
+        self.document.run(|machine| show_of(machine, &self.child.node, &self.child.site))
+    }
+
     /// The `show` of a computed field, whose text, bytes or struct keeps the shape that read it.
     fn computed_show(&self, machine: &Machine<'d, '_>) -> Option<(&'d Show, Site)> {
         let shape = &machine.program[machine.program.placeless(field_at(machine, &self.child.site)?.shape)];

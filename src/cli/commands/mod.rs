@@ -31,7 +31,7 @@ pub(super) enum Command {
     Open(open::Args),
     /// Change values in a file
     Set(set::Args),
-    /// Turn JSON or YAML back into a file
+    /// Turn JSON, YAML or CSV back into a file
     Encode(encode::Args),
     /// Show what changed between two files, snapshots or folders
     Diff(diff::Args),

@@ -5,9 +5,10 @@ use crate::edit::area::Area;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{can_pad, content_of, own_fill};
+use crate::edit::shown;
 use crate::edit::tree::{self, Tree};
 use crate::edit::variable::{Variable, home_of};
-use crate::edit::write::{Wanted, fit, parse_number};
+use crate::edit::write::{Wanted, fit};
 use crate::interp::{ArrayId, Node, Site, Val};
 use crate::ir::{Extent, ShapeKind, Window};
 use crate::value::Value;
@@ -21,7 +22,7 @@ impl<'a> Reviser<'a> {
         let variable = self.writer.run(|machine| Variable::of(machine, &node, &site));
         let variable =
             variable.ok_or_else(|| self.refuse(old, tree, Refusal::new("a value of this kind cannot be written")))?;
-        let parsed = parse_number(program, node.shape, tree);
+        let parsed = shown::parse(old, tree);
         let checked =
             parsed.and_then(|(val, bits)| variable.check(bits, &program[node.shape].label).map(|()| (val, bits)));
         let (val, bits) = checked.map_err(|refusal| self.refuse(old, tree, refusal))?;

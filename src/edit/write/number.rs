@@ -4,7 +4,9 @@ use extended::Extended;
 
 use super::{Wanted, Writer, placed};
 use crate::bytes::numeral::Numeral;
+use crate::edit::convert::value_at;
 use crate::edit::refusal::{Refusal, Result};
+use crate::edit::shown;
 use crate::edit::tree::{self, Content, Tree, TreeBuf};
 use crate::edit::variable::{Variable, varint};
 use crate::interp::{Node, Site, Val};
@@ -40,8 +42,8 @@ impl<'a> Writer<'a> {
     pub(super) fn number(&mut self, id: ShapeId, site: &Site, wanted: Wanted<'a>) -> Result<Node> {
         let zero = TreeBuf::build(|_| Content::Natural(0));
         let given = if let Wanted::Given(tree) = wanted { tree } else { zero.root() };
-        let (val, bits) =
-            parse_number(self.program, id, given).map_err(|refusal| self.refuse(site, wanted, refusal))?;
+        let unwritten = value_at(self.document, Node { shape: id, home: site.frame, ..Node::bare(Val::Null) }, *site);
+        let (val, bits) = shown::parse(unwritten, given).map_err(|refusal| self.refuse(site, wanted, refusal))?;
         let (node, variable) =
             self.put_number(id, site, val, bits).map_err(|refusal| self.refuse(site, wanted, refusal))?;
         if let Wanted::Missing(_) | Wanted::Hidden(_) = wanted {

@@ -7,11 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::push_cell;
 use crate::output::{Out, json};
+use crate::value::table::{as_read, is_spread};
 use crate::value::{Key, Kind, Value, Walk};
-
-/// An array with more items than this goes in one cell, as JSON. So does a value nested deeper.
-pub(super) const MOST_ITEMS: u64 = 16;
-pub(super) const DEEPEST: usize = 8;
 
 /// The columns for one place in an item, and for the places inside it.
 #[derive(Default)]
@@ -126,19 +123,5 @@ impl Columns {
         }
         cells.push((number, cell));
         Ok(())
-    }
-}
-
-/// What was read, even where it then failed a check.
-fn as_read(value: Value) -> Value {
-    value.found().unwrap_or(value)
-}
-
-fn is_spread(value: Value, kind: &Kind, depth: usize) -> bool {
-    match kind {
-        Kind::Struct => depth < DEEPEST,
-        Kind::Array => depth < DEEPEST && value.len() <= MOST_ITEMS,
-        Kind::Map => depth == 0 || (depth < DEEPEST && value.len() <= MOST_ITEMS),
-        _ => false,
     }
 }

@@ -4,7 +4,6 @@ mod columns;
 mod line;
 mod printer;
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use self::columns::Columns;
@@ -12,12 +11,12 @@ use self::line::Lines;
 use self::printer::CsvPrinter;
 use super::{Out, Subject, WriteError};
 use crate::bytes::encoding::push_hex;
-use crate::error::Error;
-use crate::value::text::{escaped, is_printable_ascii, needs_escape, push_scalar};
+use crate::value::table::{push_text, rows_field};
+use crate::value::text::{escaped, push_scalar};
 use crate::value::{Key, Kind, Preview, Value, Walk, Writer};
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut Out) -> Result<(), WriteError> {
-    let field = if subject.title.is_some() { only_table(subject.value)? } else { None };
+    let field = if subject.title.is_some() { rows_field(subject.value).map_err(WriteError::Unfit)? } else { None };
     let Some(field) = field else { return Ok(table(walk, subject.value, subject.among_others, out)?) };
     walk.children(subject.value, |walk, key, child| match key {
         Key::Name(name) if name == field => table(walk, child, subject.among_others, out),
@@ -27,29 +26,6 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut
         }
     })?;
     Ok(())
-}
-
-/// The field of a root that holds the rows: its one array of structs, or else its one array.
-fn only_table(root: Value) -> Result<Option<String>, WriteError> {
-    if !matches!(root.kind(), Kind::Struct) {
-        return Ok(None);
-    }
-    let (mut of_structs, mut others) = (Vec::new(), Vec::new());
-    Walk::new(root).children(root, |_, key, child| {
-        if let (Key::Name(name), Kind::Array | Kind::Map) = (key, child.kind()) {
-            let holds_structs = child.item(0).is_none_or(|item| matches!(item.kind(), Kind::Struct));
-            if holds_structs { &mut of_structs } else { &mut others }.push(name.to_owned());
-        }
-        io::Result::Ok(())
-    })?;
-    let mut candidates = if of_structs.is_empty() { others } else { of_structs };
-    if candidates.len() <= 1 {
-        return Ok(candidates.pop());
-    }
-    Err(WriteError::Unfit(Error::Usage {
-        message: format!("CSV holds one array, and there are several: {}", candidates.join(", ")),
-        help: Some(format!("choose one, as in the query `{}`", candidates[0])),
-    }))
 }
 
 fn table<'d>(walk: &mut Walk<'d>, rows: Value<'d>, file: Option<&str>, out: &mut Out) -> io::Result<()> {
@@ -156,22 +132,5 @@ fn push_cell(cell: &mut String, kind: &Kind) {
         Kind::Enum { name: Some(name), .. } => push_text(cell, name),
         Kind::Bytes(bytes) => push_hex(cell, bytes, ""),
         _ => push_scalar(cell, kind),
-    }
-}
-
-/// Adds text from the data. An apostrophe keeps a spreadsheet from running it as a formula.
-fn push_text(cell: &mut String, text: &str) {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t') {
-        cell.push('\'');
-    }
-    if is_printable_ascii(text) {
-        return cell.push_str(text);
-    }
-    for c in text.chars() {
-        if needs_escape(c) && !matches!(c, '\n' | '\t') {
-            _ = write!(cell, "{}", escaped(c.encode_utf8(&mut [0; 4])));
-        } else {
-            cell.push(c);
-        }
     }
 }

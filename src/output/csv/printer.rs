@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::columns::{Columns, DEEPEST, MOST_ITEMS, Slot};
+use super::columns::{Columns, Slot};
 use super::line::Lines;
-use super::{push_cell, push_text};
+use super::push_cell;
+use crate::value::table::{DEEPEST, MOST_ITEMS, push_text};
 use crate::value::text::digits;
 use crate::value::{Kind, Number, Preview, Printer, Spot, Step};
 

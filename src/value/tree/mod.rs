@@ -7,12 +7,14 @@ mod build;
 mod files;
 mod json;
 mod scalar;
+mod table;
 mod yaml;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub(crate) use self::files::Files;
+pub(crate) use self::table::Placed;
 use crate::error::source::{FileId, Span};
 
 #[derive(Default)]
@@ -27,6 +29,8 @@ pub(crate) struct TreeBuf<'s> {
     pub(crate) flags: IndexSet<(Vec<TextId>, i128), FxBuildHasher>,
     /// The JSON or YAML that it was read from, if any. Spans count in this, as the first file of its `Sources`.
     source: &'s str,
+    /// The source is CSV.
+    is_table: bool,
 }
 
 #[derive(Copy, Clone, PartialEq, Eq, Hash)]

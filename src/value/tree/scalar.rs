@@ -17,7 +17,7 @@ const LONGEST_QUOTED: usize = 60;
 
 impl Content {
     /// What a scalar that is written with no quotes stands for, unless that is text or null.
-    pub(super) fn of_word(word: &str) -> Option<Content> {
+    pub(crate) fn of_word(word: &str) -> Option<Content> {
         let digits = word.strip_prefix('-').unwrap_or(word);
         match word {
             "true" | "false" => Some(Content::Bool(word == "true")),

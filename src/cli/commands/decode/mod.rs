@@ -36,6 +36,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILTER", allow_hyphen_values = true)]
     jq: Option<String>,
 
+    /// Give the filter of --jq a text as $NAME
+    #[arg(long, num_args = 2, value_names = ["NAME", "TEXT"], requires = "jq", allow_hyphen_values = true, hide_short_help = true)]
+    arg: Vec<String>,
+
     /// Print the texts that --jq gives without quotes
     #[arg(short, long, requires = "jq", hide_short_help = true)]
     raw: bool,

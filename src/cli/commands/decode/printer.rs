@@ -44,7 +44,11 @@ impl<'a> Printer<'a> {
             reads_folded: args.schema.strict,
             glossary: GLOSSARY,
         };
-        let jq = args.jq.as_deref().map(|filter| Jq::new(filter, format, style, args.raw, console)).transpose()?;
+        let jq = args
+            .jq
+            .as_deref()
+            .map(|filter| Jq::new(filter, &args.arg, format, style, args.raw, console))
+            .transpose()?;
         Ok(Printer { args, console, format, style, jq })
     }
 

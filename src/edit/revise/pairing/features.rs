@@ -6,6 +6,7 @@ use foldhash::quality::FixedState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::compare::is_worked_out;
+use crate::edit::table::as_saved;
 use crate::edit::tree::{self, Tree};
 use crate::interp::Val;
 use crate::ir::{Enum, Expr};
@@ -134,17 +135,26 @@ fn hash(value: impl Hash) -> u64 {
 #[derive(Default)]
 struct Columns<'d>(FxHashMap<u64, Column<'d>>);
 
+#[derive(Default)]
 struct Column<'d> {
     number: u16,
     /// Some old item has a value there that is not computed.
     is_stored: bool,
     enums: Vec<&'d Enum>,
+    /// A spreadsheet may have rounded the tree's floats.
+    is_table: bool,
+    /// The items of a list there that a table has no columns for.
+    left_out: FxHashSet<u64>,
 }
 
 impl<'d> Columns<'d> {
     fn learn(&mut self, tree: Tree, path: u64, depth: u32) {
         let number = self.0.len() as u16;
-        self.0.entry(path).or_insert(Column { number, is_stored: false, enums: Vec::new() });
+        let column =
+            self.0.entry(path).or_insert_with(|| Column { number, is_table: tree.is_table(), ..Column::default() });
+        if tree.is_table() && tree.is_list() {
+            column.left_out.extend((0..).zip(tree.parts()).filter(|(_, part)| part.is_left_out()).map(|(at, _)| at));
+        }
         if depth < DEEPEST && tree.reference().is_none() {
             tree.parts().for_each(|part| self.learn(part, hash((path, part.name())), depth + 1));
         }
@@ -165,6 +175,9 @@ impl<'d> Columns<'d> {
                 return value.named_parts(&mut |name, part| scan(&name, part));
             }
             Kind::Array => (0..value.len()).fold(value.len(), |sum, index| {
+                if self.0[&path].left_out.contains(&index) {
+                    return sum;
+                }
                 let (first, path) = (out.len(), hash((path, None::<&str>)));
                 value.document.scoped(|| value.part(index).map(|item| self.scan_value(item, path, depth + 1, out)));
                 hash((sum, out.drain(first..).fold(0, u64::wrapping_add)))
@@ -183,7 +196,10 @@ impl<'d> Columns<'d> {
             None if tree.is_map() => {
                 return tree.parts().for_each(|part| self.scan_tree(part, hash((path, part.name())), depth + 1, out));
             }
-            None => tree.parts().fold(tree.len() as u64, |sum, item| {
+            None => (0..).zip(tree.parts()).fold(tree.len() as u64, |sum, (index, item)| {
+                if column.left_out.contains(&index) {
+                    return sum;
+                }
                 let first = out.len();
                 self.scan_tree(item, hash((path, None::<&str>)), depth + 1, out);
                 hash((sum, out.drain(first..).fold(0, u64::wrapping_add)))
@@ -197,11 +213,12 @@ impl<'d> Columns<'d> {
             let names = &value.document.schema.program()[id];
             column.enums.extend(Some(names).filter(|_| !column.enums.iter().any(|&known| std::ptr::eq(known, names))));
         }
+        let is_table = || self.0.get(&path).is_some_and(|column| column.is_table);
         match value.kind() {
             Kind::Bool(truth) => hash(i128::from(truth)),
             Kind::Int(value) | Kind::Enum { value, .. } | Kind::Flags { value, .. } => hash(value),
-            Kind::F32(number) => of_float(number),
-            Kind::F64(number) => of_float(number as f32),
+            Kind::F32(number) => of_float(number, is_table()),
+            Kind::F64(number) => of_float(number as f32, is_table()),
             Kind::Text(text) => of_text(&text),
             Kind::Bytes(bytes) => of_bytes(&bytes),
             _ => 0,
@@ -217,7 +234,7 @@ impl<'d> Columns<'d> {
             Kind::Struct | Kind::Array => return None,
             Kind::Bool(truth) => hash(i128::from(truth)),
             Kind::Int(value) => hash(value),
-            Kind::F32(_) | Kind::F64(_) => of_float(tree.as_f32()?),
+            Kind::F32(_) | Kind::F64(_) => of_float(tree.as_f32()?, tree.is_table()),
             Kind::Text(text) => of_text(&text),
             Kind::Bytes(bytes) => of_bytes(&bytes),
             _ => 0,
@@ -251,7 +268,8 @@ impl<'d> Columns<'d> {
 }
 
 /// A whole number is the same with and without a `.0`.
-fn of_float(number: f32) -> u64 {
+fn of_float(number: f32, is_table: bool) -> u64 {
+    let number = if is_table { as_saved(number) } else { number };
     match number {
         _ if number.is_nan() => of_text("NaN"),
         _ if number.is_infinite() => of_text(if number > 0.0 { "Infinity" } else { "-Infinity" }),

@@ -41,6 +41,7 @@ pub(super) fn pair(old: Value, tree: Tree, differences: &Differences, residues: 
             fields.all(|(field, part)| is_same(field, part))
         };
         if tree.parts().all(Tree::is_scalar)
+            || tree.parts().any(Tree::is_left_out)
             || edited.next().is_none_or(|at| holds(at, &keeps_key) && edited.next().is_none())
         {
             return Ok(in_place());
