@@ -122,6 +122,12 @@ impl Encoding {
         }
     }
 
+    /// Whether ASCII bytes are that same text in it.
+    #[inline(always)]
+    pub(crate) fn extends_ascii(self) -> bool {
+        matches!(self, Encoding::Utf8 | Encoding::Ascii | Encoding::Latin1)
+    }
+
     #[inline]
     pub(crate) fn is_valid(self, bytes: &[u8]) -> bool {
         (self.unit() == 1 && !matches!(self, Encoding::Legacy(_)) && bytes.is_ascii()) || self.decode(bytes).is_some()

@@ -56,8 +56,6 @@ pub(crate) struct Machine<'a, 'm> {
     subject: code::Word,
     picked: Node,
     text: String,
-    /// In a skim, the struct that holds the array.
-    skimmed_in: FrameId,
     /// Set during a survey.
     journal: Option<Box<Journal>>,
 }
@@ -77,7 +75,6 @@ impl<'a, 'm> Machine<'a, 'm> {
             subject,
             picked,
             text,
-            skimmed_in: FrameId::NONE,
             journal: None,
         }
     }

@@ -79,6 +79,19 @@ impl Trail {
         (self.ancestors.len() <= 2 * SHALLOW).then_some(starts)
     }
 
+    /// Whether any of these structs, each with whether a jump leads to it, might be one of the ancestors.
+    pub(super) fn may_meet_again(&self, structs: &[(StructId, bool)]) -> bool {
+        let is_like = |ancestor: &Ancestor, &(id, jumped): &(StructId, bool)| match ancestor.identity.map(|it| it.kind)
+        {
+            _ if !jumped && ancestor.jumps >= self.jumps => false,
+            Some(Category::Struct(own) | Category::Structs(own)) => own == id,
+            Some(Category::Typedef(_)) => true,
+            _ => false,
+        };
+        self.ancestors.len() > 2 * SHALLOW
+            || self.ancestors.iter().any(|ancestor| structs.iter().any(|it| is_like(ancestor, it)))
+    }
+
     /// Whether a value that is reached after so many jumps is an ancestor.
     pub(super) fn includes(&self, identity: Identity, jumps: u32) -> bool {
         self.find(identity, jumps).is_some()

@@ -103,6 +103,11 @@ impl Program {
         field.role != Role::Param && !self.is_computed(field.shape)
     }
 
+    /// Whether bytes of this shape may have a content.
+    pub(crate) fn may_hold(&self, id: ShapeId) -> bool {
+        !self.contents.overlays.is_empty() || self.shape(id).is_some_and(|shape| shape.holds.is_some())
+    }
+
     /// A shape without the `at`, `if` and checks around it.
     pub(crate) fn placeless(&self, id: ShapeId) -> ShapeId {
         let inner = |&id: &ShapeId| match self[id].kind {

@@ -98,6 +98,10 @@ impl<P: Printer> Sink for Printing<'_, P> {
         self.printer.begin_item();
     }
 
+    fn drop_item(&mut self) {
+        self.printer.end_item(false);
+    }
+
     #[inline(always)]
     fn ascii(&mut self, spot: Spot, text: &[u8]) {
         self.printer.ascii(spot, text);

@@ -33,6 +33,11 @@ impl<'p> Inputs<'p> {
         self.expr(condition).and_then(|()| self.memo())
     }
 
+    /// The slot of the one byte that an expression depends on.
+    pub(super) fn key_of(mut self, expr: &Expr) -> Option<u32> {
+        self.expr(expr).and(self.key)
+    }
+
     pub(super) fn memo_of_field(mut self, shape: ShapeId) -> Option<Memo> {
         self.computed(shape).and_then(|()| self.memo())
     }

@@ -10,9 +10,10 @@ mod memo;
 mod navigation;
 mod number;
 mod op;
+mod pass;
 mod record;
 mod run;
-mod skim;
+mod sink;
 mod structs;
 mod term;
 mod text;
@@ -23,12 +24,15 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(super) use self::flat::{Flat, FlatKind};
 pub(super) use self::op::Op;
+use self::pass::Pass;
+pub(super) use self::pass::{Halt, Purpose, Runner};
 pub(super) use self::record::{FIELDS_PER_STEP, FieldCode, StructCode, Visit};
-pub(super) use self::skim::Skim;
+pub(super) use self::sink::Discard;
+pub(crate) use self::sink::{MOST_STEPS, Sink, Spot, Step};
 pub(super) use self::term::Term;
 pub(super) use self::word::Word;
 use super::Machine;
-use crate::ir::{Program, ShapeId, StructId};
+use crate::ir::{Endian, Program, ShapeId, ShapeKind, StructId};
 
 /// The compiled form of one program. All files and threads that use the program share it.
 pub(crate) struct Code {
@@ -46,7 +50,8 @@ pub(crate) struct Code {
 struct ShapeCode {
     op: Op,
     flat: OnceLock<Option<Flat>>,
-    skim: OnceLock<Option<Skim>>,
+    /// For an array, by purpose and by byte order.
+    passes: [[OnceLock<Option<Box<Pass>>>; 2]; 2],
     has_notes: OnceLock<bool>,
 }
 
@@ -107,7 +112,7 @@ impl Code {
     fn shape(&self, program: &Program, id: ShapeId) -> &ShapeCode {
         self.shapes[id.0 as usize].get_or_init(|| {
             let op = if self.is_compiled() { Op::of(program, id) } else { Op::General };
-            Box::new(ShapeCode { op, flat: OnceLock::new(), skim: OnceLock::new(), has_notes: OnceLock::new() })
+            Box::new(ShapeCode { op, flat: OnceLock::new(), passes: Default::default(), has_notes: OnceLock::new() })
         })
     }
 }
@@ -137,13 +142,12 @@ impl<'a> Machine<'a, '_> {
         code.shape(self.program, id).flat.get_or_init(lower).as_ref()
     }
 
-    /// The quick way to the ends of an array's items.
-    pub(super) fn skim_of(&self, array: ShapeId) -> Option<&'a Skim> {
-        let code = self.code();
-        code.shape(self.program, array)
-            .skim
-            .get_or_init(|| code.is_compiled().then(|| Skim::of(self.program, array))?)
-            .as_ref()
+    /// The register code for an array's items.
+    fn pass(&self, id: ShapeId, endian: Endian, purpose: Purpose) -> Option<&'a Pass> {
+        let code = Some(self.code()).filter(|code| code.is_compiled())?;
+        let ShapeKind::Array(array) = &self.program.shape(id)?.kind else { return None };
+        let lower = || Pass::of(code, self.program, array, endian, purpose).map(Box::new);
+        code.shape(self.program, id).passes[purpose as usize][endian as usize].get_or_init(lower).as_deref()
     }
 
     /// Whether a value of this shape may hold one that has a `show`, a `to-string` or a `key`.

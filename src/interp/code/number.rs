@@ -1,5 +1,7 @@
 //! Numbers of a fixed width. Each is one load of eight bytes and two shifts, whatever its size, order and sign.
 
+use super::Word;
+use crate::interp::arena::Stream;
 use crate::interp::{Machine, Node, Site, Val};
 use crate::ir::{Endian, EnumId, Int, Order, Program, ShapeId, ShapeKind};
 
@@ -81,6 +83,41 @@ impl Number {
         matches!(self.meaning, Meaning::F32 | Meaning::F64)
     }
 
+    pub(super) fn is_integer(&self) -> bool {
+        matches!(self.meaning, Meaning::Unsigned | Meaning::Signed)
+    }
+
+    /// The same, where the order is known to be `inherited` if it has none of its own.
+    pub(super) fn in_order(self, inherited: Endian) -> Number {
+        Number { order: Order::Fixed(self.order.or(inherited)), ..self }
+    }
+
+    /// Reads it at the cursor and says where it starts, or does nothing.
+    #[inline(always)]
+    fn read(&self, buffer: &[u8], stream: &mut Stream, inherited: Endian) -> Option<(Val, u64)> {
+        let order = self.order.or(inherited);
+        // How many bits lie above it, in either order, and where it ends.
+        let (start, above, end, spare_bits) = if self.size > 0 {
+            let start = stream.position.wrapping_sub(self.back.into());
+            (start, self.above(order), start.wrapping_add(self.size.into()), 0)
+        } else {
+            let (start, used) =
+                (stream.position - u64::from(stream.spare_bits > 0), stream.spare_bits.wrapping_neg() % 8);
+            let through = used + self.width;
+            let above = if order == Endian::Big { used } else { 64 - through };
+            (start, above, start + u64::from(through.div_ceil(8)), through.wrapping_neg() % 8)
+        };
+        let word = load(buffer, start, order).filter(|_| end <= stream.end)?;
+        (stream.position, stream.spare_bits) = (end, spare_bits);
+        Some((self.value(word << above), start))
+    }
+
+    /// The same for a number [in a known order](Self::in_order).
+    #[inline(always)]
+    pub(super) fn word(&self, buffer: &[u8], stream: &mut Stream) -> Option<Word> {
+        self.read(buffer, stream, Endian::Little).map(|(val, _)| Word::exactly(&val))
+    }
+
     /// Where its bytes start if the cursor is at `position`; none for a part of a bit stream.
     #[inline(always)]
     pub(in crate::interp) fn start(&self, position: u64) -> Option<u64> {
@@ -141,36 +178,13 @@ impl Machine<'_, '_> {
         put: impl FnOnce(&mut Self, Node),
     ) -> bool {
         let stream = &mut self.arena[site.stream];
-        let (buffer, order) = (stream.buffer, number.order.or(site.endian));
-        // How many bits lie above it, in either order, and where it ends.
-        let (start, above, end, spare_bits) = if number.size > 0 {
-            let start = stream.position.wrapping_sub(number.back.into());
-            (start, number.above(order), start.wrapping_add(number.size.into()), 0)
-        } else {
-            let (start, used) =
-                (stream.position - u64::from(stream.spare_bits > 0), stream.spare_bits.wrapping_neg() % 8);
-            let through = used + number.width;
-            let above = if order == Endian::Big { used } else { 64 - through };
-            (start, above, start + u64::from(through.div_ceil(8)), through.wrapping_neg() % 8)
-        };
-        let Some(word) =
-            self.memory.contiguous(buffer).and_then(|bytes| load(bytes, start, order)).filter(|_| end <= stream.end)
+        let Some((val, start)) =
+            self.memory.contiguous(stream.buffer).and_then(|bytes| number.read(bytes, stream, site.endian))
         else {
             return false;
         };
-        (stream.position, stream.spare_bits) = (end, spare_bits);
-        put(
-            self,
-            Node {
-                val: number.value(word << above),
-                shape: number.shape,
-                home: site.frame,
-                buffer,
-                start,
-                end,
-                spare_bits,
-            },
-        );
+        let Stream { buffer, position: end, spare_bits, .. } = *stream;
+        put(self, Node { val, shape: number.shape, home: site.frame, buffer, start, end, spare_bits });
         true
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Word;
 use super::number::Number;
 use super::term::{Context, Picks, Term};
 use super::text::{TextTerm, constant_content};
@@ -82,12 +83,46 @@ pub(in crate::interp) struct Switch {
 }
 
 pub(super) enum Cases {
-    /// `table` has the case of each small number, and `ranges` are all cases in order.
-    Numbers {
-        table: Box<[Option<ShapeId>]>,
-        ranges: Box<[(i128, i128, ShapeId)]>,
-    },
+    Numbers(Ranges<ShapeId>),
     Contents(FxHashMap<Box<[u8]>, ShapeId>),
+}
+
+/// The cases of a switch on numbers. `table` has the case of each small number, and `ranges` are all cases in order.
+pub(super) struct Ranges<T> {
+    table: Box<[Option<T>]>,
+    ranges: Box<[(i128, i128, T)]>,
+}
+
+impl<T: Copy> Ranges<T> {
+    pub(super) fn new(ranges: Box<[(i128, i128, T)]>) -> Self {
+        let length = ranges.iter().map(|&(_, last, _)| last.saturating_add(1)).max().unwrap_or(0).clamp(0, TABLE_SIZE);
+        let mut table = vec![None; length as usize];
+        for &(first, last, case) in ranges.iter().rev() {
+            (first.max(0)..=last.min(length - 1)).for_each(|number| table[number as usize] = Some(case));
+        }
+        Ranges { table: table.into(), ranges }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = T> {
+        self.ranges.iter().map(|&(.., case)| case)
+    }
+
+    pub(super) fn map(&self, new: impl Fn(T) -> T) -> Self {
+        Ranges::new(self.ranges.iter().map(|&(first, last, case)| (first, last, new(case))).collect())
+    }
+
+    /// The case for `on`, if it has one; none where that is no number.
+    #[inline(always)]
+    pub(super) fn find(&self, on: Word) -> Option<Option<T>> {
+        let small = on.small().and_then(|number| self.table.get(usize::try_from(number).ok()?));
+        small.copied().or_else(|| self.search(on))
+    }
+
+    #[inline(never)]
+    fn search(&self, on: Word) -> Option<Option<T>> {
+        let number = on.number()?;
+        Some(self.ranges.iter().find(|(first, last, _)| (first..=last).contains(&&number)).map(|&(.., case)| case))
+    }
 }
 
 impl Op {
@@ -173,11 +208,7 @@ impl Switch {
             Pattern::Ints(..) => None,
         };
         let (context, cases) = match switch.cases.iter().map(range).collect::<Option<Box<[_]>>>() {
-            Some(ranges) => {
-                let length = ranges.iter().map(|&(_, last, _)| last.saturating_add(1)).max().unwrap_or(0);
-                let table = (0..length.min(TABLE_SIZE)).map(|number| case_in(&ranges, number)).collect();
-                (context, Cases::Numbers { table, ranges })
-            }
+            Some(ranges) => (context, Cases::Numbers(Ranges::new(ranges))),
             // Of equal cases the first counts, so it is added last.
             None => (
                 context.inner(Picks::All)?,
@@ -191,8 +222,4 @@ impl Switch {
 /// Whether reading a struct is no more than reading its stored fields.
 pub(super) fn is_plain_record(def: &Struct) -> bool {
     def.kind == StructKind::Record && !def.fields.iter().any(|field| field.at_cursor)
-}
-
-pub(super) fn case_in(ranges: &[(i128, i128, ShapeId)], number: i128) -> Option<ShapeId> {
-    ranges.iter().find(|(first, last, _)| (first..=last).contains(&&number)).map(|&(.., case)| case)
 }

@@ -117,7 +117,7 @@ impl Guard {
 }
 
 impl Visit {
-    fn of(program: &Program, field: &Field) -> Visit {
+    pub(super) fn of(program: &Program, field: &Field) -> Visit {
         match field {
             Field { inline: true, .. } => Visit::Inline,
             Field { shown: true, .. } => Visit::Show,

@@ -1,6 +1,8 @@
 //! Running ops.
 
-use super::op::{Cases, Content, Switch, case_in};
+use rustc_hash::FxHashMap;
+
+use super::op::{Cases, Content, Switch};
 use super::structs::Opened;
 use super::{Op, Term, Word};
 use crate::interp::arena::Cursor;
@@ -95,23 +97,18 @@ impl<'a> Machine<'a, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn case_of(&mut self, switch: &Switch, site: &Site, slots: usize) -> Option<ShapeId> {
+    fn case_of(&mut self, switch: &Switch, site: &Site, slots: usize) -> Option<ShapeId> {
         let on = switch.on.run(self, site, slots);
-        if let Cases::Numbers { table, .. } = &switch.cases
-            && let Some(case) = on.small().and_then(|number| table.get(usize::try_from(number).ok()?))
-        {
-            return case.or(switch.default);
-        }
-        self.search_cases(switch, on)
+        let case = match &switch.cases {
+            Cases::Numbers(ranges) => ranges.find(on)?,
+            Cases::Contents(cases) => self.case_of_content(cases, on)?,
+        };
+        case.or(switch.default)
     }
 
     #[inline(never)]
-    fn search_cases(&self, switch: &Switch, on: Word) -> Option<ShapeId> {
-        let case = match &switch.cases {
-            Cases::Numbers { ranges, .. } => case_in(ranges, on.number()?),
-            Cases::Contents(cases) => cases.get(self.picked_bytes(on)?).copied(),
-        };
-        case.or(switch.default)
+    fn case_of_content(&self, cases: &FxHashMap<Box<[u8]>, ShapeId>, on: Word) -> Option<Option<ShapeId>> {
+        Some(cases.get(self.picked_bytes(on)?).copied())
     }
 
     #[inline(never)]
@@ -135,7 +132,7 @@ impl<'a> Machine<'a, '_> {
 
     /// The length of the run at the cursor that `terminator` ends, and how far to move on.
     #[inline(always)]
-    pub(super) fn terminated_run(&mut self, terminator: &Terminator, site: &Site) -> Option<(u64, u64)> {
+    fn terminated_run(&mut self, terminator: &Terminator, site: &Site) -> Option<(u64, u64)> {
         let stream = &self.arena[site.stream];
         let run = terminator
             .run_in(self.memory.contiguous(stream.buffer)?.get(stream.position as usize..stream.end as usize)?)?;

@@ -3,10 +3,9 @@
 //! A term makes no errors and allocates nothing. Where it cannot give the value, it gives [`Word::MISS`], and its
 //! caller evaluates that one expression the general way. Fields that the term read on the way stay in their slots.
 
-use super::skim::Frameless;
 use super::word::Word;
 use crate::interp::{Machine, Site};
-use crate::ir::{BinaryOp, Check, Const, Expr, Function, Method, Program, UnaryOp};
+use crate::ir::{BinaryOp, Check, Const, Expr, Function, Method, Program};
 
 /// Terms count no levels against the limit on depth, so deeper expressions are left to the general evaluator.
 const DEEPEST: u32 = 32;
@@ -26,8 +25,6 @@ pub(in crate::interp) enum Term {
 /// What a term is lowered for.
 #[derive(Copy, Clone)]
 pub(super) struct Context<'c> {
-    /// Set for the terms of a skim, which has slots but no frames.
-    pub(super) frameless: Option<&'c Frameless<'c>>,
     /// `Local(0)` is `Machine::subject`, as in a check and in `until`.
     pub(super) has_subject: bool,
     pub(super) picks: Picks,
@@ -46,18 +43,13 @@ pub(super) enum Picks {
 }
 
 impl<'c> Context<'c> {
-    pub(super) const VALUE: Self =
-        Context { frameless: None, has_subject: false, picks: Picks::None, functions: &[], depth: 0 };
+    pub(super) const VALUE: Self = Context { has_subject: false, picks: Picks::None, functions: &[], depth: 0 };
     pub(super) const FIELD: Self = Context { picks: Picks::Wide, ..Context::VALUE };
     pub(super) const PICKING: Self = Context { picks: Picks::All, ..Context::VALUE };
     pub(super) const SUBJECT: Self = Context { has_subject: true, ..Context::VALUE };
 
     pub(super) fn calling(self, program: &'c Program) -> Self {
         Context { functions: &program.functions, ..self }
-    }
-
-    pub(super) fn within<'f>(self, place: &'f Frameless<'f>) -> Context<'f> {
-        Context { frameless: Some(place), has_subject: false, picks: self.picks, functions: &[], depth: self.depth }
     }
 
     /// The context of a part of the expression, unless that lies too deep.
@@ -108,28 +100,20 @@ impl<'c> Context<'c> {
                     binary(*op, left, right)
                 });
             }
-            Expr::Unary(op, of) => unary(*op, self.operand(of)?),
+            &Expr::Unary(op, ref of) => self.operand(of)?.map(move |of| of.unary(op)),
             Expr::Conditional(condition, then, otherwise) => {
                 let branch = |expr| self.branch(expr).unwrap_or(Term::MISS);
                 conditional(self.operand(condition)?, branch(then), branch(otherwise))
             }
-            &Expr::ToEnum(id, ref of) => self.operand(of)?.map(move |of| if of.is_null() { of } else { of.named(id) }),
-            Expr::Method(Method::ToInt, args) if args.len() == 1 => {
-                self.operand(&args[0])?.map(|of| match of.truth() {
-                    Some(_) if of.is_null() => of,
-                    Some(truth) => Word::int(truth.into()),
-                    None => of.number().map_or(Word::MISS, Word::of_number),
-                })
-            }
-            Expr::Method(Method::ToFloat, args) if args.len() == 1 => {
-                self.operand(&args[0])?.map(|of| of.float().map_or(Word::MISS, Word::of_float))
-            }
+            &Expr::ToEnum(id, ref of) => self.operand(of)?.map(move |of| of.to_enum(id)),
+            Expr::Method(Method::ToInt, args) if args.len() == 1 => self.operand(&args[0])?.map(Word::to_int),
+            Expr::Method(Method::ToFloat, args) if args.len() == 1 => self.operand(&args[0])?.map(Word::to_float),
             Expr::Call(id, args) if args.len() == 1 => self.call(self.functions.get(id.0 as usize)?, &args[0])?,
             Expr::Method(Method::Contains, args) => {
                 let [Expr::Const(Const::List(list)), of] = &**args else { return None };
                 self.membership(list, of)?
             }
-            _ => return self.frameless.map_or_else(|| self.navigation(expr), |place| place.navigation(self, expr)),
+            _ => return self.navigation(expr),
         })
     }
 }
@@ -209,94 +193,44 @@ fn or_else(left: Term, right: Term) -> Term {
     })
 }
 
-fn unary(op: UnaryOp, of: Term) -> Term {
-    match op {
-        UnaryOp::Not => Term::call(move |machine, site, slots| match of.run(machine, site, slots).truth() {
-            Some(truth) => Word::bool(!truth),
-            None => Word::MISS,
-        }),
-        UnaryOp::Invert => of.map(|of| of.small().map_or(Word::MISS, |number| Word::int(!number))),
-        UnaryOp::Negate => of.map(|of| match of.small().and_then(i64::checked_neg) {
-            Some(negated) => Word::int(negated),
-            None if of.number().is_some() => Word::int(0).apply(BinaryOp::Subtract, of),
-            None => of.float().map_or(Word::MISS, |number| Word::of_float(-number)),
-        }),
-    }
-}
-
 /// Each operator is a closure of its own, in which its work on two `i64` is inline.
 fn binary(op: BinaryOp, left: Term, right: Term) -> Option<Term> {
-    macro_rules! term {
-        (|$a:ident, $b:ident| $result:expr) => {
-            on_small(op, left, right, |_, _, $a, $b| $result)
-        };
-        ($operator:tt) => {
-            on_small(op, left, right, |x, y, a, b| Some(x.combined(y, a $operator b)))
+    macro_rules! terms {
+        ($($op:ident)*) => {
+            match op {
+                BinaryOp::And => short_circuit::<false>(left, right),
+                BinaryOp::Or => short_circuit::<true>(left, right),
+                BinaryOp::OrElse => return None,
+                $(BinaryOp::$op => strict(|| BinaryOp::$op, left, right),)*
+            }
         };
     }
-    Some(match op {
-        BinaryOp::And => short_circuit::<false>(left, right),
-        BinaryOp::Or => short_circuit::<true>(left, right),
-        BinaryOp::Add => term!(|a, b| a.checked_add(b).map(Word::int)),
-        BinaryOp::Subtract => term!(|a, b| a.checked_sub(b).map(Word::int)),
-        BinaryOp::Multiply => term!(|a, b| a.checked_mul(b).map(Word::int)),
-        BinaryOp::Divide => term!(|a, b| (b > 0).then(|| Word::int(a.div_euclid(b)))),
-        BinaryOp::Remainder => term!(|a, b| (b > 0).then(|| Word::int(a.rem_euclid(b)))),
-        BinaryOp::ShiftLeft => term!(|a, b| ((0..64).contains(&b) && a << b >> b == a).then(|| Word::int(a << b))),
-        BinaryOp::ShiftRight => term!(|a, b| (0..64).contains(&b).then(|| Word::int(a >> b))),
-        BinaryOp::BitAnd => term!(&),
-        BinaryOp::BitOr => term!(|),
-        BinaryOp::BitXor => term!(^),
-        BinaryOp::Equal => term!(|a, b| Some(Word::bool(a == b))),
-        BinaryOp::NotEqual => term!(|a, b| Some(Word::bool(a != b))),
-        BinaryOp::Less => term!(|a, b| Some(Word::bool(a < b))),
-        BinaryOp::LessOrEqual => term!(|a, b| Some(Word::bool(a <= b))),
-        BinaryOp::Greater => term!(|a, b| Some(Word::bool(a > b))),
-        BinaryOp::GreaterOrEqual => term!(|a, b| Some(Word::bool(a >= b))),
-        BinaryOp::OrElse => return None,
-    })
+    Some(terms!(
+        Add Subtract Multiply Divide Remainder ShiftLeft ShiftRight BitAnd BitOr BitXor
+        Equal NotEqual Less LessOrEqual Greater GreaterOrEqual
+    ))
 }
 
-fn on_small(
-    op: BinaryOp,
-    left: Term,
-    right: Term,
-    work: impl Fn(Word, Word, i64, i64) -> Option<Word> + Send + Sync + 'static,
-) -> Term {
-    let constant = if let Term::Const(y) = right { y.small().map(|b| (y, b)) } else { None };
-    match (left, constant) {
+fn strict(op: impl Fn() -> BinaryOp + Send + Sync + 'static, left: Term, right: Term) -> Term {
+    match (left, right) {
         // The commonest kind makes no call unless it has to, and so saves no registers.
-        (Term::Slot(field), Some((y, b))) => Term::call(move |machine, site, slots| {
+        (Term::Slot(field), Term::Const(y)) => Term::call(move |machine, site, slots| {
             let x = machine.integer_in(slots, field);
-            x.small()
-                .and_then(|a| work(x, y, a, b))
-                .unwrap_or_else(|| apply_to_field(machine, site, slots, field, op, &y))
+            x.on_small(op(), y).unwrap_or_else(|| apply_to_field(machine, site, slots, field, op(), &y))
         }),
-        (Term::Call(left), Some((y, b))) => Term::call(move |machine, site, slots| {
-            let x = left(machine, site, slots);
-            x.small().and_then(|a| work(x, y, a, b)).unwrap_or_else(|| x.apply(op, y))
-        }),
-        (left, _) => Term::call(move |machine, site, slots| {
+        (Term::Call(left), Term::Const(y)) => {
+            Term::call(move |machine, site, slots| left(machine, site, slots).binary(op(), y))
+        }
+        (left, right) => Term::call(move |machine, site, slots| {
             let x = left.run(machine, site, slots);
-            if x.is_miss() {
-                return x;
-            }
-            let y = right.run(machine, site, slots);
-            x.small().zip(y.small()).and_then(|(a, b)| work(x, y, a, b)).unwrap_or_else(|| x.apply(op, y))
+            if x.is_miss() { x } else { x.binary(op(), right.run(machine, site, slots)) }
         }),
     }
 }
 
 #[inline(never)]
 fn apply_to_field(machine: &mut Machine, site: &Site, slots: usize, field: u32, op: BinaryOp, right: &Word) -> Word {
-    let left = machine.word_in(site.frame, slots, field);
-    match left.small().zip(right.small()) {
-        Some((a, b)) if op.is_comparison() => Word::bool(op.holds(Some(a.cmp(&b)))),
-        Some((a, b)) if op == BinaryOp::BitAnd => left.combined(*right, a & b),
-        Some((a, b)) if op == BinaryOp::BitOr => left.combined(*right, a | b),
-        Some((a, b)) if op == BinaryOp::BitXor => left.combined(*right, a ^ b),
-        _ => left.apply(op, *right),
-    }
+    machine.word_in(site.frame, slots, field).binary(op, *right)
 }
 
 /// `or`, which `true` settles, or `and`, which `false` settles.

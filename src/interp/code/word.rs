@@ -1,7 +1,7 @@
 //! A value as compiled expressions pass it around: two machine words, which stay in registers.
 
 use crate::interp::{ArrayId, FrameId, StreamId, Val};
-use crate::ir::{BinaryOp, Const, EnumId};
+use crate::ir::{BinaryOp, Const, EnumId, UnaryOp};
 
 #[derive(Copy, Clone)]
 pub(in crate::interp) struct Word {
@@ -17,15 +17,26 @@ const STRUCT: u32 = 4;
 const ARRAY: u32 = 5;
 const STREAM: u32 = 6;
 const PICKED: u32 = 7;
+/// These four occur only in a pass, which shows its words. To a term, the first two are `NULL` and `FLOAT`.
+const ABSENT: u32 = 8;
+const SINGLE: u32 = 9;
+/// A range of the data, with its start above its length. Text is ASCII.
+const BYTES: u32 = 10;
+const TEXT: u32 = 11;
 /// An integer from 2^63 to 2^64-1.
-const LARGE: u32 = 8;
+const LARGE: u32 = 12;
 /// An `i64`, as are all tags after it: one for each enum.
-const INT: u32 = 9;
+const INT: u32 = 13;
+
+const LENGTH_BITS: u32 = 24;
 
 impl Word {
     /// No result: the general evaluator has to find the value, or the error.
     pub(in crate::interp) const MISS: Word = Word { tag: MISS, bits: 0 };
     pub(super) const NULL: Word = Word { tag: NULL, bits: 0 };
+    pub(super) const ABSENT: Word = Word { tag: ABSENT, bits: 0 };
+    /// In a pass, any struct or array.
+    pub(super) const COMPOUND: Word = Word { tag: STRUCT, bits: 0 };
     /// The result is a field or an item with its place, and lies in `Machine::picked`.
     pub(super) const PICKED: Word = Word { tag: PICKED, bits: 0 };
 
@@ -89,6 +100,47 @@ impl Word {
         }
     }
 
+    /// The same, in a form that [`Word::scalar`] turns back.
+    #[inline(always)]
+    pub(super) fn exactly(val: &Val) -> Word {
+        match *val {
+            Val::Absent => Word::ABSENT,
+            Val::F32(number) => Word { tag: SINGLE, bits: number.to_bits().into() },
+            _ => Word::of(val),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn of_bytes(start: u64, length: u64) -> Word {
+        let fits = length < 1 << LENGTH_BITS && start < 1 << (64 - LENGTH_BITS);
+        if fits { Word { tag: BYTES, bits: start << LENGTH_BITS | length } } else { Word::MISS }
+    }
+
+    /// The same bytes as text, which they must be.
+    #[inline(always)]
+    pub(super) fn as_text(self) -> Word {
+        Word { tag: TEXT, ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_text(self) -> bool {
+        self.tag == TEXT
+    }
+
+    /// Where in `data` bytes or text start, and what they are.
+    #[inline(always)]
+    pub(super) fn content(self, data: &[u8]) -> Option<(u64, &[u8])> {
+        let (start, length) = (self.bits >> LENGTH_BITS, self.bits as usize % (1 << LENGTH_BITS));
+        matches!(self.tag, BYTES | TEXT).then_some(())?;
+        Some((start, data.get(usize::try_from(start).ok()?..)?.get(..length)?))
+    }
+
+    /// The bits of a word that is known to be a position.
+    #[inline(always)]
+    pub(super) fn bits(self) -> u64 {
+        self.bits
+    }
+
     /// The value, unless it is one that has a place in the data.
     #[inline(always)]
     pub(in crate::interp) fn scalar(self) -> Option<Val> {
@@ -103,6 +155,8 @@ impl Word {
             match self.tag {
                 LARGE => Val::Int { negative: false, bits },
                 NULL => Val::Null,
+                ABSENT => Val::Absent,
+                SINGLE => Val::F32(f32::from_bits(bits as u32)),
                 FLOAT => Val::F64(f64::from_bits(bits)),
                 _ => return None,
             }
@@ -159,7 +213,11 @@ impl Word {
     }
 
     pub(super) fn float(self) -> Option<f64> {
-        if self.tag == FLOAT { Some(f64::from_bits(self.bits)) } else { self.number().map(|number| number as f64) }
+        match self.tag {
+            FLOAT => Some(f64::from_bits(self.bits)),
+            SINGLE => Some(f32::from_bits(self.bits as u32).into()),
+            _ => self.number().map(|number| number as f64),
+        }
     }
 
     /// Null counts as false.
@@ -190,7 +248,12 @@ impl Word {
 
     #[inline(always)]
     pub(in crate::interp) fn is_null(self) -> bool {
-        self.tag == NULL
+        matches!(self.tag, NULL | ABSENT)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_absent(self) -> bool {
+        self.tag == ABSENT
     }
 
     #[inline(always)]
@@ -198,27 +261,91 @@ impl Word {
         self.tag == PICKED
     }
 
-    /// What `&`, `|` or `^` gave for two small numbers: flags of one enum stay flags.
+    /// `Kind(self)`.
     #[inline(always)]
-    pub(super) fn combined(self, other: Word, bits: i64) -> Word {
-        Word { tag: if self.tag == other.tag { self.tag } else { INT }, bits: bits as u64 }
+    pub(super) fn to_enum(self, id: EnumId) -> Word {
+        if self.is_null() { Word::NULL } else { self.named(id) }
+    }
+
+    pub(super) fn to_int(self) -> Word {
+        match self.truth() {
+            Some(_) if self.is_null() => Word::NULL,
+            Some(truth) => Word::int(truth.into()),
+            None => self.number().map_or(Word::MISS, Word::of_number),
+        }
+    }
+
+    pub(super) fn to_float(self) -> Word {
+        self.float().map_or(Word::MISS, Word::of_float)
+    }
+
+    #[inline(always)]
+    pub(super) fn unary(self, op: UnaryOp) -> Word {
+        match op {
+            UnaryOp::Not => self.truth().map_or(Word::MISS, |truth| Word::bool(!truth)),
+            UnaryOp::Invert => self.small().map_or(Word::MISS, |number| Word::int(!number)),
+            UnaryOp::Negate => match self.small().and_then(i64::checked_neg) {
+                Some(negated) => Word::int(negated),
+                None if self.number().is_some() => Word::int(0).apply(BinaryOp::Subtract, self),
+                None => self.float().map_or(Word::MISS, |number| Word::of_float(-number)),
+            },
+        }
+    }
+
+    /// An operator that needs both its operands.
+    #[inline(always)]
+    pub(super) fn binary(self, op: BinaryOp, other: Word) -> Word {
+        self.on_small(op, other).unwrap_or_else(|| self.apply(op, other))
+    }
+
+    /// Whether a comparison with a number holds.
+    #[inline(always)]
+    pub(super) fn compare(self, op: BinaryOp, with: i64) -> Option<bool> {
+        self.binary(op, Word::int(with)).as_bool()
+    }
+
+    /// The same as [`Word::binary`] where the operands and the result fit an `i64`.
+    #[inline(always)]
+    pub(super) fn on_small(self, op: BinaryOp, other: Word) -> Option<Word> {
+        let (a, b) = (self.small()?, other.small()?);
+        // Flags of one enum stay flags.
+        let bits = |bits: i64| Word { tag: if self.tag == other.tag { self.tag } else { INT }, bits: bits as u64 };
+        Some(match op {
+            BinaryOp::Add => Word::int(a.checked_add(b)?),
+            BinaryOp::Subtract => Word::int(a.checked_sub(b)?),
+            BinaryOp::Multiply => Word::int(a.checked_mul(b)?),
+            BinaryOp::Divide if b > 0 => Word::int(a.div_euclid(b)),
+            BinaryOp::Remainder if b > 0 => Word::int(a.rem_euclid(b)),
+            BinaryOp::ShiftLeft if (0..64).contains(&b) && a << b >> b == a => Word::int(a << b),
+            BinaryOp::ShiftRight if (0..64).contains(&b) => Word::int(a >> b),
+            BinaryOp::BitAnd => bits(a & b),
+            BinaryOp::BitOr => bits(a | b),
+            BinaryOp::BitXor => bits(a ^ b),
+            BinaryOp::Equal => Word::bool(a == b),
+            BinaryOp::NotEqual => Word::bool(a != b),
+            BinaryOp::Less => Word::bool(a < b),
+            BinaryOp::LessOrEqual => Word::bool(a <= b),
+            BinaryOp::Greater => Word::bool(a > b),
+            BinaryOp::GreaterOrEqual => Word::bool(a >= b),
+            _ => return None,
+        })
     }
 
     /// An operator on operands, or with a result, that no `i64` holds.
     #[inline(never)]
-    pub(super) fn apply(self, op: BinaryOp, other: Word) -> Word {
+    fn apply(self, op: BinaryOp, other: Word) -> Word {
         if self.tag == BOOL && other.tag == BOOL && op.is_comparison() {
             return Word::bool(op.holds(Some(self.bits.cmp(&other.bits))));
         }
         let is_equality = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
-        let floats = (self.tag == FLOAT || other.tag == FLOAT).then(|| self.float().zip(other.float())).flatten();
+        let floats = self.float().zip(other.float());
         match (self.number().zip(other.number()), floats) {
             (Some((a, b)), _) if op.is_comparison() => Word::bool(op.holds(Some(a.cmp(&b)))),
             (Some((a, b)), _) => op.on_ints(a, b).map_or(Word::MISS, Word::of_number),
             (_, Some((a, b))) if op.is_comparison() => Word::bool(op.holds(a.partial_cmp(&b))),
             (_, Some((a, b))) => op.on_floats(a, b).map_or(Word::MISS, Word::of_float),
             _ if is_equality && (self.is_null() || other.is_null()) && !self.is_miss() && !other.is_miss() => {
-                Word::bool((self.tag == other.tag) == (op == BinaryOp::Equal))
+                Word::bool((self.is_null() == other.is_null()) == (op == BinaryOp::Equal))
             }
             _ => Word::MISS,
         }

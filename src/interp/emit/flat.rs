@@ -1,7 +1,6 @@
 //! Emitting flat values straight from their bytes.
 
 use super::{Emitter, Sink, Spot, Step};
-use crate::bytes::encoding::Encoding;
 use crate::interp::code::{Flat, FlatKind};
 use crate::interp::{ArrayId, FrameId, Node, Places};
 use crate::ir::{Endian, ShapeId};
@@ -63,7 +62,7 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
                 let bytes = source.buffer.get(start as usize..(start + size) as usize)?;
                 let bytes = &bytes[..trim.kept(bytes)];
                 match encoding {
-                    Some(encoding) => self.text(spot, *encoding, bytes)?,
+                    Some(encoding) => self.sink.encoded(spot, *encoding, bytes)?,
                     None => self.bytes(spot, flat.shape, bytes)?,
                 }
             }
@@ -96,19 +95,7 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
     /// Gives up on bytes whose content a walk may show in their place.
     #[inline]
     pub(super) fn bytes(&mut self, spot: Spot, shape: ShapeId, bytes: &[u8]) -> Option<()> {
-        let program = self.machine.program;
-        let has_content =
-            || !program.contents.overlays.is_empty() || program.shape(shape).is_some_and(|shape| shape.holds.is_some());
-        (!(self.machine.memory.contents.are_shown() && has_content())).then(|| self.sink.bytes(spot, bytes))
-    }
-
-    #[inline(always)]
-    pub(super) fn text(&mut self, spot: Spot, encoding: Encoding, bytes: &[u8]) -> Option<()> {
-        if matches!(encoding, Encoding::Utf8 | Encoding::Ascii | Encoding::Latin1) && bytes.is_ascii() {
-            self.sink.ascii(spot, bytes);
-        } else {
-            self.sink.text(spot, &encoding.decode(bytes)?);
-        }
-        Some(())
+        let is_opened = self.machine.memory.contents.are_shown() && self.machine.program.may_hold(shape);
+        (!is_opened).then(|| self.sink.bytes(spot, bytes))
     }
 }

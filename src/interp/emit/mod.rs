@@ -6,21 +6,18 @@
 
 mod ancestors;
 mod flat;
-mod sink;
-
-use std::ops::Range;
+mod items;
+mod preview;
 
 use self::ancestors::Ancestors;
-use self::sink::Discard;
-pub(crate) use self::sink::{Names, Preview, Sink, Spot, Step};
-use super::code::{FieldCode, Visit};
+pub(crate) use self::preview::Preview;
+use super::code::{Discard, FieldCode, Visit};
+pub(crate) use super::code::{MOST_STEPS, Names, Sink, Spot, Step};
 use super::trail::BYTES_PER_STEP;
 use super::{ArrayId, Datum, FrameId, Keep, Machine, Node, Places, Site, Trail, Val};
 use crate::ir::{Role, ShapeKind, StructKind};
 use crate::stack::with_stack;
 
-/// The most that is given in one go. This bounds a sink's buffer, and the work that is lost on giving up.
-pub(crate) const MOST_STEPS: u64 = 1 << 15;
 const DEEPEST: u32 = 40;
 /// A window of more bytes is left unopened, as opening it may take a pass through them all.
 const LARGEST_WINDOW: u64 = 1 << 14;
@@ -65,37 +62,6 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
             Val::Array(array) => this.all_items(array, &within).map(drop),
             _ => None,
         })
-    }
-
-    /// Gives the sink the items in `range` one by one. After each, `done` hears of the steps so far and of whether
-    /// the item is whole, and says whether to go on.
-    #[inline]
-    pub(crate) fn items(&mut self, parent: &Node, range: Range<u64>, mut done: impl FnMut(&mut S, u64, bool) -> bool) {
-        let (Val::Array(array), within) = (parent.val, Ancestors::first(self.trail, parent)) else { return };
-        let (site, jumped) = (self.machine.arena[array].site, self.machine.are_items_computed(array));
-        let mut index = range.start;
-        if let Some(items) = self.flat_items(array).filter(|items| items.item.steps <= MOST_STEPS) {
-            let count = (range.end - range.start).min(MOST_STEPS / items.item.steps * 2);
-            let is_paid = self.attempt(|this| this.spend(count * items.item.steps, &site));
-            while is_paid && index < range.start + count {
-                self.sink.begin_item();
-                let is_whole = self.flat_item(&items, index).is_some();
-                done(self.sink, 0, is_whole);
-                index += 1;
-            }
-            if is_paid {
-                return;
-            }
-        }
-        let before = self.machine.spent();
-        for index in index..range.end {
-            self.sink.begin_item();
-            let is_whole =
-                self.attempt(|this| this.spend(1, &site).and_then(|()| this.item(array, index, jumped, &within)));
-            if !done(self.sink, self.machine.spent() - before, is_whole) || self.machine.arena.exhausted {
-                return;
-            }
-        }
     }
 
     /// Frees what `work` read. If it meets a limit, its steps are given back, so that the walk meets the limit in
@@ -266,7 +232,7 @@ impl<'a, S: Sink> Emitter<'_, 'a, '_, S> {
         self.afford(length / BYTES_PER_STEP, site)?;
         let bytes = self.machine.memory.slice(node.buffer, node.start, node.start + length);
         match node.val {
-            Val::Text { encoding, .. } => self.text(spot, encoding, bytes),
+            Val::Text { encoding, .. } => self.sink.encoded(spot, encoding, bytes),
             _ => self.bytes(spot, node.shape, bytes),
         }
     }

@@ -1,22 +1,10 @@
-//! What an emitter gives its values to.
+//! What emitters and passes give their values to.
 
-pub(crate) use crate::interp::code::Names;
-use crate::interp::{Machine, Node, Val};
+use crate::bytes::encoding::Encoding;
+use crate::interp::Val;
 
-/// What a writer may want to know of a value before it is emitted.
-pub(crate) struct Preview<'p> {
-    /// The names of fields, by [`Step::name`].
-    pub(crate) names: &'p Names,
-    /// Some values in it may have a `show`, a `to-string` or a `key`. Set only for a sink that locates.
-    pub(crate) has_notes: bool,
-}
-
-impl<'a> Machine<'a, '_> {
-    pub(crate) fn preview(&self, node: &Node, locates: bool) -> Preview<'a> {
-        let has_notes = locates && (node.shape == Node::NO_SHAPE || self.has_notes(node.shape));
-        Preview { names: self.code().names(self.program), has_notes }
-    }
-}
+/// The most that is given in one go. This bounds a sink's buffer, and the work that is lost on giving up.
+pub(crate) const MOST_STEPS: u64 = 1 << 15;
 
 /// A value's place in its parent.
 #[derive(Copy, Clone)]
@@ -28,19 +16,19 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    const ITEM: u32 = u32::MAX;
+    pub(super) const ITEM: u32 = u32::MAX;
 
     #[inline(always)]
-    pub(super) fn field(name: u32, index: u64) -> Step {
+    pub(in crate::interp) fn field(name: u32, index: u64) -> Step {
         Step { name, index }
     }
 
     #[inline(always)]
-    pub(super) fn item(index: u64) -> Step {
+    pub(in crate::interp) fn item(index: u64) -> Step {
         Step { name: Step::ITEM, index }
     }
 
-    /// A field's place in [`Preview::names`].
+    /// A field's place in [`Names`](super::Names).
     #[inline(always)]
     pub(crate) fn name(self) -> Option<usize> {
         (self.name != Step::ITEM).then_some(self.name as usize)
@@ -58,7 +46,7 @@ pub(crate) struct Spot<'p> {
 
 impl Spot<'_> {
     #[inline(always)]
-    pub(super) fn at(step: Step) -> Self {
+    pub(in crate::interp) fn at(step: Step) -> Self {
         Spot { step, type_name: "", offset: None }
     }
 }
@@ -69,10 +57,22 @@ pub(crate) trait Sink {
     const LOCATES: bool = false;
 
     fn begin_item(&mut self) {}
+    /// Forgets all since `begin_item`.
+    fn drop_item(&mut self) {}
     /// A number, a boolean, an enum's value or null.
     fn number(&mut self, _spot: Spot, _value: Val) {}
     fn ascii(&mut self, _spot: Spot, _text: &[u8]) {}
     fn text(&mut self, _spot: Spot, _text: &str) {}
+    /// Gives nothing where the bytes are no such text.
+    #[inline(always)]
+    fn encoded(&mut self, spot: Spot, encoding: Encoding, bytes: &[u8]) -> Option<()> {
+        if encoding.extends_ascii() && bytes.is_ascii() {
+            self.ascii(spot, bytes);
+        } else {
+            self.text(spot, &encoding.decode(bytes)?);
+        }
+        Some(())
+    }
     fn bytes(&mut self, _spot: Spot, _bytes: &[u8]) {}
     fn open(&mut self, _spot: Spot, _is_array: bool) {}
     fn close(&mut self, _is_array: bool, _children: u64) {}
@@ -80,7 +80,7 @@ pub(crate) trait Sink {
     fn pointer(&mut self, _slot: Spot) {}
 }
 
-/// Takes the values of hidden fields.
-pub(super) struct Discard;
+/// Takes values that nobody sees.
+pub(in crate::interp) struct Discard;
 
 impl Sink for Discard {}
