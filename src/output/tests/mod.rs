@@ -105,6 +105,18 @@ const FIELDS: &[&str] = &[
     "Counted",
     "{ switch: _root.version, cases: { 0: u16, _: 'bits[12]' } }",
     "Tagged",
+    "Packed",
+    "Ordered(n)",
+    "Maybe",
+    "Tree(n)",
+    "Scaled",
+    "Listed",
+    "{ value: 'area(n, 3)' }",
+    "{ type: cstring, in: _root, at: n }",
+    "{ type: 'char[2]', valid: _ != \"ab\" }",
+    "{ type: 'bytes[n]', hidden: true }",
+    "{ type: 'Nest[]', size: n + 1, hidden: true }",
+    "{ switch: n, cases: { 0: u8, 1: f32 } }",
     "{ switch: n, cases: { 0: u8, 1..3: Point, _: cstring } }",
     "{ switch: Kind(n), size: n + 1, cases: { zero: Empty, one: u16, two: Nest } }",
 ];
@@ -136,7 +148,43 @@ const TYPES: &str = "
       text: char[1]
       body: { switch: text, cases: { \"\\x01\": u8, _: Empty } }
       same: { value: 'tag == [2]' }
+  Packed:
+    fields:
+      tag: u8
+      small: { type: s8, if: tag == 1 }
+      real: { type: f32, if: is_real }
+      text: { type: 'char[tag]', if: tag > 3 and tag < 9 }
+      pair: { type: 'Packed[2]', if: tag == 3 }
+      is_real: { value: tag == 2 }
+      any: { value: 'small ?? real' }
+      same: { value: small }
+  Ordered:
+    params: { order: u8 }
+    endian: if order > 1 then 'big' else 'little'
+    fields: { length: u16, body: 'bytes[length % 5]', point: Point }
+  Maybe:
+    fields:
+      kind: u8
+      head: { switch: kind, cases: { 0: Point, 1: Loose, _: Padded }, if: kind != 2 }
+      point: { type: Point, if: kind > 1 }
+      y: { value: point.y }
+      body: 'bytes[(point.y ?? 1) % 4]'
+  Tree:
+    params: { left: u8 }
+    fields:
+      count: u8
+      children: { type: 'Tree(left - 1)[]', until: _.is_leaf, if: left > 0 and count == 1 }
+      is_leaf: { value: count != 1 }
+      version: { value: _root.version }
+  Scaled: { let: { whole: u8, part: s8 }, value: whole + part / 256.0 }
+  Listed:
+    fields:
+      all: { type: 'Loose[]', until: _.a < 2 }
+      body: 'bytes[all.size + all.last.a]'
+      start: { value: _start + _io.size }
   Empty: { fields: {} }
+functions:
+  area: '(w, h) => w * h + _root.version'
 enums:
   Kind: { type: u8, values: { zero: 0, one: 1, two: 2 } }
 flags:
@@ -277,7 +325,7 @@ fn random_items_are_written_alike() {
             let census = census(&schema[0], &data, &Options::default());
             emitted.set(emitted.get() + census.emitted.len());
             plain.set(plain.get() + census.plain);
-            assert_same(&schema, &data, &[(Format::Json, false), FORMATS[format]])
+            assert_same(&schema, &data, &[(Format::Json, false), (Format::Jsonl, true), FORMATS[format]])
         });
         outcome.unwrap();
     }
