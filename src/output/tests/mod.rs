@@ -332,6 +332,21 @@ fn random_items_are_written_alike() {
     assert!(emitted.get() > plain.get(), "only {emitted:?} items were emitted, and {plain:?} did not");
 }
 
+/// Or else the test above would hold the general code against itself.
+#[test]
+fn passes_take_the_items_that_real_formats_have() {
+    let kinds = ["Counted", "Packed", "Ordered(n)", "Maybe", "Tree(n)", "Scaled", "Listed", "Tagged", "Child", "Loose"];
+    let others = ["{ type: cstring, in: _root, at: n }", "{ type: 'u8[]', size: n }", "{ type: Point*, width: u8 }"];
+    for field in kinds.into_iter().chain(others) {
+        let [schema, _] = parsed(&schema(&[field], "200"));
+        let data = data(5, 20_000);
+        let document = Document::new(&schema, &data, &Options::default()).unwrap();
+        let items = document.root().get("items").unwrap();
+        let passed = document.run(|machine| machine.passed_items(&items.child.node));
+        assert!(passed.iter().all(|&count| count > 100), "of 200 items with {field}, only {passed:?} were passed");
+    }
+}
+
 #[test]
 fn sized_bodies_are_skipped_to_where_they_end() {
     let schema = parsed(&schema(&["Kind", "{ type: 'u16[]', size: n }"], ""));

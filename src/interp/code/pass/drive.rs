@@ -92,3 +92,23 @@ impl<'a> Machine<'a, '_> {
         self.arena[array].length - first
     }
 }
+
+#[cfg(test)]
+impl Machine<'_, '_> {
+    /// How many of an array's items its pass for skimming gets through, and how many its pass for showing.
+    pub(crate) fn passed_items(&mut self, node: &Node) -> [usize; 2] {
+        let Val::Array(array) = node.val else { return [0; 2] };
+        let (site, length) = (self.arena[array].site, self.arena[array].length);
+        [Purpose::Skim, Purpose::Show].map(|purpose| {
+            let Some(mut runner) = self.runner(array, purpose) else { return 0 };
+            let is_passed = |&index: &u64| loop {
+                let Some(cursor) = self.arena[array].places.cursor(index) else { return false };
+                match runner.run(&mut Discard, index, cursor, |_, _, _| false) {
+                    Halt::Needs(outer) => self.supply(&mut runner, outer, &site),
+                    halt => return halt == Halt::Finished,
+                }
+            };
+            (0..length).filter(is_passed).count()
+        })
+    }
+}
