@@ -28,7 +28,7 @@ types:
         if: header.is_plain
         image:
           width: header.width
-          height: header.height.abs
+          height: if header.height < 0 then -header.height else header.height
           format: header.format
           data: pixels
           order: if header.height < 0 then "rows" else "bottom_up"

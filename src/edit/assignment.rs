@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::compare::is_worked_out;
 use super::fixup::is_editable;
 use super::hoist::{hoist, uses_old};
+use super::pictures::Image;
 use super::refusal::Refusal;
 use super::shapes::layers;
 use super::shown;
@@ -58,7 +59,7 @@ impl<'a> Assignment<'a> {
         let (targets, mut source, mut values) =
             (self.path.values(document)?, self.source(document), TreeBuf::default());
         let contents = targets.iter().map(|&target| {
-            check_settable(target)?;
+            check_settable(target, &self.text)?;
             source.content(target, &mut values)
         });
         let contents: Vec<Option<Content>> = contents.collect::<Result<_, _>>()?;
@@ -73,8 +74,14 @@ impl<'a> Assignment<'a> {
     }
 }
 
-pub(super) fn check_settable(target: Value) -> Result<(), Error> {
-    if is_worked_out(target) && !is_editable(target) {
+/// `text` has the new value.
+pub(super) fn check_settable(target: Value, text: &str) -> Result<(), Error> {
+    if Image::of(target).is_some() {
+        if !text.trim_start().starts_with('@') && !text.contains("$file") {
+            let refusal = Refusal::new("it is a picture, and takes a file");
+            return Err(refuse(target, refusal.with_help("give it a PNG or a DDS, as in `=@new.png`")));
+        }
+    } else if is_worked_out(target) && !is_editable(target) {
         let refusal = Refusal::new("it is computed, and has no bytes to set");
         return Err(refuse(target, refusal.with_help("set the fields that it is computed from")));
     }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conclude::Derived;
 use super::explain;
+use super::pictures::is_painting;
 use super::reference::{is_cycle, leads_to};
 use super::refusal::{Refusal, Result};
 use super::revise::source_of;
@@ -142,7 +143,7 @@ impl Comparison<'_> {
         if (!self.counts_computed && is_worked_out(value)) || self.exemption(tree) == Some(Exemption::Alias) {
             return Ok(());
         }
-        if is_plainly_same(value, tree) {
+        if is_plainly_same(value, tree) || is_painting(value, tree) {
             return Ok(());
         }
         let was_error = tree.get("$error").is_some();

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::compare::{Exemptions, verify};
 use super::draft::Draft;
 use super::fixup::{finish, seal};
+use super::pictures::{Origins, paint};
 use super::refusal::Result;
 use super::revise::source_of;
 use super::solve::{Changes, Constraints, Solved};
@@ -22,17 +23,27 @@ pub(super) fn conclude<'a>(
     solved: Solved,
     tree: Tree<'a>,
     stale: &Exemptions,
+    origins: &Origins,
 ) -> Result<Edited> {
     let options = &pinned(source, options);
     let warnings = caution::warnings(source, &solved);
     let Edited { bytes, warnings: stale_sums, .. } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
     let adjusted =
         read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-    finish(
-        source,
-        options,
-        Edited { bytes, notes: adjusted, warnings: [warnings, solved.guesses, stale_sums].concat() },
-    )
+    let edited = Edited { bytes, notes: adjusted, warnings: [warnings, solved.guesses, stale_sums].concat() };
+    paint_and_finish(source, options, tree, origins, edited)
+}
+
+/// What follows once a file has all of the tree but its pictures.
+pub(super) fn paint_and_finish(
+    source: &Document,
+    options: &Options,
+    tree: Tree,
+    origins: &Origins,
+    edited: Edited,
+) -> Result<Edited> {
+    let options = &pinned(source, options);
+    finish(source, options, paint(&[(source.root(), tree)], origins, options, edited)?)
 }
 
 /// Checks a result against the tree, and gives a line for each derived number that differs.

@@ -1,7 +1,7 @@
 //! A whole file from a tree, afresh or after an original.
 
 use super::compare::Exemptions;
-use super::conclude::conclude;
+use super::conclude::{conclude, paint_and_finish};
 use super::guess::attempts;
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, Reviser};
@@ -57,7 +57,7 @@ fn write_all<'a>(writer: &mut Writer<'a>, tree: Tree<'a>, options: &Options) -> 
     }
     let was_converted = constraints.constraints.iter().any(converts);
     let solved = solve(writer.document, &mut writer.draft, constraints, fragment, &unsaid)?;
-    let edited = conclude(writer.document, options, solved, tree, &Exemptions::default())?;
+    let edited = conclude(writer.document, options, solved, tree, &Exemptions::default(), &Default::default())?;
     Ok((edited, if was_converted { Conversion::Needed } else { Conversion::None }))
 }
 
@@ -94,11 +94,13 @@ fn revise_all<'a>(reviser: &mut Reviser<'a>, tree: Tree<'a>, options: &Options) 
     let document = reviser.writer.document;
     reviser.writer.referents.start_from(tree);
     reviser.value(document.root(), &document.root().child.site, tree)?;
+    let origins = reviser.origins();
     if reviser.changes_nothing(tree) {
-        return Ok(Edited::new(document.memory.bytes(BufferId::MAIN).to_vec(), Vec::new()));
+        let edited = Edited::new(document.memory.bytes(BufferId::MAIN).to_vec(), Vec::new());
+        return paint_and_finish(document, options, tree, &origins, edited);
     }
     let solved = reviser.finish(false)?;
-    let mut edited = conclude(document, options, solved, tree, &Footprint::of(reviser).exemptions())?;
+    let mut edited = conclude(document, options, solved, tree, &Footprint::of(reviser).exemptions(), &origins)?;
     edited.notes.append(&mut reviser.notes);
     Ok(edited)
 }

@@ -4,6 +4,7 @@
 //!    values that are new. Both only add patches, fragments and splices to a `draft`.
 //! 2. `solve` turns each count, size and offset into a constraint, and `render`s the draft until all hold.
 //! 3. `conclude` applies each `fixup`, such as a checksum, and `compare`s the result with what was asked.
+//! 4. `pictures` that were given as files are painted on that result.
 //!
 //! What a schema leaves unsaid is guessed in `guess`, and nowhere else.
 
@@ -20,6 +21,7 @@ mod first_of;
 mod fixup;
 mod guess;
 mod hoist;
+mod pictures;
 mod precedent;
 mod preserve;
 mod reference;

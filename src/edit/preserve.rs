@@ -4,7 +4,7 @@ use super::compare::is_worked_out;
 use super::conclude::Derived;
 use super::explain;
 use super::reference::shown_field;
-use super::refusal::Result;
+use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, source_of};
 use crate::interp::{ArrayId, BufferId, Val};
 use crate::value::{Key, Kind, Unchanged, Value, Walk};
@@ -43,6 +43,10 @@ struct Check<'c, 'a> {
 impl Check<'_, '_> {
     fn value<'d>(&self, walk: &mut Walk<'d>, old: Value<'d>, new: Option<Value>) -> Result<()> {
         let stored = old.found().or_else(|| source_of(old)).unwrap_or(old);
+        if self.footprint.spoils_picture(old, new) {
+            let refusal = Refusal::new("it has its size in common with a picture that gets another");
+            return Err(refusal.with_help("give both the new size in one tree").about(&old.path()));
+        }
         if is_worked_out(old) || self.footprint.is_edited(stored) {
             return Ok(());
         }

@@ -15,7 +15,7 @@ use super::shapes::layers;
 use super::sweep::{Swept, reads_back, sweep};
 use super::tree::{Tree, TreeBuf};
 use super::variable::Variable;
-use super::{Edited, caution, pinned};
+use super::{Edited, caution, pictures, pinned};
 use crate::error::{DataError, Error};
 use crate::interp::BufferId;
 use crate::ir::{Check, ShapeKind};
@@ -118,7 +118,7 @@ fn assign_list<'a>(
     options: &Options,
     then: &mut dyn FnMut(&Document),
 ) -> Result<Edited, Error> {
-    targets.iter().try_for_each(|&target| check_settable(target))?;
+    targets.iter().try_for_each(|&target| check_settable(target, list))?;
     let trees =
         TreeBuf::parse(list, &options.limits).and_then(|mut trees| trees.load_files(&options.files).map(|()| trees));
     let trees = trees.map_err(|mistake| Error::usage(mistake.message, mistake.help))?;
@@ -137,7 +137,24 @@ pub(super) fn assign<'a>(
     then: &mut dyn FnMut(&Document),
 ) -> Result<Edited> {
     let attempt = Attempt::default();
-    let mut reviser = Reviser::new(document, &attempt, options.offset);
+    let reviser = Reviser::new(document, &attempt, options.offset);
+    if !pairs.iter().any(|(_, tree)| tree.holds_files()) {
+        return complete(reviser, pairs, options, then);
+    }
+    let edited = complete(reviser, pairs, options, &mut |_| {})?;
+    let edited = pictures::paint(pairs, &Default::default(), options, edited)?;
+    then(&Document::new(document.schema, &edited.bytes, options)?);
+    Ok(edited)
+}
+
+/// Adds `pairs` to what has been drafted, and writes and checks the file.
+pub(super) fn complete<'a>(
+    mut reviser: Reviser<'a>,
+    pairs: &[(Value<'a>, Tree<'a>)],
+    options: &Options,
+    then: &mut dyn FnMut(&Document),
+) -> Result<Edited> {
+    let document = reviser.writer.document;
     for &(target, tree) in pairs {
         let is_checksum = |layer: &&ShapeKind| matches!(layer, ShapeKind::Checked { check: Check::Checksum(_), .. });
         if document.run(|machine| layers(machine, &target.child.site)).iter().any(is_checksum)
@@ -161,6 +178,7 @@ pub(super) fn assign<'a>(
     };
     let result = Document::new(document.schema, &bytes, options)?;
     let (derived, none) = (Derived::of(&result, options.offset), Derived::none(&result));
+    reviser.check_pictures(&result)?;
     preserve::check(document.root(), result.root(), &Footprint::of(&reviser), scope, &derived)
         .map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
     for &(target, tree) in pairs {

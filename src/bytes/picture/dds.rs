@@ -1,7 +1,7 @@
 //! Writes DirectDraw Surface files, with the header that every reader knows.
 
 use super::format::{Blocks, Format, swap_red_and_blue};
-use super::surface::Surface;
+use super::surface::{Surface, end_of};
 use super::{Picture, PictureError, draw};
 
 const CUBE_FACES: u32 = 6;
@@ -20,38 +20,19 @@ const CAPS2_WHOLE_CUBE: u32 = 0xFE00;
 
 pub(super) fn write(picture: &Picture<'_>, largest: Surface) -> Result<Vec<u8>, PictureError> {
     let (levels, faces) = (picture.levels.max(1), picture.faces.max(1));
-    let Surface { width, height, .. } = largest;
-    let most_levels = width.max(height).ilog2() + 1;
-    if levels > most_levels {
-        return Err(PictureError::Invalid(format!(
-            "a {width}x{height} picture has at most {most_levels} mip levels, not {levels}"
-        )));
-    }
     if faces != 1 && faces != CUBE_FACES {
         return Err(PictureError::Invalid(format!("a DDS file holds 1 face or 6, not {faces}")));
     }
-
-    let mut surfaces = Vec::new();
-    let (mut at, mut needed) = (0u128, 0);
-    for _ in 0..faces {
-        at = at.next_multiple_of(picture.face_align.max(1).into());
-        for surface in (0..levels).map(|level| largest.level(level)) {
-            let start = at;
-            needed = start + surface.used_size();
-            at += surface.size();
-            surfaces.push((start, surface));
-        }
-    }
-    picture.require(needed)?;
+    let surfaces = picture.surfaces()?;
+    picture.require(end_of(&surfaces))?;
 
     let mut file = header(&largest, levels, faces == CUBE_FACES);
-    for (start, surface) in surfaces {
+    for (start, surface) in surfaces.into_iter().flatten() {
         let data = &picture.data[start as usize..];
         if let Format::Compressed(Blocks { tag: Some(_), .. }) = surface.format {
             file.extend(surface.block_rows(data).flatten());
         } else {
-            let rgba = draw::rgba(&surface, data)?;
-            file.extend(rgba.as_chunks().0.iter().copied().flat_map(swap_red_and_blue));
+            file.extend(draw::pixels(&surface, data)?.into_iter().flat_map(swap_red_and_blue));
         }
     }
     Ok(file)

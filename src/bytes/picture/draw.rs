@@ -5,16 +5,15 @@ use super::surface::{Surface, big_endian};
 use super::{Order, PictureError};
 
 /// `data` must hold the surface's [`Surface::used_size`].
-pub(super) fn rgba(surface: &Surface, data: &[u8]) -> Result<Vec<u8>, PictureError> {
-    let pixels = match surface.format {
-        Format::Compressed(blocks) => decompress(surface, blocks, data),
-        Format::Direct { bits, color } => stored_pixels(surface, bits, data).map(|pixel| color.of(pixel)).collect(),
-        Format::Indexed { bits } => stored_pixels(surface, bits, data)
-            .enumerate()
-            .map(|(number, index)| look_up(surface, number, index as usize))
-            .collect::<Result<_, _>>()?,
-    };
-    Ok(pixels.into_flattened())
+pub(super) fn pixels(surface: &Surface, data: &[u8]) -> Result<Vec<Rgba>, PictureError> {
+    let stored = |bits: u32| bit_offsets(surface, bits).map(move |bit| load(data, bit, bits));
+    match surface.format {
+        Format::Compressed(blocks) => Ok(decompress(surface, blocks, data)),
+        Format::Direct(channels) => Ok(stored(channels.bits).map(|pixel| channels.color(pixel)).collect()),
+        Format::Indexed { bits } => {
+            stored(bits).enumerate().map(|(number, index)| look_up(surface, number, index as usize)).collect()
+        }
+    }
 }
 
 fn look_up(surface: &Surface, number: usize, index: usize) -> Result<Rgba, PictureError> {
@@ -25,25 +24,26 @@ fn look_up(surface: &Surface, number: usize, index: usize) -> Result<Rgba, Pictu
     })
 }
 
-/// Each pixel's bits, from the top left in rows.
-fn stored_pixels(surface: &Surface, bits: u32, data: &[u8]) -> impl Iterator<Item = u128> {
+/// The bit at which each pixel starts, from the top left in rows.
+pub(super) fn bit_offsets(surface: &Surface, bits: u32) -> impl Iterator<Item = u64> {
     let Surface { width, height, order, .. } = *surface;
     let (bits, stride) = (u64::from(bits), surface.stride_bits() as u64);
     let shared_bits = width.min(height).ilog2();
     let places = (0..u64::from(height)).flat_map(move |y| (0..u64::from(width)).map(move |x| (x, y)));
-    places.map(move |(x, y)| {
-        let bit = match order {
-            Order::Rows => y * stride + x * bits,
-            Order::BottomUp => (u64::from(height) - 1 - y) * stride + x * bits,
-            Order::Morton => morton(x, y, shared_bits) * bits,
-        };
-        let at = (bit / 8) as usize;
-        if bits < 8 {
-            u128::from(data[at] << (bit % 8) >> (8 - bits))
-        } else {
-            big_endian(&data[at..at + bits as usize / 8])
-        }
+    places.map(move |(x, y)| match order {
+        Order::Rows => y * stride + x * bits,
+        Order::BottomUp => (u64::from(height) - 1 - y) * stride + x * bits,
+        Order::Morton => morton(x, y, shared_bits) * bits,
     })
+}
+
+pub(super) fn load(data: &[u8], bit: u64, bits: u32) -> u128 {
+    let at = (bit / 8) as usize;
+    if bits < 8 {
+        u128::from(data[at] << (bit % 8) >> (8 - bits))
+    } else {
+        big_endian(&data[at..at + bits as usize / 8])
+    }
 }
 
 /// Interleaves the `shared_bits` that both sides have; the longer side's other bits go on top.

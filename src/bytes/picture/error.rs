@@ -1,4 +1,4 @@
-//! Why a picture cannot be drawn.
+//! Why a picture cannot be drawn or painted.
 
 use std::fmt;
 
@@ -17,6 +17,13 @@ pub(crate) enum PictureError {
     },
     /// The picture's description contradicts itself or its pixels.
     Invalid(String),
+}
+
+impl PictureError {
+    pub(super) fn check_size(width: u32, height: u32, max_pixels: u64) -> Result<(), PictureError> {
+        let is_too_large = u64::from(width) * u64::from(height) > max_pixels;
+        if is_too_large { Err(PictureError::TooLarge { width, height, max_pixels }) } else { Ok(()) }
+    }
 }
 
 impl fmt::Display for PictureError {

@@ -1,20 +1,25 @@
-//! Draws stored pixels, and writes them as PNG or DDS.
+//! Stored pixels: they are drawn and written as PNG or DDS, and painted from such a file.
 
+mod channels;
 mod dds;
 mod draw;
 mod error;
+mod file;
 mod format;
-mod masks;
+mod loss;
+mod paint;
+mod store;
 mod surface;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use error::PictureError;
+pub(crate) use file::PictureFile;
 use format::Format;
 use surface::Surface;
 
 /// How pixels follow each other. Compressed blocks are always in rows.
-#[derive(Copy, Clone, Debug, PartialEq, Eq)]
+#[derive(Copy, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Order {
     Rows,
     /// Rows, from the lowest one up.
@@ -24,7 +29,7 @@ pub(crate) enum Order {
 }
 
 /// Stored pixels, and all that it takes to read them.
-#[derive(Copy, Clone, Debug)]
+#[derive(Copy, Clone, Debug, Hash)]
 pub(crate) struct Picture<'a> {
     pub(crate) width: u32,
     pub(crate) height: u32,
@@ -54,7 +59,7 @@ impl Picture<'_> {
 
     /// The largest level of the first face, in rows of 8-bit R, G, B and A.
     pub(crate) fn rgba(&self, max_pixels: u64) -> Result<Vec<u8>, PictureError> {
-        draw::rgba(&self.largest(max_pixels)?, self.data)
+        Ok(draw::pixels(&self.largest(max_pixels)?, self.data)?.into_flattened())
     }
 
     /// [`Picture::rgba`] as a PNG file.
@@ -79,13 +84,35 @@ impl Picture<'_> {
 
     fn largest(&self, max_pixels: u64) -> Result<Surface, PictureError> {
         let format = Format::named(self.format)?;
-        let Self { width, height, .. } = *self;
-        if u64::from(width) * u64::from(height) > max_pixels {
-            return Err(PictureError::TooLarge { width, height, max_pixels });
-        }
+        PictureError::check_size(self.width, self.height, max_pixels)?;
         let surface = Surface::new(self, format)?;
         self.require(surface.used_size())?;
         Ok(surface)
+    }
+
+    fn largest_surface(&self) -> Result<Surface, PictureError> {
+        Surface::new(self, Format::named(self.format)?)
+    }
+
+    /// The levels of each face, with their offsets in the data, which may be too short for them.
+    fn surfaces(&self) -> Result<Vec<Vec<(u128, Surface)>>, PictureError> {
+        const MOST_FACES: u32 = 2048;
+        let (largest, Self { width, height, .. }) = (self.largest_surface()?, *self);
+        let (levels, faces, most) = (self.levels.max(1), self.faces.max(1), paint::most_levels(width, height));
+        if levels > most {
+            let message = format!("a {width}x{height} picture has at most {most} mip levels, not {levels}");
+            return Err(PictureError::Invalid(message));
+        } else if faces > MOST_FACES {
+            return Err(PictureError::Invalid(format!("a picture has at most {MOST_FACES} faces, not {faces}")));
+        }
+        let mut at = 0u128;
+        let mut place = |level: u32| {
+            let start = if level == 0 { at.next_multiple_of(self.face_align.max(1).into()) } else { at };
+            let surface = largest.level(level);
+            at = start + surface.size();
+            (start, surface)
+        };
+        Ok((0..faces).map(|_| (0..levels).map(&mut place).collect()).collect())
     }
 
     fn require(&self, needed: u128) -> Result<(), PictureError> {

@@ -1,5 +1,6 @@
 //! The shape of one mip level of one face.
 
+use super::channels::scale;
 use super::format::{self, Blocks, Format, Rgba};
 use super::{Order, Picture, PictureError};
 
@@ -63,7 +64,8 @@ impl Surface {
     pub(super) fn row_bits(&self) -> u128 {
         let width = u128::from(self.width);
         match self.format {
-            Format::Direct { bits, .. } | Format::Indexed { bits } => width * u128::from(bits),
+            Format::Direct(channels) => width * u128::from(channels.bits),
+            Format::Indexed { bits } => width * u128::from(bits),
             Format::Compressed(blocks) => width.div_ceil(Blocks::SIDE as u128) * blocks.size as u128 * 8,
         }
     }
@@ -90,17 +92,22 @@ impl Surface {
     }
 }
 
+/// Where the last pixel of a picture's surfaces ends.
+pub(super) fn end_of(faces: &[Vec<(u128, Surface)>]) -> u128 {
+    faces.iter().flatten().last().map_or(0, |(start, surface)| start + surface.used_size())
+}
+
 /// The colours that indexes of `index_bits` can reach.
 fn palette(picture: &Picture<'_>, index_bits: u32) -> Result<Vec<Rgba>, PictureError> {
     let indexes = 0..1 << index_bits;
     let Some(bytes) = picture.palette else {
-        return Ok(indexes.map(|index| format::grey(format::scale(index, index_bits))).collect());
+        return Ok(indexes.map(|index| format::grey(scale(index, index_bits))).collect());
     };
     let name = picture.palette_format.unwrap_or("RGBA16");
     match Format::named(name)? {
-        Format::Direct { bits, color } if bits >= 8 => {
-            let entries = bytes.chunks_exact(bits as usize / 8).zip(indexes);
-            Ok(entries.map(|(entry, _)| color.of(big_endian(entry))).collect())
+        Format::Direct(channels) if channels.bits >= 8 => {
+            let entries = bytes.chunks_exact(channels.bits as usize / 8).zip(indexes);
+            Ok(entries.map(|(entry, _)| channels.color(big_endian(entry))).collect())
         }
         _ => Err(PictureError::Invalid(format!("`{name}` cannot be a palette's format"))),
     }

@@ -6,6 +6,7 @@ mod claim;
 mod fixed;
 mod overlay;
 mod pairing;
+mod picture;
 mod presented;
 mod rewrite;
 mod scalar;
@@ -22,6 +23,7 @@ use super::area::Area;
 use super::compare::{Differences, Skimmed, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::{Attempt, search_note};
+use super::pictures::{Origins, paintings};
 use super::refusal::{Refusal, Result};
 use super::shapes::{has_codec_switch, is_stated, shape_at};
 use super::solve::{Changes, Constraints, Solved, solve};
@@ -54,6 +56,9 @@ pub(super) struct Reviser<'a> {
     /// How many of the draft's patches came before those that the constraints called for.
     own_patches: usize,
     pub(super) notes: Vec<String>,
+    painted: Vec<picture::Painted<'a>>,
+    /// What painting has lost.
+    pub(super) losses: Vec<String>,
     /// The typedefs whose stored number was found by trying.
     searched: indexmap::IndexSet<&'a str>,
     fixed: fixed::FixedData<'a>,
@@ -76,6 +81,8 @@ impl<'a> Reviser<'a> {
             reordered: Vec::new(),
             own_patches: 0,
             notes: Vec::new(),
+            painted: Vec::new(),
+            losses: Vec::new(),
             searched: Default::default(),
             fixed: Default::default(),
             depth: 0,
@@ -109,6 +116,11 @@ impl<'a> Reviser<'a> {
     /// Whether the whole tree was found to say nothing new.
     pub(super) fn changes_nothing(&self, root: Tree) -> bool {
         self.unchanged.last().is_some_and(|(_, tree)| tree.id() == root.id())
+    }
+
+    /// The pictures of the original for which the tree has files.
+    pub(super) fn origins(&self) -> Origins<'a> {
+        paintings(self.unchanged.iter().copied()).into_iter().map(|(image, tree)| (tree.id(), image)).collect()
     }
 
     /// Drafts what makes `old` read as `tree`, and gives the node that expressions are to see in

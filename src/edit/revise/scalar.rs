@@ -74,7 +74,7 @@ impl<'a> Reviser<'a> {
     }
 
     /// Changes only the bytes that differ, since other values may be views on the rest.
-    fn replace(&mut self, area: Area, before: &[u8], after: &[u8]) -> Result<()> {
+    pub(super) fn replace(&mut self, area: Area, before: &[u8], after: &[u8]) -> Result<()> {
         if before.len() == after.len() {
             let mut at = 0;
             while let Some(same) = before[at..].iter().zip(&after[at..]).position(|(old, new)| old != new) {

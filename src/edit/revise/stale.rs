@@ -170,6 +170,10 @@ impl<'f, 'a> Footprint<'f, 'a> {
         self.edited.overlaps(Area::of(&value.child.node))
     }
 
+    pub(in crate::edit) fn spoils_picture(&self, old: Value, new: Option<Value>) -> bool {
+        self.reviser.spoils_picture(old, new)
+    }
+
     pub(in crate::edit) fn has_text(&self) -> bool {
         !self.texts.is_empty()
     }

@@ -1,4 +1,4 @@
-//! `{"$file": PATH}`: bytes that a tree keeps in a file of their own.
+//! `{"$file": PATH}`: bytes or a picture that a tree keeps in a file of their own.
 
 use std::fmt;
 use std::sync::Arc;
@@ -32,19 +32,41 @@ impl TreeBuf<'_> {
         if !self.texts.contains("$file") {
             return Ok(());
         }
+        if let Some(bytes) = self.root().file(files)? {
+            self.root.content = self.add_bytes(bytes);
+            return Ok(());
+        }
+        let (mut parents, mut holders) = (vec![None; self.groups.len()], Vec::new());
         for group in 0..self.groups.len() {
             for index in 0..self.groups[group].entries.len() {
                 let holder = &self.groups[group];
                 let part = Tree { buf: self, entry: &holder.entries[index], spans: holder.spans.get(index) };
-                let Some(path) = part.get("$file") else { continue };
-                let name = path.as_text().filter(|_| part.len() == 1);
-                let name =
-                    name.ok_or_else(|| Diagnostic::new(part.span(), "`$file` takes a path, and no other key"))?;
-                let bytes = files.read(name).map_err(|message| Diagnostic::new(path.span(), message))?;
-                let content = self.add_bytes(bytes);
-                self.groups[group].entries[index].content = content;
+                part.identity().into_iter().for_each(|inner| parents[inner] = Some(group));
+                if let Some(bytes) = part.file(files)? {
+                    self.groups[group].entries[index].content = self.add_bytes(bytes);
+                    holders.push(group);
+                }
+            }
+        }
+        while let Some(group) = holders.pop() {
+            if self.file_holders.insert(group) {
+                holders.extend(parents[group]);
             }
         }
         Ok(())
+    }
+}
+
+impl Tree<'_> {
+    /// Whether it is bytes, as a file gives them, or has a `$file` somewhere below it.
+    pub(crate) fn holds_files(self) -> bool {
+        self.identity().map_or(self.as_bytes().is_some(), |group| self.buf.file_holders.contains(&group))
+    }
+
+    fn file(self, files: &Files) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let Some(path) = self.get("$file") else { return Ok(None) };
+        let name = path.as_text().filter(|_| self.len() == 1);
+        let name = name.ok_or_else(|| Diagnostic::new(self.span(), "`$file` takes a path, and no other key"))?;
+        files.read(name).map(Some).map_err(|message| Diagnostic::new(path.span(), message))
     }
 }

@@ -11,7 +11,7 @@ mod table;
 mod yaml;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub(crate) use self::files::Files;
 pub(crate) use self::table::Placed;
@@ -27,6 +27,8 @@ pub(crate) struct TreeBuf<'s> {
     pub(crate) bytes: Vec<Vec<u8>>,
     /// The names that are set, and the bits that have none.
     pub(crate) flags: IndexSet<(Vec<TextId>, i128), FxBuildHasher>,
+    /// The groups that have a `$file` somewhere below them.
+    file_holders: FxHashSet<usize>,
     /// The JSON or YAML that it was read from, if any. Spans count in this, as the first file of its `Sources`.
     source: &'s str,
     /// The source is CSV.
