@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(sys.argv[1]).resolve()
 CORPUS = Path(sys.argv[2]) if len(sys.argv) > 2 else ROOT / "fuzz/corpus"
+LARGEST_UNPACKED = 4096
 
 
 def add(target: str, *parts: bytes) -> None:
@@ -27,8 +28,15 @@ def run(*args: str | Path, data: bytes = b"") -> bytes | None:
     return done.stdout if done.returncode == 0 else None
 
 
+def add_folder(root: Path) -> None:
+    """Leaves out the original's checksum, which would stop every change to that file."""
+    files = [(file.relative_to(root).as_posix(), file.read_bytes()) for file in sorted(root.rglob("*")) if file.is_file()]
+    parts = [f"{name}\n".encode() + (re.sub(rb"crc32: \w+", b"crc32: null", data) if name == "decode.yaml" else data) for name, data in files]
+    add("folder", b"\n==> ".join(parts))
+
+
 def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
-    """Seeds with the tree, the table and the snapshot of `data`. Returns whether it fits the schema."""
+    """Seeds with the tree, the table, the snapshot and the unpacked folder of `data`. Returns whether it fits the schema."""
     tree = run("--schema", schema, "--format", "json", "--compact", "-", data=data)
     if tree is None:
         return False
@@ -44,6 +52,8 @@ def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
         run("snapshot", "--schema", schema, file)
         for snapshot in Path(folder).rglob("*.snap"):
             add("snapshot", snapshot.read_bytes(), snapshot.read_bytes().replace(b"1", b"2"))
+        if len(data) <= LARGEST_UNPACKED and run("unpack", "--schema", schema, file, "-o", Path(folder, "out")) is not None:
+            add_folder(Path(folder, "out"))
     return True
 
 

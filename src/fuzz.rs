@@ -4,6 +4,7 @@
 
 use std::convert::Infallible;
 use std::io::sink;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::author::import;
@@ -12,12 +13,13 @@ use crate::bytes::text_file;
 use crate::compare::diff;
 use crate::compare::snapshot::{self, Recording};
 use crate::error::source::Sources;
+use crate::folder::{self, Contents, Syntax};
 use crate::output;
 use crate::output::extract::{Extraction, PictureFormat};
 use crate::output::report::Report;
 use crate::output::stats::Stats;
 use crate::output::{Format, Style, Subject, Title};
-use crate::schema::load::bundled;
+use crate::schema::load::{Origin, bundled};
 use crate::value::Walk;
 use crate::value::{Document, Value};
 use crate::{Error, InputFile, Limits, Options, Schema};
@@ -125,6 +127,66 @@ pub fn csv(input: &[u8]) {
     }
 }
 
+/// An unpacked folder: each file's path, a line feed and its content, with [`NEXT_FILE`] between the files. It is
+/// packed. Where that is refused, as it mostly is after a change to the original, that is unpacked anew.
+pub fn folder(input: &[u8]) {
+    let starts = [0].into_iter().chain(memchr::memmem::find_iter(input, NEXT_FILE).map(|at| at + NEXT_FILE.len()));
+    let ends = memchr::memmem::find_iter(input, NEXT_FILE).chain([input.len()]);
+    let file = |(start, end): (usize, usize)| {
+        let (path, content) = input[start..end].split_at(memchr::memchr(b'\n', &input[start..end])?);
+        Some((String::from_utf8_lossy(path).into_owned(), content[1..].to_vec()))
+    };
+    let files: std::collections::BTreeMap<_, _> = starts.zip(ends).filter_map(file).collect();
+    let contents = Contents::new(Path::new(""), LIMITS.unpacked, move |path| {
+        assert_inside(Path::new(path));
+        Ok(files.get(path).ok_or(std::io::ErrorKind::NotFound)?.clone())
+    });
+    _ = pack(&contents).inspect_err(|error| explain(error, &Sources::default()));
+}
+
+const NEXT_FILE: &[u8] = b"\n==> ";
+
+fn pack(contents: &Contents) -> Result<(), Error> {
+    let manifest = contents.manifest()?;
+    let (name, loaded) = (manifest.schema.as_deref().unwrap_or_default(), std::cell::OnceCell::new());
+    let schema = match bundled_schema(name.as_bytes()) {
+        Some(schema) => schema,
+        None => {
+            let overlays = Vec::from_iter(manifest.overlays.iter().map(|(path, schema)| (path.clone(), schema.into())));
+            let own = contents.loader(&manifest).load(Origin::Named(Path::new(name)), &overlays)?;
+            loaded.get_or_init(|| own)
+        }
+    };
+    let original = manifest.original_for(manifest.layout.as_deref()).map(|it| contents.original(it)).transpose()?;
+    let options = contents.for_tree(Options {
+        layout: manifest.layout.clone(),
+        offset: manifest.offset.unwrap_or(0),
+        base: manifest.base.unwrap_or(0),
+        opening: manifest.opening.unwrap_or_default(),
+        limits: Limits { values: Some(30_000), ..LIMITS },
+        ..Options::default()
+    });
+    let Ok(tree) = String::from_utf8(contents.tree(&manifest)?.1) else { return Ok(()) };
+    let packed = schema.encode(&tree, original.as_deref(), &options);
+    if let (Err(_), Some(original)) = (&packed, &original) {
+        let document = Document::new(schema, original, &Options { limits: LIMITS, ..options })?;
+        let Ok(unpacked) =
+            folder::unpack::<Infallible>(document.root(), Syntax::Yaml, PictureFormat::Png, &mut |path, _| {
+                assert_inside(Path::new(path));
+                Ok(())
+            });
+        let text = str::from_utf8(&unpacked.tree).expect("a tree is text");
+        if let Err(mistake) = crate::value::TreeBuf::parse(text, &Limits::default()) {
+            panic!("{} in\n{text}", mistake.message);
+        }
+    }
+    packed.map(drop)
+}
+
+fn assert_inside(path: &Path) {
+    assert!(path.components().all(|part| matches!(part, std::path::Component::Normal(_))), "{}", path.display());
+}
+
 fn split(input: &[u8]) -> (&[u8], &[u8]) {
     memchr::memchr(0, input).map_or((input, &[]), |at| (&input[..at], &input[at + 1..]))
 }
@@ -185,7 +247,7 @@ fn print(document: &Document, format: Format, abridged: bool) {
 
 fn extract(document: &Document, format: PictureFormat) {
     let Ok(_) = Extraction { format, pictures: true, bytes: true }.each::<Infallible>(document.root(), |file| {
-        assert!(file.path.components().all(|part| matches!(part, std::path::Component::Normal(_))));
+        assert_inside(&file.path);
         Ok(())
     });
 }
@@ -277,6 +339,23 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_folder_survives_flips() {
+        let root = Path::new("tests/folder/version-1");
+        let file = |path: &PathBuf| {
+            let name = path.strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
+            [name.as_bytes(), b"\n", &fs::read(path).unwrap()].concat()
+        };
+        let mut paths = files_in(root);
+        paths.sort();
+        let whole = Vec::from_iter(paths.iter().map(file)).join(NEXT_FILE);
+        for at in (0..whole.len()).step_by(whole.len() / 100) {
+            let mut changed = whole.clone();
+            changed[at] ^= 1;
+            folder(&changed);
+        }
+    }
+
     /// Each file in `tests/fuzz` is named for the target that it once broke.
     #[test]
     fn inputs_that_found_faults_pass() {
@@ -289,6 +368,7 @@ mod tests {
                 "snapshot" => snapshot,
                 "encode" => encode,
                 "csv" => csv,
+                "folder" => folder,
                 other => panic!("no target is named {other}"),
             };
             println!("{}", path.display());

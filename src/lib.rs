@@ -74,6 +74,8 @@ pub mod cli;
 mod compare;
 mod edit;
 mod error;
+#[cfg(feature = "cli")]
+mod folder;
 #[cfg(all(feature = "cli", any(fuzzing, test)))]
 #[doc(hidden)]
 pub mod fuzz;

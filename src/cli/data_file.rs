@@ -49,6 +49,11 @@ impl DataFile {
         DataFile::load(path, false)
     }
 
+    /// A file that has been read already.
+    pub(super) fn holding(path: &Path, bytes: Vec<u8>) -> DataFile {
+        DataFile { path: path.to_owned(), name: display_name(path), content: Arc::new(Content::Copied(bytes)) }
+    }
+
     fn load(path: &Path, may_map: bool) -> Result<DataFile, Failure> {
         let name = display_name(path);
         let content = if is_standard(path) { stream(io::stdin().lock()) } else { content(path, &name, may_map) };

@@ -13,13 +13,14 @@ use super::console::Console;
 use super::data_file::DataFile;
 use super::failure::{Failure, Status};
 use super::files::Listed;
-use super::idle_options;
 use super::schema_args::SchemaArgs;
 use super::schemas::{Choice, Schemas};
+use super::{idle_options, library};
 use crate::error::Error;
 use crate::output::Title;
 use crate::output::report::Report;
 use crate::schema::Schema;
+use crate::schema::load::Loader;
 use crate::value::text::counted;
 use crate::value::{Document, InputFile, Opening, Options, PathLog, Problems, Value};
 
@@ -45,6 +46,7 @@ pub(super) struct Reader<'a> {
     inputs: Vec<(&'a str, DataFile)>,
     schemas: Schemas<'a>,
     is_for_people: bool,
+    opening: Opening,
     /// The expression of `--get`.
     query: Option<&'a str>,
 }
@@ -53,15 +55,20 @@ type ReadFile = fn(&Path) -> Result<DataFile, Failure>;
 
 impl<'a> Reader<'a> {
     pub(super) fn new(args: &'a SchemaArgs, console: Console) -> Result<Self, Failure> {
-        Reader::reading_by(DataFile::open, args, console)
+        Reader::reading_by(DataFile::open, library::loader(&args.include), args, console)
     }
 
     /// A reader that maps no file, for files that are expected to change.
     pub(super) fn copying(args: &'a SchemaArgs, console: Console) -> Result<Self, Failure> {
-        Reader::reading_by(DataFile::copy, args, console)
+        Reader::reading_by(DataFile::copy, library::loader(&args.include), args, console)
     }
 
-    fn reading_by(read: ReadFile, args: &'a SchemaArgs, console: Console) -> Result<Self, Failure> {
+    /// A reader whose schemas come from `loader`, in place of the user's.
+    pub(super) fn loading_by(loader: Loader, args: &'a SchemaArgs, console: Console) -> Result<Self, Failure> {
+        Reader::reading_by(DataFile::copy, loader, args, console)
+    }
+
+    fn reading_by(read: ReadFile, loader: Loader, args: &'a SchemaArgs, console: Console) -> Result<Self, Failure> {
         let read_all = |files: &'a [(String, PathBuf)]| -> Result<Vec<_>, Failure> {
             files.iter().map(|(name, path)| Ok((name.as_str(), read(path)?))).collect()
         };
@@ -71,14 +78,20 @@ impl<'a> Reader<'a> {
             console,
             read,
             inputs,
-            schemas: Schemas::new(args, enums, console)?,
+            schemas: Schemas::new(loader, args, enums, console)?,
             is_for_people: false,
+            opening: if args.deep { Opening::Deep } else { Opening::Closed },
             query: None,
         })
     }
 
     pub(super) fn for_people(self, is_for_people: bool) -> Self {
         Reader { is_for_people, ..self }
+    }
+
+    /// Says which contents are shown in place of their bytes.
+    pub(super) fn opening(self, opening: Opening) -> Self {
+        Reader { opening, ..self }
     }
 
     /// Has each file opened so that `query` can be asked of it.
@@ -165,7 +178,7 @@ impl<'a> Reader<'a> {
             file_name: file_name.unwrap_or_default(),
             inputs: inputs.collect(),
             limits: self.args.limits(),
-            opening: if self.args.deep { Opening::Deep } else { Opening::Closed },
+            opening: self.opening,
             ..Options::default()
         }
     }

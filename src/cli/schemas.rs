@@ -45,12 +45,12 @@ pub(super) struct Schemas<'a> {
 impl<'a> Schemas<'a> {
     /// Fails if the schema of `--schema` does.
     pub(super) fn new(
+        loader: Loader,
         args: &'a SchemaArgs,
         enums: Vec<(&'a str, DataFile)>,
         console: Console,
     ) -> Result<Self, Failure> {
         idle_options::missing_folders(&args.include, console);
-        let loader = library::loader(&args.include);
         let library = loader.library().iter().map(|_| Slots::default()).collect();
         let on_trial = loader.library().iter().map(|_| Slot::new()).collect();
         let piped =

@@ -43,7 +43,7 @@ pub(super) fn paint_and_finish(
     edited: Edited,
 ) -> Result<Edited> {
     let options = &pinned(source, options);
-    finish(source, options, paint(&[(source.root(), tree)], origins, options, edited)?)
+    finish(source, options, paint(&[(source.root(), tree)], Some(origins), options, edited)?)
 }
 
 /// Checks a result against the tree, and gives a line for each derived number that differs.

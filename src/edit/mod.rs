@@ -24,7 +24,7 @@ mod hoist;
 mod pictures;
 mod precedent;
 mod preserve;
-mod reference;
+pub(crate) mod reference;
 mod refusal;
 mod render;
 mod revise;
@@ -117,6 +117,7 @@ impl Schema {
             sources
         };
         let tree = TreeBuf::parse(text, &options.limits)
+            .and_then(|mut tree| tree.resolve_labels(&options.limits).map(|()| tree))
             .and_then(|mut tree| tree.load_files(&options.files).map(|()| tree))
             .map_err(|mistake| Error::Schema(SchemaError { sources: sources(), diagnostics: vec![mistake] }))?;
         self.encode_refusing(&tree, like, options).map_err(|refusal| refusal.into_error(Some(&sources())))
@@ -129,6 +130,12 @@ impl Schema {
             None => encode::afresh(self, tree.root(), &options),
         }
     }
+}
+
+/// Whether a value is computed, so that nothing comes of an edit to it.
+#[cfg(feature = "cli")]
+pub(crate) fn is_ignored(value: crate::value::Value) -> bool {
+    compare::is_worked_out(value) && !fixup::is_editable(value)
 }
 
 /// An edit goes through the values several times, and keeps a record of each size and offset. That is work in

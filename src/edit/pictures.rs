@@ -122,10 +122,10 @@ pub(super) fn paintings<'d, 't>(pairs: impl IntoIterator<Item = (Value<'d>, Tree
 /// For the files in a tree, the pictures of the original that they stand for.
 pub(super) type Origins<'d> = FxHashMap<TreeId, Image<'d>>;
 
-/// Paints the pictures of `edited`, which the first pass has made of `pairs`.
+/// Paints the pictures of `edited`, which the first pass has made of `pairs`. Assignments have no `origins`.
 pub(super) fn paint(
     pairs: &[(Value, Tree)],
-    origins: &Origins,
+    origins: Option<&Origins>,
     options: &Options,
     mut edited: Edited,
 ) -> Result<Edited> {
@@ -139,14 +139,19 @@ pub(super) fn paint(
     let attempt = Attempt::default();
     let mut reviser = Reviser::new(&document, &attempt, options.offset);
     for (image, tree) in jobs {
+        let (origin, painted_before) = (origins.map(|origins| origins.get(&tree.id())), reviser.pictures_painted());
         let mut paint = || {
             let file = PictureFile::read(tree.as_bytes().unwrap_or_default(), options.limits.pixels)?;
-            match need(image, origins.get(&tree.id()), &file)? {
+            match need(image, origin.flatten(), &file)? {
                 Need::Nothing => Ok(()),
                 need => reviser.paint(image, &file, need == Need::AllLevels),
             }
         };
         paint().map_err(|refusal| refusal.about(&image.value.path()).at(tree.span()))?;
+        if matches!(origin, Some(None)) && reviser.pictures_painted() > painted_before {
+            let path = image.value.path();
+            edited.notes.push(format!("{path} is painted over the bytes that the tree gives for its pixels"));
+        }
     }
     let losses = std::mem::take(&mut reviser.losses);
     let is_untouched = reviser.writer.draft.is_untouched();

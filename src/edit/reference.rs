@@ -9,13 +9,13 @@ use crate::value::{Kind, Value};
 const CUT_SHORT: char = '…';
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Name(String),
     Index(usize),
 }
 
 /// The steps of a path as it is printed, such as `_root`, `items[1].next` or `_["odd name"]`.
-pub(super) fn steps(path: &str) -> Option<Vec<Step>> {
+pub(crate) fn steps(path: &str) -> Option<Vec<Step>> {
     let is_root = |rest: &&str| rest.is_empty() || rest.starts_with(['.', '[']);
     let path = path.trim();
     let mut rest = ["_root", "_"].iter().find_map(|root| path.strip_prefix(root).filter(is_root)).unwrap_or(path);

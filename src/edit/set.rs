@@ -142,7 +142,7 @@ pub(super) fn assign<'a>(
         return complete(reviser, pairs, options, then);
     }
     let edited = complete(reviser, pairs, options, &mut |_| {})?;
-    let edited = pictures::paint(pairs, &Default::default(), options, edited)?;
+    let edited = pictures::paint(pairs, None, options, edited)?;
     then(&Document::new(document.schema, &edited.bytes, options)?);
     Ok(edited)
 }

@@ -12,6 +12,8 @@ pub(crate) mod json;
 mod jsonl;
 mod none;
 #[cfg(feature = "cli")]
+pub(crate) mod owned;
+#[cfg(feature = "cli")]
 pub(crate) mod report;
 #[cfg(feature = "cli")]
 mod series;

@@ -10,7 +10,7 @@ use crate::value::{Key, Kind, Value, Walk};
 const LONGEST_PLAIN_KEY: usize = 1000;
 
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut Out) -> io::Result<()> {
-    let mut yaml = Yaml { out, depth: 0, scratch: String::new() };
+    let mut yaml = Yaml::new(out);
     match subject.among_others {
         Some(file) => yaml.entry(walk, Key::Name(file), subject.value)?,
         None => yaml.value(walk, subject.value, Position::LineStart)?,
@@ -19,20 +19,24 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, walk: &mut Walk<'d>, out: &mut
 }
 
 #[derive(Copy, Clone, PartialEq, Eq)]
-enum Position {
+pub(super) enum Position {
     /// At the start of the text or after a dash, where a block may begin.
     LineStart,
     /// After a key's colon.
     AfterKey,
 }
 
-struct Yaml<'w, 'o> {
-    out: &'w mut Out<'o>,
-    depth: usize,
+pub(super) struct Yaml<'w, 'o> {
+    pub(super) out: &'w mut Out<'o>,
+    pub(super) depth: usize,
     scratch: String,
 }
 
-impl Yaml<'_, '_> {
+impl<'w, 'o> Yaml<'w, 'o> {
+    pub(super) fn new(out: &'w mut Out<'o>) -> Self {
+        Yaml { out, depth: 0, scratch: String::new() }
+    }
+
     fn value<'d>(&mut self, walk: &mut Walk<'d>, value: Value<'d>, place: Position) -> io::Result<()> {
         let kind = value.kind();
         let is_block = matches!(kind, Kind::Struct | Kind::Map | Kind::Array | Kind::Error(_));
@@ -71,7 +75,7 @@ impl Yaml<'_, '_> {
         Ok(())
     }
 
-    fn key(&mut self, name: &str) -> io::Result<()> {
+    pub(super) fn key(&mut self, name: &str) -> io::Result<()> {
         // An escape is at most four times as long as what it stands for.
         if name.len() * 4 > LONGEST_PLAIN_KEY {
             self.out.write_all(b"? ")?;
@@ -83,15 +87,15 @@ impl Yaml<'_, '_> {
         self.out.write_all(b":")
     }
 
-    fn start_entry(&mut self, place: Position) -> io::Result<()> {
+    pub(super) fn start_entry(&mut self, place: Position) -> io::Result<()> {
         self.out.write_all(if place == Position::AfterKey { new_line(self.depth) } else { b"" })
     }
 
-    fn stay_on_line(&mut self, place: Position) -> io::Result<()> {
+    pub(super) fn stay_on_line(&mut self, place: Position) -> io::Result<()> {
         self.out.write_all(if place == Position::AfterKey { b" " } else { b"" })
     }
 
-    fn scalar(&mut self, kind: &Kind) -> io::Result<()> {
+    pub(super) fn scalar(&mut self, kind: &Kind) -> io::Result<()> {
         match kind {
             Kind::Text(text) => self.string(text),
             Kind::Enum { name: Some(name), .. } => self.string(name),

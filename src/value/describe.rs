@@ -132,6 +132,12 @@ impl<'d> Value<'d> {
         })
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_shown_in_hex(&self) -> bool {
+        self.document
+            .run(|machine| matches!(show_of(machine, &self.child.node, &self.child.site), Some((Show::Hex, _))))
+    }
+
     /// What `show` or `to-string` puts beside it.
     pub(crate) fn note(&self) -> Option<String> {
         let node = self.child.node;

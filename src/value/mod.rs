@@ -38,6 +38,8 @@ pub(crate) use position::Selector;
 pub(crate) use printer::{Names, Number, Preview, Printer, Silent, Spot, Step};
 pub use problems::Problems;
 pub(crate) use sharing::Homes;
+#[cfg(feature = "cli")]
+pub(crate) use tree::LABEL;
 pub(crate) use tree::{Content, Entry, Files, Placed, TextId, Tree, TreeBuf, TreeId};
 pub(crate) use unchanged::Unchanged;
 pub use walk::Key;

@@ -86,3 +86,12 @@ pub fn print_case(path: &Path, format: &str) -> Run {
     args.extend(words("x-args:"));
     run(program(path.parent().unwrap(), &args), &data)
 }
+
+/// A PNG file with rows of `width` pixels.
+pub fn png(width: usize, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width as u32, (pixels.len() / width) as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
+    file
+}

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// Each may use only those before it, so no two are in a circle.
-const LAYERS: [&str; 15] = [
-    "error", "stack", "pool", "bytes", "ir", "schema", "interp", "value", "edit", "compare", "output", "author", "api",
-    "cli", "fuzz",
+const LAYERS: [&str; 16] = [
+    "error", "stack", "pool", "bytes", "ir", "schema", "interp", "value", "edit", "compare", "output", "folder",
+    "author", "api", "cli", "fuzz",
 ];
 
 /// Each file's path in `src/`, and its lines of code without comments and tests.

@@ -116,7 +116,7 @@ fn looks_like_table(text: &str) -> bool {
         && !is_tree(text)
 }
 
-fn show_notes(notes: &[String], console: Console) {
+pub(super) fn show_notes(notes: &[String], console: Console) {
     notes.iter().take(MOST_NOTES).for_each(|note| console.note(note));
     if notes.len() > MOST_NOTES {
         console.report(&Report::warning(format!("{} more values differ from the tree", notes.len() - MOST_NOTES)));

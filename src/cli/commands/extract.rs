@@ -50,11 +50,20 @@ pub(in crate::cli) struct Args {
 }
 
 #[derive(Copy, Clone, clap::ValueEnum)]
-enum Format {
+pub(super) enum Format {
     /// The largest level of the first face, as 8-bit RGBA
     Png,
     /// Every mip level and cube face, with DXT blocks as they are
     Dds,
+}
+
+impl From<Format> for PictureFormat {
+    fn from(format: Format) -> PictureFormat {
+        match format {
+            Format::Png => PictureFormat::Png,
+            Format::Dds => PictureFormat::Dds,
+        }
+    }
 }
 
 #[derive(Copy, Clone, PartialEq, Eq, clap::ValueEnum)]
@@ -73,10 +82,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let output = args.output.as_deref();
     let named_format = extension::format(output);
     let extraction = Extraction {
-        format: match args.format.or(named_format) {
-            Some(Format::Dds) => PictureFormat::Dds,
-            Some(Format::Png) | None => PictureFormat::Png,
-        },
+        format: args.format.or(named_format).unwrap_or(Format::Png).into(),
         pictures: args.only != Some(Only::Bytes),
         bytes: args.only != Some(Only::Pictures),
     };
@@ -88,7 +94,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         Some(_) if named_format.is_some() => sole_file(Extraction { bytes: false, ..extraction }, value, &opened)?,
         Some((path, _)) if is_standard(path) => sole_file(extraction, value, &opened)?,
         _ => {
-            let root = output.map_or_else(|| default_folder(&args.file), Path::to_owned);
+            let root = output.map_or_else(|| default_folder(&args.file, "-extracted"), Path::to_owned);
             return fill(&Folder::new(root, args.force, read, console), args, extraction, value, &opened, console);
         }
     };
@@ -112,9 +118,9 @@ fn is_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
-fn default_folder(file: &Path) -> PathBuf {
+pub(super) fn default_folder(file: &Path, suffix: &str) -> PathBuf {
     let mut name = file.file_stem().filter(|_| !is_standard(file)).unwrap_or("stdin".as_ref()).to_owned();
-    name.push("-extracted");
+    name.push(suffix);
     name.into()
 }
 

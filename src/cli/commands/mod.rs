@@ -13,10 +13,12 @@ mod infer;
 mod list;
 mod man;
 mod open;
+mod pack;
 mod scan;
 mod set;
 mod snapshot;
 mod stats;
+mod unpack;
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -33,6 +35,10 @@ pub(super) enum Command {
     Set(set::Args),
     /// Turn JSON, YAML or CSV back into a file
     Encode(encode::Args),
+    /// Turn a file into a folder to edit: a tree, pictures and bytes
+    Unpack(unpack::Args),
+    /// Turn such a folder back into a file
+    Pack(pack::Args),
     /// Show what changed between two files, snapshots or folders
     Diff(diff::Args),
     /// Record what files hold as text, or check them against it
@@ -65,6 +71,8 @@ impl Command {
             Command::Open(args) => open::run(&args, console),
             Command::Set(args) => set::run(&args, console),
             Command::Encode(args) => encode::run(&args, console),
+            Command::Unpack(args) => unpack::run(&args, console),
+            Command::Pack(args) => pack::run(&args, console),
             Command::Diff(args) => diff::run(&args, console),
             Command::Snapshot(args) => snapshot::run(&args, console),
             Command::Extract(args) => extract::run(&args, console),

@@ -60,6 +60,10 @@ impl<'a> Reviser<'a> {
         Ok(())
     }
 
+    pub(in crate::edit) fn pictures_painted(&self) -> usize {
+        self.painted.len()
+    }
+
     /// The stored value that a picture's `data` is, and its bytes.
     fn pixels_of(&self, image: Image<'a>) -> Result<(Node, &'a [u8])> {
         let node = self.writer.run(|machine| {

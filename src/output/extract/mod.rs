@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use self::names::{Names, Stem};
+pub(crate) use self::names::{Names, Stem, is_reserved, safe};
 use crate::error::DataError;
 use crate::value::{Key, Kind, Problems, Value, Walk};
 
@@ -128,7 +128,7 @@ impl<'d, E> Search<'_, 'd, E> {
 }
 
 /// An item's own `name`, or else what its array's `key` gives.
-fn item_name(item: Value) -> Option<String> {
+pub(crate) fn item_name(item: Value) -> Option<String> {
     match item.get("name").map(|name| name.kind()) {
         Some(Kind::Text(name)) if !name.is_empty() => Some(name.into_owned()),
         _ => item.label(),

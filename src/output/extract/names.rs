@@ -8,22 +8,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const LONGEST_NAME: usize = 120;
 /// A value that lies deeper stays in the last of these.
 const MOST_FOLDERS: usize = 24;
+/// Most programs on Windows take 260 characters, and the way to the folder needs some of those.
+const LONGEST_PORTABLE_PATH: usize = 150;
+const LONGEST_EXTENSION: usize = 10;
 
 /// A value's path as folders and a file name with no extension: `resources/sparks.data.image`.
 #[derive(Clone, Default)]
-pub(super) struct Stem {
+pub(crate) struct Stem {
     folders: Vec<String>,
     name: String,
 }
 
 impl Stem {
     /// A field adds to the name.
-    pub(super) fn field(&self, field: &str) -> Stem {
+    pub(crate) fn field(&self, field: &str) -> Stem {
         self.clone().extended(field)
     }
 
     /// An item lies in a folder that is named after its array.
-    pub(super) fn item(&self, label: &str) -> Stem {
+    pub(crate) fn item(&self, label: &str) -> Stem {
         self.clone().into_folder().extended(label)
     }
 
@@ -37,9 +40,7 @@ impl Stem {
                 self.name.push('.');
             }
             self.name.extend(part.chars().take(LONGEST_NAME));
-            // The end of a long name says more than its start.
-            let excess = self.name.len().saturating_sub(LONGEST_NAME);
-            self.name.drain(..(excess..).find(|&at| self.name.is_char_boundary(at)).unwrap_or(0));
+            cut(&mut self.name, LONGEST_NAME);
         }
         self
     }
@@ -50,19 +51,63 @@ impl Stem {
         }
         self
     }
+
+    /// With its innermost folders left out, as far as it is too long for some system.
+    fn portable(mut self) -> Stem {
+        // A name may gain a character to be safe, and the path a number and an extension.
+        let length = |stem: &Stem| stem.folders.iter().map(|folder| folder.len() + 2).sum::<usize>() + stem.name.len();
+        let room = LONGEST_PORTABLE_PATH - LONGEST_EXTENSION - 10;
+        if length(&self) > room {
+            self.folders.iter_mut().chain([&mut self.name]).for_each(|name| cut(name, room / 2 - 2));
+        }
+        while length(&self) > room {
+            self.folders.pop();
+        }
+        self
+    }
+}
+
+/// The end of a long name says more than its start.
+fn cut(name: &mut String, longest: usize) {
+    let excess = name.len().saturating_sub(longest);
+    name.drain(..(excess..).find(|&at| name.is_char_boundary(at)).unwrap_or(0));
 }
 
 /// The paths given out so far, in lower case, since some file systems ignore it.
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     /// How often each was asked for.
     files: FxHashMap<String, u64>,
     folders: FxHashSet<String>,
 }
 
 impl Names {
+    /// These are in use, for files or for folders.
+    pub(crate) fn without<'n>(taken: impl IntoIterator<Item = &'n str>) -> Names {
+        Names { files: taken.into_iter().map(|path| (path.to_lowercase(), 1)).collect(), ..Names::default() }
+    }
+
+    /// Like [`Names::claim`], but short enough for every system, and with `/` between its parts. With no `extension`,
+    /// the name keeps its own, if it has one.
+    pub(crate) fn claim_portable(&mut self, stem: &Stem, extension: Option<&str>) -> String {
+        let is_extension = |(start, end): &(&str, &str)| {
+            !start.is_empty()
+                && (1..=LONGEST_EXTENSION).contains(&end.len())
+                && end.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        };
+        let (name, extension) = match extension {
+            Some(extension) => (stem.name.as_str(), extension),
+            None => stem.name.rsplit_once('.').filter(is_extension).unwrap_or((&stem.name, "bin")),
+        };
+        self.unused(&Stem { folders: stem.folders.clone(), name: name.to_owned() }.portable(), extension)
+    }
+
     /// A path that is not taken. A second `a.png` becomes `a~2.png`.
-    pub(super) fn claim(&mut self, stem: &Stem, extension: &str) -> PathBuf {
+    pub(crate) fn claim(&mut self, stem: &Stem, extension: &str) -> PathBuf {
+        self.unused(stem, extension).split('/').collect()
+    }
+
+    fn unused(&mut self, stem: &Stem, extension: &str) -> String {
         let mut folder = String::new();
         for name in &stem.folders {
             folder += &safe(name);
@@ -81,12 +126,12 @@ impl Names {
             path = format!("{start}~{count}.{extension}");
         }
         self.files.insert(path.to_lowercase(), 1);
-        path.split('/').collect()
+        path
     }
 }
 
 /// `name`, which is not empty, as one plain and visible part of a path.
-fn safe(name: &str) -> String {
+pub(crate) fn safe(name: &str) -> String {
     let last = name.chars().count() - 1;
     let replace = |(index, c): (usize, char)| {
         let is_at_edge = index == 0 || index == last;
@@ -94,13 +139,14 @@ fn safe(name: &str) -> String {
         if is_banned || (is_at_edge && matches!(c, '.' | ' ')) { '_' } else { c }
     };
     let name: String = name.chars().enumerate().map(replace).collect();
-    if is_windows_device(&name) { format!("_{name}") } else { name }
+    if is_reserved(&name) { format!("_{name}") } else { name }
 }
 
-fn is_windows_device(name: &str) -> bool {
+/// Whether Windows takes a name for a device, or for the short name of `.git`.
+pub(crate) fn is_reserved(name: &str) -> bool {
     let start = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = start.strip_prefix("COM").or(start.strip_prefix("LPT"));
-    ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&start.as_str())
+    ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$", "GIT~1"].contains(&start.as_str())
         || port.is_some_and(|number| number.chars().count() == 1 && number.chars().all(char::is_numeric))
 }
 
@@ -137,6 +183,26 @@ mod tests {
             claimed(&["a", "A", "a~2", "a", "a.bin/b", "c.bin/d", "c"]),
             ["a.bin", "A~2.bin", "a~2~2.bin", "a~3.bin", "a.bin_/b.bin", "c.bin/d.bin", "c~2.bin"]
         );
+    }
+
+    #[test]
+    fn portable_names_keep_their_extensions_and_fit_windows() {
+        let mut names = Names::without(["tree.yaml", "source"]);
+        let mut claim = |label: &str| names.claim_portable(&Stem::default().item(label), None);
+        assert_eq!(
+            ["a/b.txt", "A/B.TXT", "README", "aux.c", "Tree.yaml", "source/original", ".gitattributes"].map(&mut claim),
+            [
+                "a/b.txt",
+                "A/B~2.TXT",
+                "README.bin",
+                "_aux.c",
+                "Tree~2.yaml",
+                "source_/original.bin",
+                "_gitattributes.bin"
+            ]
+        );
+        let long = [1, 2].map(|number| claim(&format!("{}{number}/{}.png", "folder/".repeat(20), "é".repeat(55))));
+        assert!(long[0] != long[1] && long.iter().all(|path| path.len() <= LONGEST_PORTABLE_PATH), "{long:?}");
     }
 
     #[test]

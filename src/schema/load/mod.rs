@@ -149,6 +149,12 @@ impl Loader {
         self.library.get_or_init(|| library::entries(Vec::new()))
     }
 
+    /// Where it looks for imports, other than beside the schema.
+    #[cfg(feature = "cli")]
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.include.iter().chain(&self.kaitai_folders).map(PathBuf::as_path)
+    }
+
     /// The files of a schema and its imports, even where it has errors.
     #[cfg(feature = "cli")]
     pub(crate) fn files_of(&self, name: &Path) -> Vec<PathBuf> {
@@ -197,7 +203,7 @@ impl Loader {
 }
 
 /// A path without its `.` and `..`.
-fn normalized(path: &Path) -> PathBuf {
+pub(crate) fn normalized(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -16,7 +16,7 @@ pub(crate) const MAX_BYTES: usize = 64 << 20;
 pub(crate) const MAX_DEPTH: usize = 128;
 /// How many keys and values a schema may have, and a tree of values in YAML.
 const MAX_NODES: usize = 1_000_000;
-const MAX_TREE_NODES: usize = 8_000_000;
+pub(crate) const MAX_TREE_NODES: usize = 8_000_000;
 /// The memory that the copies made for anchors and aliases may take.
 const MAX_COPIED_BYTES: usize = 16 << 20;
 /// How many spaces a loosely written text may lack.

@@ -7,6 +7,8 @@ mod places;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "cli")]
+pub(crate) use build::MAX_TREE_NODES;
 pub(crate) use build::{MAX_BYTES, MAX_DEPTH, parse, parse_loosely, parse_values};
 pub(crate) use places::places;
 

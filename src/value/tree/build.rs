@@ -39,9 +39,35 @@ impl<'s> TreeBuf<'s> {
         Content::Text(self.intern(text))
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_hex(&mut self, number: i128) -> Content {
+        Content::BigInt(self.intern(&format!("0x{number:X}")))
+    }
+
     pub(crate) fn add_bytes(&mut self, bytes: Vec<u8>) -> Content {
         self.bytes.push(bytes);
         Content::Bytes(self.bytes.len() - 1)
+    }
+
+    /// A value that has no parts, with enums and flags by their names. Any other is null.
+    pub(crate) fn add_scalar(&mut self, kind: Kind) -> Content {
+        match kind {
+            Kind::Null | Kind::Struct | Kind::Array | Kind::Map => Content::Null,
+            Kind::Bool(truth) => Content::Bool(truth),
+            Kind::Int(value) | Kind::Enum { value, name: None } => Content::integer(value),
+            Kind::BigInt(digits) => Content::BigInt(self.intern(&digits)),
+            Kind::F32(number) => Content::F32(number),
+            Kind::F64(number) => Content::F64(number),
+            Kind::Text(text) => self.add_text(&text),
+            Kind::Ref(path) => self.add_text(&path),
+            Kind::Bytes(bytes) => self.add_bytes(bytes.into_owned()),
+            Kind::Enum { name: Some(name), .. } => Content::Symbol(self.intern(name)),
+            Kind::Flags { names, rest, .. } => {
+                let names = names.iter().map(|name| self.intern(name)).collect();
+                Content::Flags(self.flags.insert_full((names, rest)).0)
+            }
+            Kind::Error(error) => Content::Error(self.intern(&error.message)),
+        }
     }
 
     /// An empty list or map, for entries to be added to.

@@ -6,6 +6,7 @@
 mod build;
 mod files;
 mod json;
+mod labels;
 mod scalar;
 mod table;
 mod yaml;
@@ -14,6 +15,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub(crate) use self::files::Files;
+#[cfg(feature = "cli")]
+pub(crate) use self::labels::LABEL;
 pub(crate) use self::table::Placed;
 use crate::error::source::{FileId, Span};
 
@@ -67,7 +70,7 @@ pub(crate) enum Content {
     Bool(bool),
     Negative(i64),
     Natural(u64),
-    /// The digits of an integer of over 64 bits.
+    /// The digits of an integer of over 64 bits, or of one that is to be written in hex.
     BigInt(TextId),
     F32(f32),
     F64(f64),
