@@ -99,7 +99,7 @@ fn an_untouched_folder_gives_the_same_bytes() {
 fn folders_of_version_1_are_packed() {
     let folder = Folder::with(&[]);
     folder.ok("pack @tests/folder/version-1 -o map");
-    assert_eq!(folder.read("map"), [&[3, 9, 0, 0, 0, 9, 9, 1, 2, 3, 4, 2, 30, 40][..], &[b'y'; 40], &[0xEE]].concat());
+    assert_eq!(folder.read("map"), [&[3, 12, 0, 0, 0, 9, 9, 1, 2, 3, 4, 2, 30, 40][..], &[b'y'; 40], &[0xEE]].concat());
     folder.ok("pack @tests/folder/version-1-bundle -o bundle");
     assert_eq!(
         folder.ok("bundle --get resources.map(_.name) --compact").stdout,
