@@ -1,4 +1,4 @@
-//! What is left to work out: the bytes that no field reads, and those that several do.
+//! What is left to work out: the bytes that no field reads, those that several do, and those that are opaque.
 
 use std::io::{self, Write};
 
@@ -6,7 +6,7 @@ use super::theme::{self, paint};
 use super::{Out, Style, Subject};
 use crate::bytes::encoding::push_hex;
 use crate::value::text::{counted, escaped, table};
-use crate::value::{Audit, Finding, Share, Walk};
+use crate::value::{Audit, Finding, Opaque, Share, Walk};
 
 const BYTES_SHOWN: usize = 8;
 /// How many rows an abridged list has for one region.
@@ -15,6 +15,7 @@ const ROWS_SHOWN: usize = 40;
 pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<'d>, out: &mut Out) -> io::Result<()> {
     subject.write_heading(style.colour, out)?;
     let Some(regions) = Audit::of(subject.value, walk) else { return Ok(()) };
+    let has_bytes = regions.iter().any(|region| region.has_bytes);
     let mut unpacked = (0, Share::default());
     for region in regions {
         let mut rows = Vec::from_iter(region.findings.iter().map(|finding| row(finding, region.bytes)));
@@ -39,9 +40,29 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
             writeln!(out, "{}", region.share.sentence())?;
         }
     }
-    match unpacked {
-        (0, _) => Ok(()),
-        (count, share) => writeln!(out, "\nIn {} with nothing to list, {}", counted(count, "block"), share.sentence()),
+    if let (count @ 1.., share) = unpacked {
+        writeln!(out, "\nIn {} with nothing to list, {}", counted(count, "block"), share.sentence())?;
+    }
+    if has_bytes { write_opaque(&Opaque::all_in(subject.value), style, out) } else { Ok(()) }
+}
+
+fn write_opaque(fields: &[Opaque], style: Style, out: &mut Out) -> io::Result<()> {
+    if fields.is_empty() {
+        return Ok(());
+    }
+    let size = counted(fields.iter().map(|field| field.size).sum(), "byte");
+    writeln!(
+        out,
+        "\n{}",
+        paint(style.colour, theme::TITLE, format_args!("Opaque, and covered only as bytes: {size}"))
+    )?;
+    let shown = &fields[..if style.abridged { fields.len().min(ROWS_SHOWN) } else { fields.len() }];
+    let rows = shown.iter().map(|field| [field.size.to_string(), field.times.to_string(), escaped(&field.path).into()]);
+    let heading = ["size", "times", "what"].map(String::from);
+    out.write_all(table(&Vec::from_iter([heading].into_iter().chain(rows)), 2).as_bytes())?;
+    match fields.len() - shown.len() {
+        0 => Ok(()),
+        left_out => writeln!(out, "{}", style.left_out(left_out as u64, "more row")),
     }
 }
 

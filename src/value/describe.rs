@@ -107,7 +107,6 @@ impl<'d> Value<'d> {
     }
 
     /// Whether it is a `magic` field, whose bytes the schema gives.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_magic(&self) -> bool {
         let shape = self.document.run(|machine| shape_of(machine, &self.child.node));
         shape.is_some_and(|shape| matches!(shape.kind, ShapeKind::Magic(_)))

@@ -24,7 +24,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use bulk::Writer;
-pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Outline, Region, Run, Share, Usage};
+pub(crate) use claims::{Audit, Coverage, EntryId, Finding, Opaque, Outline, Region, Run, Share, Usage};
 #[cfg(feature = "cli")]
 pub(crate) use claims::{Focus, Reach};
 pub(crate) use columns::Columns;

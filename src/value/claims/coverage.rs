@@ -158,7 +158,7 @@ impl Listener<'_> for Collector {
 }
 
 /// What is left of `ranges` without `holes`. Both are merged.
-fn subtract(ranges: &[Range<u64>], mut holes: &[Range<u64>]) -> Vec<Range<u64>> {
+pub(super) fn subtract(ranges: &[Range<u64>], mut holes: &[Range<u64>]) -> Vec<Range<u64>> {
     let mut left = Vec::new();
     for range in ranges {
         holes = &holes[holes.iter().take_while(|hole| hole.end <= range.start).count()..];

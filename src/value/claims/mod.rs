@@ -1,11 +1,12 @@
 //! Which bytes each value claims, and what follows from that.
 //!
-//! [`survey`] makes the claims, and [`runs`] settles them into what each byte is. Four things listen:
+//! [`survey`] makes the claims, and [`runs`] settles them into what each byte is. Five things listen:
 //!
 //! | | keeps | for |
 //! |---|---|---|
 //! | [`Outline`] | every value and every claim, or those of a `Focus` | the hex dump and the page |
 //! | [`Audit`] | counts, and one example of each kind of gap | the list of gaps |
+//! | [`Opaque`] | the ranges of bytes values, and merged ranges of the rest | the end of that list |
 //! | [`Coverage`] | merged ranges | diffs |
 //! | [`Reach`] | where the claims end | the size of an embedded file |
 
@@ -14,6 +15,7 @@ mod coverage;
 #[cfg(feature = "cli")]
 mod excerpt;
 mod findings;
+mod opaque;
 mod outline;
 #[cfg(feature = "cli")]
 mod reach;
@@ -28,6 +30,7 @@ pub(crate) use coverage::Coverage;
 #[cfg(feature = "cli")]
 pub(crate) use excerpt::Focus;
 pub(crate) use findings::{Finding, Share};
+pub(crate) use opaque::Opaque;
 pub(crate) use outline::{EntryId, Outline, Region};
 #[cfg(feature = "cli")]
 pub(crate) use reach::Reach;

@@ -90,7 +90,7 @@ fn format_help() -> String {
 impl Args {
     pub(in crate::cli) fn steer<'a>(&'a self, reader: Reader<'a>) -> Reader<'a> {
         reader
-            .for_people(matches!(self.format(), Format::Tree | Format::Hex | Format::Html))
+            .for_people(matches!(self.format(), Format::Tree | Format::Hex | Format::Gaps | Format::Html))
             .asking(self.get.as_deref())
     }
 

@@ -18,7 +18,7 @@ use super::runs::{merge, overlaps};
 use super::survey::survey;
 use super::{Claim, EntryId, Exposure, Finding, Listener, Outline, Run, Share, Usage};
 use crate::error::DataError;
-use crate::interp::Visible;
+use crate::interp::{Val, Visible};
 use crate::value::{Place, Records, Value, Walk};
 
 /// What a schema leaves open in the file, an input or an unpacked block.
@@ -28,6 +28,8 @@ pub(crate) struct Audit<'d> {
     pub(crate) bytes: &'d [u8],
     pub(crate) share: Share,
     pub(crate) findings: Vec<Finding>,
+    /// Some value, in any region, is bytes.
+    pub(crate) has_bytes: bool,
 }
 
 #[derive(Copy, Clone)]
@@ -52,9 +54,10 @@ impl<'d> Audit<'d> {
 fn audit(value: Value<'_>, mut sizes: Sizes) -> Result<Vec<Audit<'_>>, DataError> {
     let mut contested: Vec<Vec<Range<u64>>> = Vec::new();
     loop {
-        let (young, counted, repeats, first_young) = Default::default();
+        let (young, counted, repeats, first_young, has_bytes) = Default::default();
         let outline = Outline::empty(value);
-        let mut auditor = Auditor { outline, sizes, contested: &contested, young, counted, repeats, first_young };
+        let mut auditor =
+            Auditor { outline, sizes, contested: &contested, young, counted, repeats, first_young, has_bytes };
         survey(value, &mut auditor)?;
         let clashes = match auditor.finish() {
             Ok(audits) => return Ok(audits),
@@ -79,6 +82,7 @@ struct Auditor<'d, 'c> {
     counted: Vec<Findings>,
     /// The records being visited that may be repeated, the innermost last.
     repeats: Vec<Repeat>,
+    has_bytes: bool,
 }
 
 struct Repeat {
@@ -188,7 +192,13 @@ impl<'d> Auditor<'d, '_> {
             let size = self.count(index as u32, &runs, None).size;
             let (region, findings) = (&self.outline.regions[index], std::mem::take(&mut self.counted[index]));
             let share = Share { size: size - findings.unclaimed, ..findings.share };
-            Audit { name: region.name, bytes: region.bytes, share, findings: findings.finish() }
+            Audit {
+                name: region.name,
+                bytes: region.bytes,
+                share,
+                findings: findings.finish(),
+                has_bytes: self.has_bytes,
+            }
         };
         Ok((0..found.len()).map(audit).collect())
     }
@@ -198,6 +208,7 @@ impl<'d> Listener<'d> for Auditor<'d, '_> {
     const VISIBLE: Visible = Visible::All;
 
     fn enter(&mut self, value: Value<'d>, name: Option<Cow<'d, str>>, index: u64, exposure: Exposure) {
+        self.has_bytes |= exposure == Exposure::Shown && matches!(value.child.node.val, Val::Bytes { .. });
         self.outline.enter(value, Form { name, type_name: "".into(), shown: exposure == Exposure::Shown }, index);
     }
 
