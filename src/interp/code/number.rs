@@ -23,6 +23,24 @@ pub(in crate::interp) struct Number {
     signed: bool,
 }
 
+/// The bits of a number of whole bytes in a known order: the commonest kind, with the least work.
+#[derive(Copy, Clone)]
+pub(super) struct Whole {
+    size: u8,
+    unused: u8,
+    is_big: bool,
+}
+
+impl Whole {
+    #[inline(always)]
+    pub(super) fn read(self, buffer: &[u8], stream: &mut Stream) -> Option<u64> {
+        let end = Some(stream.position + u64::from(self.size)).filter(|&end| end <= stream.end)?;
+        let little = load(buffer, stream.position, Endian::Little)?;
+        (stream.position, stream.spare_bits) = (end, 0);
+        Some((if self.is_big { little.swap_bytes() } else { little << self.unused }) >> self.unused)
+    }
+}
+
 #[derive(Copy, Clone)]
 enum Meaning {
     Unsigned,
@@ -90,6 +108,13 @@ impl Number {
     /// The same, where the order is known to be `inherited` if it has none of its own.
     pub(super) fn in_order(self, inherited: Endian) -> Number {
         Number { order: Order::Fixed(self.order.or(inherited)), ..self }
+    }
+
+    /// Its bits, if it is an unsigned integer of whole bytes, or an `f32`, which the flag tells.
+    pub(super) fn as_whole(&self) -> Option<(Whole, bool)> {
+        let (Order::Fixed(order), Meaning::Unsigned | Meaning::F32) = (self.order, self.meaning) else { return None };
+        let whole = Whole { size: self.size, unused: 64 - self.width, is_big: order == Endian::Big };
+        (self.back == 0 && self.width == self.size * 8).then_some((whole, self.is_float()))
     }
 
     /// Reads it at the cursor and says where it starts, or does nothing.

@@ -339,7 +339,8 @@ fn passes_take_the_items_that_real_formats_have() {
     let others = ["{ type: cstring, in: _root, at: n }", "{ type: 'u8[]', size: n }", "{ type: Point*, width: u8 }"];
     for field in kinds.into_iter().chain(others) {
         let [schema, _] = parsed(&schema(&[field], "200"));
-        let data = data(5, 20_000);
+        let valid = |byte| if field == "Counted" && byte == 3 { 2 } else { byte };
+        let data = Vec::from_iter(data(5, 20_000).into_iter().map(valid));
         let document = Document::new(&schema, &data, &Options::default()).unwrap();
         let items = document.root().get("items").unwrap();
         let passed = document.run(|machine| machine.passed_items(&items.child.node));

@@ -20,8 +20,13 @@ pub(super) fn finish(assembler: Assembler) -> Option<(Box<[Instruction<u8>]>, us
     let code = linked(fused(code, &uses), labels.len());
     let physical = allocate(&code, uses.len())?;
     let place = |register: u32| physical[register as usize];
-    let renamed =
-        |Draft { op, dst, a, b, target }| Instruction { op, dst: place(dst), a: place(a), b: place(b), target };
+    let renamed = |Draft { op, dst, a, b, target }| Instruction {
+        op: specialised(op),
+        dst: place(dst),
+        a: place(a),
+        b: place(b),
+        target,
+    };
     Some((code.into_iter().map(renamed).collect(), usize::from(*physical.iter().max()?) + 1))
 }
 
@@ -73,6 +78,17 @@ fn fused(code: Vec<Draft>, uses: &[u32]) -> Vec<Draft> {
         done.push(next);
     }
     done
+}
+
+/// The same op in its quickest form.
+fn specialised(op: Op) -> Op {
+    let (Op::Read(number) | Op::ShowRead(_, number)) = &op else { return op };
+    match (&op, number.as_whole()) {
+        (Op::Read(_), Some((whole, false))) => Op::ReadUnsigned(whole),
+        (&Op::ShowRead(name, _), Some((whole, false))) => Op::ShowUnsigned(name, whole),
+        (&Op::ShowRead(name, _), Some((whole, true))) => Op::ShowSingle(name, whole),
+        _ => op,
+    }
 }
 
 /// Puts places in the stead of labels. A jump to a jump goes straight on.

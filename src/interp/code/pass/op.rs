@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bytes::encoding::Encoding;
 use crate::interp::code::Word;
-use crate::interp::code::number::Number;
+use crate::interp::code::number::{Number, Whole};
 use crate::interp::code::op::Ranges;
 use crate::ir::{BinaryOp, EnumId, Terminator, Trim, UnaryOp, VarInt};
 
@@ -96,6 +96,7 @@ pub(super) enum Op {
     /// Moves past `a` items of this size.
     SkipItems(u64),
     Read(Number),
+    ReadUnsigned(Whole),
     VarInt(VarInt),
     /// Gives the next `a` bytes.
     Take,
@@ -106,6 +107,8 @@ pub(super) enum Op {
     ShowConst(u32, Word),
     /// Reads a number and shows it.
     ShowRead(u32, Number),
+    ShowUnsigned(u32, Whole),
+    ShowSingle(u32, Whole),
     ShowText(u32, Encoding),
     ShowBytes(u32),
     Open(u32, bool),

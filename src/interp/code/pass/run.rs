@@ -217,6 +217,7 @@ impl Runner<'_> {
                     count => _ = some!(take(&mut stream, some!(count.checked_mul(stride)))),
                 },
                 Op::Read(number) => set!(some!(number.word(data, &mut stream))),
+                Op::ReadUnsigned(whole) => set!(Word::unsigned(some!(whole.read(data, &mut stream)))),
                 &Op::VarInt(kind) => {
                     let (value, size) = varint(some!(data.get(stream.position as usize..stream.end as usize)), kind);
                     some!(take(&mut stream, size));
@@ -248,6 +249,16 @@ impl Runner<'_> {
                     let word = some!(number.word(data, &mut stream));
                     set!(word);
                     sink.number(spot!(*name), some!(word.scalar()));
+                }
+                &Op::ShowUnsigned(name, whole) => {
+                    let bits = some!(whole.read(data, &mut stream));
+                    set!(Word::unsigned(bits));
+                    sink.number(spot!(name), Val::Int { negative: false, bits });
+                }
+                &Op::ShowSingle(name, whole) => {
+                    let val = Val::F32(f32::from_bits(some!(whole.read(data, &mut stream)) as u32));
+                    set!(Word::exactly(&val));
+                    sink.number(spot!(name), val);
                 }
                 &Op::ShowText(name, encoding) => {
                     let (_, bytes) = some!(a!().content(data));
