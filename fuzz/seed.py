@@ -59,11 +59,16 @@ def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
 
 samples = [file.read_bytes() for file in ROOT.glob("examples/[df]*/**/*") if file.is_file()]
 
+for data in samples:
+    add("scan", data)
+    add("infer", data)
+
 for schema in ROOT.glob("schemas/**/*.yaml"):
     name = schema.stem.encode()
     for data in samples:
         if add_decoded(schema.stem, name, data):
             add("decode", name, data)
+            add("engine", name, data)
             add("schema", schema.read_bytes(), data)
 
 for schema in ROOT.glob("examples/data/*.yaml"):
@@ -74,6 +79,7 @@ for schema in [*ROOT.glob("tests/**/*.yaml"), *ROOT.glob("tests/**/*.ksy")]:
     digits = re.search(rb"^(?:x-|# )data:([0-9a-fA-F ]*)$", text, re.MULTILINE)
     data = bytes.fromhex(digits[1].decode().replace(" ", "")) if digits else bytes(range(64))
     add("schema", text, data)
+    add("engine", text, data)
     add_decoded(schema, text, data)
 
 for source in [*ROOT.glob("tests/import/c/*"), *ROOT.glob("tests/import/table/*")]:

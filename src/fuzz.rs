@@ -7,19 +7,21 @@ use std::io::sink;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::author::import;
+use crate::author::scan::{self, Scanner};
+use crate::author::{import, infer};
 use crate::bytes::codec::{Argument, Codec, Pipeline, Stage};
 use crate::bytes::text_file;
 use crate::compare::diff;
 use crate::compare::snapshot::{self, Recording};
 use crate::error::source::Sources;
 use crate::folder::{self, Contents, Syntax};
+use crate::interp::Code;
 use crate::output;
 use crate::output::extract::{Extraction, PictureFormat};
 use crate::output::report::Report;
 use crate::output::stats::Stats;
 use crate::output::{Format, Style, Subject, Title};
-use crate::schema::load::{Origin, bundled};
+use crate::schema::load::{Loader, Origin, bundled};
 use crate::value::Walk;
 use crate::value::{Document, Value};
 use crate::{Error, InputFile, Limits, Options, Schema};
@@ -41,6 +43,53 @@ pub fn decode(input: &[u8]) {
     let (name, data) = split(input);
     if let Some(schema) = bundled_schema(name) {
         read(schema, data);
+    }
+}
+
+/// A schema or the name of a bundled one, then data. Compiled code must write what the general code writes.
+pub fn engine(input: &[u8]) {
+    static GENERAL: LazyLock<Vec<Schema>> = LazyLock::new(|| all_bundled().map(uncompiled).collect());
+    let (source, data) = split(input);
+    let own = if bundled_schema(source).is_none() { load(source).zip(load(source).map(uncompiled)) } else { None };
+    let bundled = bundled_schema(source).zip(GENERAL.iter().find(|schema| schema.name().as_bytes() == source));
+    let Some((compiled, general)) = bundled.or(own.as_ref().map(|(one, other)| (one, other))) else { return };
+    // The two count steps differently, and so meet a limit in different places.
+    let written = |schema: &Schema| {
+        let document = open(schema, data).ok()?;
+        let (mut walk, mut text) = (Walk::new(document.root()), Vec::new());
+        let subject = Subject { value: document.root(), title: None, among_others: None };
+        Format::Json.write(subject, Style::default(), &mut walk, &mut text).ok()?;
+        Some(String::from_utf8(text).expect("JSON is text")).filter(|text| !text.contains("limit"))
+    };
+    if let (Some(compiled), Some(general)) = (written(compiled), written(general)) {
+        assert_eq!(compiled, general);
+    }
+}
+
+fn uncompiled(mut schema: Schema) -> Schema {
+    schema.code = Code::uncompiled(schema.program());
+    schema
+}
+
+/// Any data. What is found in it must lie in it.
+pub fn scan(input: &[u8]) {
+    static LOADER: LazyLock<Loader> = LazyLock::new(|| Loader::new(|_| Err(std::io::ErrorKind::NotFound.into())));
+    thread_local!(static SCANNER: Scanner<'static> = Scanner::new(&LOADER, LIMITS));
+    let items = SCANNER.with(|scanner| scan::scan(scanner, input, std::slice::from_ref(&(0..input.len())), true));
+    assert!(items.iter().all(|item| input.get(item.range.clone()).is_some_and(|bytes| !bytes.is_empty())));
+    _ = (scan::list(&items, input, None, true), scan::json(&items, input, None));
+}
+
+/// Files, with [`NEXT_FILE`] between them. Every schema that is drafted for them must load.
+pub fn infer(input: &[u8]) {
+    let files = Vec::from_iter(files_of(input).filter(|file| !file.is_empty()).take(4));
+    let reads = |text: &str| {
+        let schema = Schema::parse(text).unwrap_or_else(|error| panic!("a draft does not load: {error}\n{text}"));
+        files.iter().all(|file| open(&schema, file).is_ok_and(|it| diff::problems(it.root()).errors.is_empty()))
+    };
+    if !files.is_empty() {
+        let (explained, size) = infer::infer(&files, "unknown", reads).explained;
+        assert!(explained <= size);
     }
 }
 
@@ -130,13 +179,11 @@ pub fn csv(input: &[u8]) {
 /// An unpacked folder: each file's path, a line feed and its content, with [`NEXT_FILE`] between the files. It is
 /// packed. Where that is refused, as it mostly is after a change to the original, that is unpacked anew.
 pub fn folder(input: &[u8]) {
-    let starts = [0].into_iter().chain(memchr::memmem::find_iter(input, NEXT_FILE).map(|at| at + NEXT_FILE.len()));
-    let ends = memchr::memmem::find_iter(input, NEXT_FILE).chain([input.len()]);
-    let file = |(start, end): (usize, usize)| {
-        let (path, content) = input[start..end].split_at(memchr::memchr(b'\n', &input[start..end])?);
+    let file = |file: &[u8]| {
+        let (path, content) = file.split_at(memchr::memchr(b'\n', file)?);
         Some((String::from_utf8_lossy(path).into_owned(), content[1..].to_vec()))
     };
-    let files: std::collections::BTreeMap<_, _> = starts.zip(ends).filter_map(file).collect();
+    let files: std::collections::BTreeMap<_, _> = files_of(input).filter_map(file).collect();
     let contents = Contents::new(Path::new(""), LIMITS.unpacked, move |path| {
         assert_inside(Path::new(path));
         Ok(files.get(path).ok_or(std::io::ErrorKind::NotFound)?.clone())
@@ -145,6 +192,12 @@ pub fn folder(input: &[u8]) {
 }
 
 const NEXT_FILE: &[u8] = b"\n==> ";
+
+fn files_of(input: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let starts = [0].into_iter().chain(memchr::memmem::find_iter(input, NEXT_FILE).map(|at| at + NEXT_FILE.len()));
+    let ends = memchr::memmem::find_iter(input, NEXT_FILE).chain([input.len()]);
+    starts.zip(ends).map(|(start, end)| &input[start..end])
+}
 
 fn pack(contents: &Contents) -> Result<(), Error> {
     let manifest = contents.manifest()?;
@@ -195,9 +248,12 @@ fn load(text: &[u8]) -> Option<Schema> {
     Schema::parse(&text_file::decode(text).ok()?).inspect_err(|error| explain(error, &Sources::default())).ok()
 }
 
+fn all_bundled() -> impl Iterator<Item = Schema> {
+    bundled::all().iter().filter_map(|schema| Schema::parse(schema.text).ok())
+}
+
 fn bundled_schema(name: &[u8]) -> Option<&'static Schema> {
-    static SCHEMAS: LazyLock<Vec<Schema>> =
-        LazyLock::new(|| bundled::all().iter().filter_map(|schema| Schema::parse(schema.text).ok()).collect());
+    static SCHEMAS: LazyLock<Vec<Schema>> = LazyLock::new(|| all_bundled().collect());
     SCHEMAS.iter().find(|schema| schema.name().as_bytes() == name)
 }
 
@@ -331,6 +387,14 @@ mod tests {
     }
 
     #[test]
+    fn a_sample_survives_the_searches() {
+        let sample = fs::read("examples/data/SET0100S.BIN").unwrap();
+        engine(&[b"sadx_set", &sample[..]].join(&0));
+        scan(&sample);
+        infer(&[&sample[..], &sample[..100]].join(NEXT_FILE));
+    }
+
+    #[test]
     fn every_codec_takes_every_other_ones_stream() {
         let material = Vec::from_iter(1..=16u8);
         for maker in Codec::names().filter_map(|name| Stage::new(Codec::named(name)?, []).ok()) {
@@ -363,6 +427,9 @@ mod tests {
             let run = match path.file_name().unwrap().to_str().unwrap().split('-').next().unwrap() {
                 "schema" => schema,
                 "decode" => decode,
+                "engine" => engine,
+                "scan" => scan,
+                "infer" => infer,
                 "codec" => codec,
                 "import" => import,
                 "snapshot" => snapshot,

@@ -10,8 +10,8 @@ use crate::interp::emit::MOST_STEPS;
 use crate::interp::{Machine, Node, Trail, Val};
 use crate::pool::in_order;
 
-/// Fewer items than this are not worth a batch.
-const FEWEST_ITEMS: u64 = 32;
+/// Fewer items than this are not worth a batch. A fuzzer's arrays are short.
+const FEWEST_ITEMS: u64 = if cfg!(fuzzing) { 3 } else { 32 };
 /// The first items go the plain way, which computes the values outside them that they use.
 const PLAIN_ITEMS: u64 = 2;
 /// The first batch runs alone, and shows how many items make a batch of [`BATCH_STEPS`].
@@ -24,7 +24,7 @@ const MOST_BATCH_STEPS: u64 = 2 * BATCH_STEPS;
 const FEWEST_SHARED_BATCHES: u64 = 6;
 /// An emitter that gives up loses its steps. It is tried only while those stay below the steps that were of use, so
 /// at worst the work is doubled. A value that goes the plain way takes as long as several steps.
-pub(super) const FIRST_CREDIT: i64 = 4 * MOST_STEPS as i64;
+pub(super) const FIRST_CREDIT: i64 = if cfg!(fuzzing) { 0 } else { 4 * MOST_STEPS as i64 };
 const CREDIT_PER_PLAIN_VALUE: i64 = 8;
 
 /// What writes the children of one value: some one by one, and some by a [`Printer`].

@@ -8,7 +8,7 @@ use crate::interp::code::{Halt, Purpose, Runner};
 use crate::interp::{ArrayId, Node, Val};
 
 /// A shorter array is not worth the lowering of a pass.
-const FEWEST_PASSED_ITEMS: u64 = if cfg!(test) { 0 } else { 128 };
+const FEWEST_PASSED_ITEMS: u64 = if cfg!(any(test, fuzzing)) { 0 } else { 128 };
 /// A pass is tried only while the items that it gives up on are few beside the others.
 const FAILED_PASSES: u64 = 8;
 

@@ -10,7 +10,7 @@ use crate::interp::{Datum, Machine, Node, Outcome, Stop, Val};
 use crate::ir::{self, Expr, Length, ShapeId};
 
 /// How many of an array's first items are kept once read, while the item around it has few enough slots.
-const KEPT_ITEMS: usize = 256;
+const KEPT_ITEMS: usize = if cfg!(fuzzing) { 2 } else { 256 };
 const KEPT_SLOTS: usize = 1 << 14;
 /// A skim passes this many items between looks at the limits.
 const SKIMMED_ITEMS: u64 = 4096;
