@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use super::console::Console;
 use super::data_file::is_standard;
-use super::draft::Draft;
+use super::draft::{Draft, resolved};
 use super::failure::Failure;
 
 /// Dropping it without [`Destination::finish`] leaves a file as it was. It does no buffering.
@@ -153,8 +153,7 @@ fn sink(path: &Path, console: Console) -> io::Result<Sink> {
         None => {}
     }
     // A link stays a link: the file that it leads to is replaced.
-    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(link_target(path))? };
-    let draft = Draft::new(&path)?;
+    let draft = Draft::new(&resolved(&link_target(path))?)?;
     old.inspect(|old| draft.inherit(old, console));
     Ok(Sink::Replacement(draft))
 }
@@ -178,7 +177,7 @@ pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
     regular_file(a).is_some_and(|a| Some(a) == regular_file(b))
 }
 
-/// Where a file that does not exist yet is to be made, if `path` is a link to it.
+/// The file that `path` leads to if it is a link, which need not exist yet.
 fn link_target(path: &Path) -> PathBuf {
     let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.to_owned()), target).take(64).last().unwrap_or_default()

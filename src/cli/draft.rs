@@ -22,6 +22,11 @@ pub(super) fn discard_all() {
     std::mem::forget(drafts);
 }
 
+/// The canonical path, or else an absolute one: some of Windows' file systems, such as RAM disks, can give no other.
+pub(super) fn resolved(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
 pub(super) struct Draft {
     pub(super) file: File,
     path: PathBuf,
@@ -34,8 +39,10 @@ impl Draft {
         signals::before_termination(discard_all);
         let mut drafts = drafts();
         let folder = target.parent().unwrap_or(target);
-        let made = tempfile::Builder::new().prefix(".decode-").make_in(folder, |path| File::create_new(path))?;
-        let (file, path) = made.keep()?;
+        // tempfile's `keep` would fail for a path of over 260 characters on Windows.
+        let mut builder = tempfile::Builder::new();
+        let made = builder.prefix(".decode-").disable_cleanup(true).make_in(folder, |path| File::create_new(path))?;
+        let (path, file) = (made.path().to_owned(), made.into_file());
         drafts.push(path.clone());
         Ok(Draft { file, path, target: target.to_owned() })
     }
@@ -69,7 +76,12 @@ impl Draft {
 
     /// Like [`Draft::commit`], but fails if the target exists.
     pub(super) fn commit_new(self) -> io::Result<()> {
-        self.rename(|path, target| Ok(tempfile::TempPath::try_from_path(path)?.persist_noclobber(target)?))
+        self.rename(|path, target| {
+            // tempfile gives Windows the paths as they are, and only canonical ones may have over 260 characters.
+            let path = if cfg!(windows) { resolved(path)? } else { path.to_owned() };
+            let target = path.with_file_name(target.file_name().unwrap_or_default());
+            Ok(tempfile::TempPath::try_from_path(path)?.persist_noclobber(target)?)
+        })
     }
 
     fn rename(self, rename: impl FnOnce(&Path, &Path) -> io::Result<()>) -> io::Result<()> {

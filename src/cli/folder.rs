@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use super::draft::Draft;
+use super::draft::{Draft, resolved};
 use super::failure::Failure;
 
 pub(super) struct Folder {
@@ -33,7 +33,7 @@ impl Folder {
         read: impl Iterator<Item = &'p Path>,
         console: Console,
     ) -> Folder {
-        Folder { root, overwrite, read: read.filter_map(|path| fs::canonicalize(path).ok()).collect(), console }
+        Folder { root, overwrite, read: read.filter_map(|path| resolved(path).ok()).collect(), console }
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -71,7 +71,7 @@ impl Folder {
                 return Ok(Stored::Unchanged);
             } else if !self.overwrite {
                 return Ok(Stored::Kept);
-            } else if fs::canonicalize(path).is_ok_and(|path| self.read.contains(&path)) {
+            } else if resolved(path).is_ok_and(|path| self.read.contains(&path)) {
                 return Err(io::Error::other("it is being read"));
             }
         }

@@ -103,7 +103,7 @@ fn lock(path: &Path, console: Console) -> Option<File> {
     const ERROR_SHARING_VIOLATION: i32 = 32;
     /// Access is denied for a moment while the last holder's file is deleted, and for good in a read-only folder.
     const MOST_DENIALS: u32 = 100;
-    let path = fs::canonicalize(path).ok()?;
+    let path = super::draft::resolved(path).ok()?;
     let lock_path = path.with_file_name(format!(".decode-{}.lock", path.file_name()?.display()));
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);

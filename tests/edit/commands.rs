@@ -1,7 +1,5 @@
 //! `decode set` and `decode encode` from the outside: what they print, and what they do to files.
 
-use std::fs;
-
 use crate::common::Folder;
 use crate::sample;
 
@@ -42,6 +40,7 @@ fn a_refusal_writes_nothing() {
 #[cfg(unix)]
 #[test]
 fn links_and_permissions_stay() {
+    use std::fs;
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = folder();
     fs::set_permissions(folder.path(LEVEL), fs::Permissions::from_mode(0o640)).unwrap();
