@@ -16,7 +16,7 @@ class Change:
     """One difference, as `decode diff --format json` gives it. So bytes are in hex."""
 
     op: str
-    """`change`, `add` or `remove`; or `bytes`, for bytes that no field reads."""
+    """`changed`, `added`, `removed` or `moved`; or `bytes`, for bytes that no field reads."""
     path: str | None
     """The value's path. `bytes` have none."""
     old: Any

@@ -109,6 +109,7 @@ def _tree(value: object) -> object:
     if isinstance(value, Mapping):
         return {key: _tree(part) for key, part in value.items()}
     if isinstance(value, Value):
+        _native.check_current(value)
         return _tree(_native.plain(value, False))
     if isinstance(value, (Sequence, Set)):
         return [_tree(item) for item in value]

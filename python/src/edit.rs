@@ -1,10 +1,11 @@
 //! The operations that change a file. Each gives the warnings for its caller to pass on.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use schema_decode::{Bookmark, Edited};
+use schema_decode::{Bookmark, Edited, Kind};
 
 use crate::error::{self, EditError, caught};
 use crate::file::{Settings, Source, State};
@@ -40,13 +41,32 @@ impl State {
 pub(crate) fn assign(py: Python, value: &Value, key: Option<Key>, tree: String) -> PyResult<Vec<String>> {
     value.file.at_length(py, |state| {
         let parent = value.within(state)?;
-        let target = match key {
-            Some(key) => key.find(parent)?.bookmark(),
-            None => state.outside_batch("adding or removing items").map(|()| parent.bookmark())?,
+        let target = match &key {
+            Some(key) => key.find(parent)?,
+            None => state.outside_batch("adding or removing items").map(|()| parent)?,
         };
-        let Some(batch) = &mut state.batch else { return state.assign(&[(target, &tree)]) };
-        batch.push((target, tree));
-        Ok(Vec::new())
+        let is_replaced = key.is_some() && matches!(target.kind(), Kind::Struct | Kind::Array | Kind::Map);
+        let (path, target) = (is_replaced.then(|| target.path()), target.bookmark());
+        if let Some(batch) = &mut state.batch {
+            batch.push((target, tree));
+            return Ok(Vec::new());
+        }
+        let warnings = state.assign(&[(target, &tree)])?;
+        state.replaced.extend(path.map(|path| (path, value.file.replacements.fetch_add(1, Relaxed))));
+        Ok(warnings)
+    })
+}
+
+/// Refuses to write a value that has been replaced since it was taken. A swap would else leave two of one item.
+#[pyfunction]
+pub(crate) fn check_current(py: Python, value: &Value) -> PyResult<()> {
+    value.file.briefly(py, |state| {
+        let path = value.within(state)?.path();
+        if state.replaced.get(&path).is_some_and(|&before| before >= value.taken_at) {
+            let help = "to swap or shuffle items, use copies from `sd.plain`, or an `sd.batch`";
+            return Err(EditError::new_err(format!("{path} has been replaced since this value was taken ({help})")));
+        }
+        Ok(())
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LockResult, Mutex, MutexGuard};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -10,6 +10,7 @@ use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::sync::MutexExt;
+use rustc_hash::FxHashMap;
 use schema_decode::cli::Mapping;
 use schema_decode::{Bookmark, InputFile, Limits, Options, OwnedDocument};
 
@@ -25,6 +26,8 @@ pub(crate) struct File {
     /// Set once the mapped file has shrunk.
     is_lost: Arc<AtomicBool>,
     name: String,
+    /// How often a struct or an array has been assigned as a whole, outside a batch.
+    pub(crate) replacements: AtomicU64,
 }
 
 pub(crate) struct State {
@@ -33,6 +36,8 @@ pub(crate) struct State {
     pub(crate) lent: Arc<Mutex<Option<OwnedDocument>>>,
     /// The assignments of the batch that is open.
     pub(crate) batch: Option<Vec<(Bookmark, String)>>,
+    /// The path of each of the file's replacements, with how many came before the last one there.
+    pub(crate) replaced: FxHashMap<String, u64>,
 }
 
 impl State {
@@ -193,8 +198,9 @@ pub(crate) fn load<'py>(
         };
         settings.with_options(|options| OwnedDocument::new(schema, content, options).map_err(error::of_reading))
     };
-    let state = State { document: py.detach(|| caught(open))?, lent: Arc::default(), batch: None };
-    let file = Arc::new(File { state: Mutex::new(state), is_lost, name });
+    let document = py.detach(|| caught(open))?;
+    let state = State { document, lent: Arc::default(), batch: None, replaced: FxHashMap::default() };
+    let file = Arc::new(File { state: Mutex::new(state), is_lost, name, replacements: AtomicU64::new(0) });
     file.briefly(py, |state| Object::of(py, &file, state.document.root()))
 }
 

@@ -24,7 +24,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        edit::{assign, begin_batch, carry_out, dumps, encode, end_batch},
+        edit::{assign, begin_batch, carry_out, check_current, dumps, encode, end_batch},
         file::{load, panic},
         plain::plain,
         read::{diff, locate, png, query, render, table},

@@ -22,6 +22,8 @@ const LENGTH_SHOWN: usize = 40;
 pub(crate) struct Value {
     pub(crate) file: Arc<File>,
     bookmark: Bookmark,
+    /// Its file's count of replacements when it was taken.
+    pub(crate) taken_at: u64,
 }
 
 /// What a value is in Python. A list is made only once the file is unlocked.
@@ -33,7 +35,8 @@ pub(crate) enum Object<'py> {
 
 impl<'py> Object<'py> {
     pub(crate) fn of(py: Python<'py>, file: &Arc<File>, value: sd::Value) -> PyResult<Object<'py>> {
-        let base = || PyClassInitializer::from(Value { file: file.clone(), bookmark: value.bookmark() });
+        let taken_at = file.replacements.load(Relaxed);
+        let base = || PyClassInitializer::from(Value { file: file.clone(), bookmark: value.bookmark(), taken_at });
         let integer = |value: i128| match i64::try_from(value) {
             Ok(small) => small.into_bound_py_any(py),
             Err(_) => value.into_bound_py_any(py),
@@ -228,6 +231,11 @@ impl Struct {
             return py.get_type::<PyAny>().call_method1("__getattribute__", (this, name)).map(Object::One);
         }
         this.as_super().get().part(py, |parent| field(parent, &text).ok_or_else(|| no_field(parent, &text)))
+    }
+
+    /// PyO3 comes here after an `AttributeError`, and would otherwise raise one with no more than the name.
+    fn __getattr__(this: &Bound<Self>, name: &str) -> PyResult<()> {
+        this.as_super().get().briefly(this.py(), |parent| Err(no_field(parent, name)))
     }
 
     fn __getitem__<'py>(this: &Bound<'py, Self>, key: Key) -> PyResult<Object<'py>> {

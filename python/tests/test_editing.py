@@ -66,6 +66,15 @@ def test_an_array_is_edited_like_a_list(level):
     assert objects(level) == [item for item in want if item[0] & 0xFFF]
 
 
+def test_a_swap_does_not_repeat_an_item_in_silence(level):
+    before, items = objects(level), level.objects
+    items[0], items[3] = sd.plain(items[3]), sd.plain(items[0])
+    items[1] = items[0]
+    assert objects(level)[:4] == [before[3], before[3], before[2], before[0]]
+    with pytest.raises(sd.EditError, match=r"objects\[4\] has been replaced"):
+        items[4], items[5] = items[5], items[4]
+
+
 def test_a_value_that_an_edit_has_removed_says_so(level):
     last = level.objects[5]
     del level.objects[5]

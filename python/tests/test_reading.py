@@ -159,9 +159,9 @@ def test_plain_is_the_json_form(path):
 
 
 def test_the_dicts_of_a_long_array_are_ordinary_and_apart():
-    rows = schema("rows: 'Row[]'", "Row: { fields: { __class__: u16, b: u16 } }")
+    rows = schema("rows: 'Row[]'", "Row: { fields: { class: u16, b: u16 } }")
     found = sd.plain(sd.load(struct.pack("<60000H", *range(60000)), rows).rows)
     found[900]["c"] = found[901].pop("b")
-    want = [{"__class__": n, "b": n + 1} for n in range(0, 60000, 2)]
+    want = [{"class": n, "b": n + 1} for n in range(0, 60000, 2)]
     want[900]["c"] = want[901].pop("b")
     assert (found, {type(row) for row in found}, gc.isenabled()) == (want, {dict}, True)
