@@ -154,7 +154,7 @@ impl<'d> Document<'d> {
     fn read_again(&self, route: &Route) -> value::Value<'_> {
         let (routes, mut value) = (self.routes.borrow(), self.inner.root());
         for (index, step) in routes.steps(route).into_iter().enumerate() {
-            let follow = || routes.follow(value, index, step).unwrap_or_else(|failure| failure);
+            let follow = || routes.follow(value, index, step).unwrap_or_else(|failure| *failure);
             value = match step {
                 Step::Query(text) if index == 0 => {
                     let known = self.answers.borrow().get(&text).map(|&answer| self.inner.value(answer));

@@ -82,7 +82,7 @@ impl Routes {
     }
 
     /// What a route's step of that `number` leads to from `value`. Where it leads nowhere, an error in `value`'s place.
-    pub(super) fn follow<'d>(&self, value: Value<'d>, number: usize, step: Step) -> Result<Value<'d>, Value<'d>> {
+    pub(super) fn follow<'d>(&self, value: Value<'d>, number: usize, step: Step) -> Result<Value<'d>, Box<Value<'d>>> {
         let next = match step {
             Step::Item(index) => value.item(index),
             Step::Entry(index) => value.entry(index),
@@ -94,11 +94,12 @@ impl Routes {
                 Some(answer.map_err(|error| value.failure(error.to_string()))?)
             }
         };
-        next.ok_or_else(|| match value.kind() {
+        let failure = || match value.kind() {
             Kind::Error(_) => value,
             _ if value.document.is_exhausted() => value.failure("reading this again passes a limit".into()),
             _ => value.failure("an edit has removed the value that was in here".into()),
-        })
+        };
+        Ok(next.ok_or_else(failure)?)
     }
 
     pub(super) fn steps(&self, route: &Route) -> Vec<Step> {
