@@ -20,11 +20,14 @@ types:
         value: |
           if long_name_at != null then _root.long_names.slice(long_name_at).to_s.match('^(.*?)(/?\n|$)')[1]
           else bsd_name ?? name.match('^(/+|.*?)/? *$')[1]
-      name: { type: 'char[16]', doc: 'Padded with spaces. `/12` is at 12 in the long names, and `#1/12` follows the header.' }
-      mtime: { type: 'char[12]', radix: 10, show: unix_time }
-      uid: { type: 'char[6]', radix: 10 }
-      gid: { type: 'char[6]', radix: 10 }
-      mode: { type: 'char[8]', radix: 8, show: 'f"{_:o}"' }
+      name:
+        type: char[16]
+        doc: 'Padded with spaces. `/12` is at 12 in the long names, and `#1/12` follows the header.'
+        write: _ + (_.size..16).map(" ").join("")
+      mtime: { type: 'char[12]', radix: 10, default: 0, show: unix_time }
+      uid: { type: 'char[6]', radix: 10, default: 0 }
+      gid: { type: 'char[6]', radix: 10, default: 0 }
+      mode: { type: 'char[8]', radix: 8, default: 0o644, show: 'f"{_:o}"' }
       size: { type: 'char[10]', radix: 10 }
       _: { magic: "`\n" }
       bsd_name: { if: bsd_name_size > 0, type: 'char[bsd_name_size]' }

@@ -7,7 +7,14 @@ detect:
 types:
   Archive:
     fields:
-      entries: { type: 'Entry[]', until: _.name == "TRAILER!!!" or _io.eof, key: name }
+      entries:
+        type: Entry[]
+        until: _.name == "TRAILER!!!" or _io.eof
+        key: name
+        warn: >-
+          if entries.any(_.magic != entries.first.magic) then "the entries differ in their `magic`, so few programs read them all"
+          else if entries.last.name != "TRAILER!!!" then "the last entry must be named `TRAILER!!!`"
+          else null
       trailing: { if: '_io.peek.any(_ != 0)', type: 'bytes[]', holds: auto }
       _: pad[_io.size - _slot]
 
@@ -16,22 +23,23 @@ types:
     cases:
       ['070701', '070702']: New
       '070707': Portable
-      _: { type: Binary, endian: 'if _io.peek(1).starts_with([0xC7]) then little else big' }
+      _: # A new entry has no bytes to look at, so its fields tell.
+        first_of: [New, Portable, { type: Binary, endian: 'if _io.peek(1).starts_with([0xC7]) then little else big' }]
 
   New:
     fields:
-      magic: char[6]
-      ino: Hex
-      mode: { type: Hex, show: 'f"{_:o}"' }
-      uid: Hex
-      gid: Hex
-      nlink: Hex
-      mtime: { type: Hex, show: unix_time }
+      magic: { type: 'char[6]', valid: ['"070701"', '"070702"'], default: '"070701"' }
+      ino: { type: Hex, default: 0 }
+      mode: { type: Hex, default: 0o100644, show: 'f"{_:o}"' }
+      uid: { type: Hex, default: 0 }
+      gid: { type: Hex, default: 0 }
+      nlink: { type: Hex, default: 1 }
+      mtime: { type: Hex, default: 0, show: unix_time }
       filesize: Hex
-      devmajor: Hex
-      devminor: Hex
-      rdevmajor: Hex
-      rdevminor: Hex
+      devmajor: { type: Hex, default: 0 }
+      devminor: { type: Hex, default: 0 }
+      rdevmajor: { type: Hex, default: 0 }
+      rdevminor: { type: Hex, default: 0 }
       namesize: Hex
       check: { type: Hex, checksum: 'if magic == "070702" and mode & 0o170000 == 0o100000 then sum32(data) else _' }
       name: { type: Name, size: namesize }
@@ -41,7 +49,7 @@ types:
 
   Portable:
     fields:
-      magic: char[6]
+      magic: { type: 'char[6]', valid: '"070707"' }
       dev: Octal(6)
       ino: Octal(6)
       mode: { type: Octal(6), show: 'f"{_:o}"' }

@@ -10,7 +10,7 @@ types:
   Archive:
     fields:
       entries: { type: 'Entry[]', while: '_io.peek(512).any(_ != 0)', key: path }
-      end: { if: _io.pos <= _io.size, type: 'bytes[]', hidden: true, default: (0..1024).map(0), doc: Two blocks of zeros or more. }
+      end: { if: _io.pos <= _io.size, type: 'bytes[]', hidden: true, default: '(0..1024).map(0).to_bytes', doc: Two blocks of zeros or more. }
 
   Entry:
     fields:

@@ -8,7 +8,7 @@ target_align: 1
 types:
   Wad:
     fields:
-      identification: { type: 'char[4]', valid: [IWAD, PWAD] }
+      identification: { type: 'char[4]', valid: [IWAD, PWAD], default: '"PWAD"' }
       count: u32
       lumps: Lump[count]*
 

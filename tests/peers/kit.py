@@ -41,3 +41,8 @@ def made(name, *words, files=None):
             Path(folder, path).write_bytes(content)
         run(*words, folder=folder)
         return Path(folder, name).read_bytes()
+
+
+def built(schema, values):
+    """The bytes that `decode encode` makes of a tree alone."""
+    return run(DECODE, "encode", "-", "--schema", schema, "-o", "-", given=json.dumps(values).encode())

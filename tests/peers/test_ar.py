@@ -1,4 +1,4 @@
-from kit import assigned, made, run, tree
+from kit import assigned, built, made, run, tree
 
 FILES = {"notes.txt": b"odd", "a-name-that-is-too-long.c": b"int rings(void) { return 7; }\n"}
 BUILD = "gcc -c -fno-ident -fno-asynchronous-unwind-tables -o rings.o *.c && ar rcD librings.a notes.txt *.c rings.o"
@@ -18,3 +18,8 @@ def test_edit(tmp_path):
     (tmp_path / "a.a").write_bytes(assigned("ar/librings.a", f"members[2].data={b'now even'.hex()}"))
     assert run("ar", "p", tmp_path / "a.a", "notes.txt") == b"now even"
     assert b"rings in rings.o" in run("nm", "--print-armap", tmp_path / "a.a")
+
+
+def test_built_from_nothing(tmp_path):
+    (tmp_path / "a.a").write_bytes(built("ar", {"members": [{"name": "new.txt/", "data": b"odd".hex()}]}))
+    assert run("ar", "p", tmp_path / "a.a", "new.txt") == b"odd"

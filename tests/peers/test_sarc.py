@@ -1,6 +1,6 @@
 import oead
 import pytest
-from kit import assigned, tree
+from kit import assigned, built, encoded, tree
 
 FILES = {"levels/a.txt": b"ring", "b.txt": b"spring"}
 
@@ -28,3 +28,19 @@ def test_edit():
     plain = bytes(oead.yaz0.decompress(edited))
     found = oead.Sarc(plain)
     assert [bytes(found.get_file(name).data) for name in ("a/longer/name.txt", "levels/a.txt")] == [b"\xab" * 9, b"ring"]
+
+
+def files_in(data):
+    return {file.name: bytes(file.data) for file in oead.Sarc(data).get_files()}
+
+
+def test_a_name_before_others_changes_its_length():
+    assert files_in(assigned("sarc/big.sarc", "files[0].name=x")) == {"x": b"ring", "b.txt": b"spring"}
+
+
+def test_new_files():
+    values, new = tree("sarc/big.sarc"), {"name": "new.txt", "data": "0102"}
+    values["files"].append(new)
+    assert files_in(encoded("sarc/big.sarc", values)) == {**FILES, "new.txt": b"\1\2"}
+    alone = built("sarc", {"files": [new]})
+    assert bytes(oead.Sarc(alone).get_file("new.txt").data) == b"\1\2"

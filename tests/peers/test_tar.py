@@ -2,7 +2,7 @@ import io
 import tarfile
 
 import pytest
-from kit import assigned, encoded, tree
+from kit import assigned, built, encoded, tree
 
 FILES = {"notes.txt": b"ring ring", "levels/" + "long" * 20 + "/" + "name" * 10: b"spring"}
 FORMS = {"gnu.tar": tarfile.GNU_FORMAT, "pax.tar": tarfile.PAX_FORMAT, "ustar.tar": tarfile.USTAR_FORMAT}
@@ -50,3 +50,10 @@ def test_a_longer_pax_path():
     path = next(record for entry in values["entries"] if entry["type"] == "pax" for record in entry["data"] if record["keyword"] == "path")
     path["value"] += "-longer"
     assert list(read(encoded("tar/pax.tar", values)))[1] == path["value"]
+
+
+def test_built_from_nothing():
+    data = built("tar", {"entries": [{"name": "new.txt", "data": b"new".hex()}]})
+    with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+        assert archive.extractfile("new.txt").read() == b"new"
+    assert data.endswith(bytes(1024))
