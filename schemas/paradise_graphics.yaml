@@ -201,7 +201,9 @@ types:
     fields: { semantic: Semantic, unknown_1: 'u8[3]', format: DXGI_FORMAT, offset: u32, unknown_C: u32, stride: u32 }
 
   Renderable:
-    doc: As on PC. The indexes and the vertices are in the resource's second block.
+    doc: |
+      As on PC. The indexes and the vertices are in the resource's second block.
+      A new one must be laid out as the game's are, or its imports would miss their pointers.
     params: { imports: any }
     fields:
       mBoundingSphere: paradise.Vector4
@@ -213,7 +215,10 @@ types:
       index_buffer: BufferPointer
       vertex_buffer: BufferPointer
   BufferPointer: { type: Buffer*, target_align: 4 }
-  Buffer: { first_of: [RemasteredBuffer, 'u32[4]'] }
+  Buffer:
+    doc: As a struct it is written in its turn, before the meshes. A bare `first_of` would wait for them.
+    fields: { header: { first_of: [RemasteredBuffer, PcBuffer], inline: true } }
+  PcBuffer: { fields: { unknown: 'u32[4]' } }
   RemasteredBuffer:
     fields:
       _: pad[8]
@@ -221,6 +226,7 @@ types:
       offset: u32
       size: u32
       index_size: { type: u32, if: kind == INDEXES }
+      _1: { type: 'pad[8]', if: kind == VERTICES }
   RenderableMesh:
     params: { imports: any }
     fields:
@@ -234,6 +240,7 @@ types:
       index_buffer: BufferPointer
       vertex_buffers: BufferPointer[mu8NumVertexBuffers]
       vertex_descriptors: Imported(imports)[mu8NumVertexDescriptors]
+      _: pad[4 * max(0, 6 - mu8NumVertexDescriptors)]
   DrawIndexedParameters:
     params: { is_original: bool }
     fields:
