@@ -37,7 +37,8 @@ pub(super) fn write<'d>(subject: Subject<'_, 'd>, style: Style, walk: &mut Walk<
         }
         return writeln!(out);
     }
-    let mut tree = Tree { sheet: Sheet::new(style.colour), long_runs: VecDeque::new(), out, style };
+    let is_whole = title.is_some() && style.depth.is_none();
+    let mut tree = Tree { sheet: Sheet::new(style.colour), long_runs: VecDeque::new(), out, style, is_whole };
     if is_container(&kind) {
         let within = value.within();
         if let Some(data) = within {
@@ -74,6 +75,13 @@ fn is_container(kind: &Kind) -> bool {
     matches!(kind, Kind::Struct | Kind::Array | Kind::Map)
 }
 
+/// Whether it is an array of several structs whose own rows say what they are, by a `key` and a `show`.
+fn has_summaries(value: Value) -> bool {
+    let has_summary =
+        |item: Value| matches!(item.kind(), Kind::Struct) && item.label().is_some() && item.note().is_some();
+    matches!(value.kind(), Kind::Array) && value.len() > 1 && value.nth_part(0).is_some_and(has_summary)
+}
+
 #[derive(Copy, Clone)]
 struct Nesting<'p> {
     depth: usize,
@@ -87,6 +95,8 @@ struct Tree<'w, 'o, 'd> {
     long_runs: VecDeque<Cow<'d, [u8]>>,
     out: &'w mut Out<'o>,
     style: Style,
+    /// It shows a file from its root, to any depth.
+    is_whole: bool,
 }
 
 impl<'d> Tree<'_, '_, 'd> {
@@ -142,8 +152,21 @@ impl<'d> Tree<'_, '_, 'd> {
             }
             return Ok(());
         }
+        if self.is_whole && place.depth == 0 && has_summaries(value) {
+            self.table_of_contents(value, inside)?;
+        }
         let count = self.children(walk, value, inside)?;
         self.sheet.join_vector(matches!(kind, Kind::Array), count, inside.depth);
+        Ok(())
+    }
+
+    /// Adds one folded row for each item. Their errors are left to the rows that show them in full.
+    fn table_of_contents(&mut self, array: Value<'d>, place: Nesting) -> io::Result<()> {
+        let style = self.style;
+        self.style = Style { depth: Some(place.depth + 1), reads_folded: false, ..style };
+        Walk::new(array).items(array, 0..array.len(), |walk, key, item| self.value(walk, key, item, place))?;
+        self.style = style;
+        self.add_row(place.depth)?.remark = "and each in full:".to_owned();
         Ok(())
     }
 
