@@ -1,6 +1,6 @@
 //! Checks pixel formats, pixel orders, the files written and the errors.
 
-use super::{Order, Picture, PictureError};
+use super::{Format, Order, Picture, PictureError, PictureFile};
 
 const LIMIT: u64 = 1 << 20;
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -164,4 +164,19 @@ fn errors_name_the_cause() {
     assert_eq!(message(Picture { levels: 3, ..grey }), "a 3x2 picture has at most 2 mip levels, not 3");
     let huge = picture("A32B32G32R32F", u32::MAX, u32::MAX, &[]);
     assert!(matches!(huge.check(u64::MAX), Err(PictureError::TooFewBytes { .. })));
+}
+
+#[test]
+fn every_format_takes_back_what_it_shows() {
+    let noise = Vec::from_iter((0..1024u32).map(|at| (at.wrapping_mul(0x9E37_79B9) >> 24) as u8));
+    let palette = &noise[512..];
+    for (format, order) in Format::names().flat_map(|name| [Order::Rows, Order::Morton].map(|order| (name, order))) {
+        let is_compressed = matches!(Format::named(format), Ok(Format::Compressed(_)));
+        let blank = Picture { order, palette: Some(palette), ..picture(format, 8, 4, &[0; 512]) };
+        let source = Picture { data: &noise[..512], ..blank };
+        let file = if is_compressed { source.dds(LIMIT) } else { source.png(LIMIT) }.unwrap();
+        let painting = blank.painted(&PictureFile::read(&file, LIMIT).unwrap(), false).unwrap();
+        let found = Picture { data: &painting.data, ..blank }.rgba(LIMIT).unwrap();
+        assert_eq!((found, painting.losses), (source.rgba(LIMIT).unwrap(), Vec::new()), "{format} in {order:?}");
+    }
 }

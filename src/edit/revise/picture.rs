@@ -30,11 +30,16 @@ impl<'a> Reviser<'a> {
         self.note_fixed_data(image.value);
         let (width, height, old) = (file.width, file.height, image.with(|picture| Ok(Digest::of(picture)))?);
         let is_resized = old.size != (width, height);
+        let with_sizes = |refusal: Refusal| {
+            let (old_width, old_height) = old.size;
+            refusal.with_help(format!("the file is {width}x{height}; at {old_width}x{old_height} it would fit"))
+        };
         let (painting, layout) = if is_resized {
-            let (pitch, levels) = self.resize(image, file).map_err(|refusal| {
-                let (old_width, old_height) = old.size;
-                refusal.with_help(format!("the file is {width}x{height}; at {old_width}x{old_height} it would fit"))
-            })?;
+            if self.writer.document.memory.view(self.pixels_of(image)?.0.buffer).is_some() {
+                let refusal = Refusal::new("its pixels lie in pieces, which cannot follow a new size");
+                return Err(with_sizes(refusal));
+            }
+            let (pitch, levels) = self.resize(image, file).map_err(with_sizes)?;
             image.with(|picture| {
                 let resized = Picture { width, height, pitch, levels, ..*picture };
                 Ok((picture.painted_as(&resized, file)?, Digest::of(&resized).layout))
@@ -86,10 +91,6 @@ impl<'a> Reviser<'a> {
 
     /// Has the fields follow a file's size, and gives the new pitch and number of levels.
     fn resize(&mut self, image: Image<'a>, file: &PictureFile) -> Result<(u32, u32)> {
-        let pixels = self.pixels_of(image)?.0;
-        if self.writer.document.memory.view(pixels.buffer).is_some() {
-            return Err(Refusal::new("its pixels lie in pieces, which cannot follow a new size"));
-        }
         let (pitch, levels) = image.with(|picture| Ok((picture.pitch_for(file.width)?, picture.levels_for(file))))?;
         let site = self.writer.run(|machine| machine.frame_site(image.frame));
         let terms =
