@@ -259,3 +259,54 @@ fn a_tree_that_a_limit_cuts_short_is_not_written() {
     let folder = Folder::with(&[]);
     folder.refuses("unpack @examples/data/SET0100S.BIN --max-values 20 -o out", "no tree was written");
 }
+
+#[test]
+fn a_number_has_what_is_shown_of_it_as_a_comment() {
+    let kind = r#"{ type: u8, show: 'if _ == 1 then "one\nb: 9" else null' }"#;
+    let folder = unpacked(&format!("Root: {{ fields: {{ first: {kind}, second: {kind} }} }}"), &[1, 2]);
+    assert_eq!(folder.text("d/tree.yaml"), "first: 1 # one\\nb: 9\nsecond: 2\n");
+    assert_eq!(folder.packed(), [1, 2]);
+}
+
+#[test]
+fn a_file_is_named_by_its_whole_path() {
+    let folder = Folder::with(&[]);
+    folder.ok("unpack @examples/formats/ar/librings.a -o d");
+    assert!(folder.text("d/members/a-name-that-is-too-long.c").starts_with("int rings"));
+}
+
+/// The imports are where the game's tools put the pointers of a resource with one mesh.
+#[test]
+fn a_new_mesh_lies_where_its_imports_say() {
+    let vector = "{ x: 0, y: 0, z: 0, w: 0 }";
+    let tree = format!(
+        "
+version: 2
+platform: PC
+flags: []
+resources:
+  - id: 1
+    type: 12
+    imports: [{{ id: 7, offset: 0xC0 }}, {{ id: 8, offset: 0xD0 }}]
+    data:
+      mBoundingSphere: {vector}
+      mu16VersionNumber: 11
+      mppMeshes:
+        - bounding_box: {{ xAxis: {vector}, yAxis: {vector}, zAxis: {vector}, wAxis: {vector} }}
+          mDrawIndexedParameters: {{ primitive_type: 4, base_vertex: 0, start_index: 0, index_count: 3 }}
+          mpMaterialAssembly: {{ stored: 0 }}
+          mu8InstanceCount: 0
+          mu8Flags: 0
+          index_buffer: {{ $ref: 'resources[0].data.index_buffer' }}
+          vertex_buffers: [{{ $ref: 'resources[0].data.vertex_buffer' }}]
+          vertex_descriptors: [{{ stored: 0 }}]
+      mpObjectScopeTextureInfo: 0
+      mu16Flags: 0
+      index_buffer: {{ kind: INDEXES, offset: 0, size: 6, index_size: 2 }}
+      vertex_buffer: {{ kind: VERTICES, offset: 16, size: 36 }}"
+    );
+    let folder = Folder::with(&[("d/tree.yaml", tree.as_bytes())]);
+    folder.ok("pack d -s bnd2 -o new");
+    let ids = "resources[0].data.mppMeshes.map([_.mpMaterialAssembly.id,_.vertex_descriptors[0].id])";
+    assert_eq!(folder.ok(&format!("new --get {ids} --compact")).stdout, "[[7,8]]\n");
+}

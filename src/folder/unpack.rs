@@ -15,7 +15,7 @@ use crate::output::extract::{Names, PictureFormat, Stem, item_name};
 use crate::output::owned;
 use crate::schema::yaml;
 use crate::value::text::DEEPEST_INDENT;
-use crate::value::{Content, Entry, Key, Kind, Place, Problems, TreeBuf, Value, Walk};
+use crate::value::{Content, Entry, Key, Kind, Place, Problems, TextId, Tree, TreeBuf, Value, Walk};
 
 /// So many bytes stay in the tree as hex digits, unless they are the content of an item with a name.
 const MOST_INLINE_BYTES: usize = 32;
@@ -49,19 +49,23 @@ type Put<'p, E> = &'p mut dyn FnMut(&str, &[u8]) -> Result<(), E>;
 /// Gives `put` each file that the tree names, with its path in the folder.
 pub(crate) fn unpack<E>(root: Value, syntax: Syntax, pictures: PictureFormat, put: Put<E>) -> Result<Unpacked, E> {
     let names = Names::without([MANIFEST, SOURCE, Syntax::Yaml.file_name(), Syntax::Json.file_name()]);
-    let mut unpacker =
-        Unpacker { buf: TreeBuf::default(), pictures, names, known: FxHashMap::default(), deepest: 0, put };
+    let (buf, known, notes) = Default::default();
+    let mut unpacker = Unpacker { buf, pictures, names, known, notes, deepest: 0, put };
     let mut walk = Walk::sharing(root);
     root.document.renew_budget();
     let content = unpacker.value(&mut walk, root, &Stem::default(), Role::Other, 0)?;
-    let Unpacker { mut buf, deepest, .. } = unpacker;
+    let Unpacker { mut buf, notes, deepest, .. } = unpacker;
     buf.set_root(content);
     label_references(&mut buf);
 
     // Half of each of YAML's limits is left for the edits.
     let values: usize = buf.groups.iter().map(|group| group.entries.len()).sum();
     let suits_yaml = syntax == Syntax::Yaml && deepest + 2 < DEEPEST_INDENT as u64 && 4 * values < yaml::MAX_TREE_NODES;
-    let (tree, syntax) = match suits_yaml.then(|| owned::yaml(buf.root())) {
+    let note = |map: Tree, name: &str| {
+        let found = notes.get(&map.identity()?)?.iter().find(|(field, _)| buf.text(*field) == name);
+        found.map(|(_, note)| note.as_str())
+    };
+    let (tree, syntax) = match suits_yaml.then(|| owned::commented_yaml(buf.root(), &note)) {
         Some(text) if 2 * text.len() < yaml::MAX_BYTES => (text, Syntax::Yaml),
         _ => (owned::json(buf.root()), Syntax::Json),
     };
@@ -81,6 +85,8 @@ struct Unpacker<'p, E> {
     names: Names,
     /// The files so far, by the bytes that they show and how. What several paths show is one file.
     known: FxHashMap<(Place, Option<u64>), String>,
+    /// What `show` says of a group's numbers, such as a type's name or a date.
+    notes: FxHashMap<usize, Vec<(TextId, String)>>,
     deepest: u64,
     put: Put<'p, E>,
 }
@@ -124,7 +130,7 @@ impl<E> Unpacker<'_, E> {
         role: Role,
         depth: u64,
     ) -> Result<Content, E> {
-        let (kind, mut entries) = (parent.kind(), Vec::new());
+        let (kind, mut entries, mut notes) = (parent.kind(), Vec::new(), Vec::new());
         let is_struct = matches!(kind, Kind::Struct);
         walk.children(parent, |walk, key, child| {
             if is_struct && is_left_out(walk, child) {
@@ -137,7 +143,7 @@ impl<E> Unpacker<'_, E> {
                 (_, Kind::Bytes(_) | Kind::Struct | Kind::Map | Kind::Array | Kind::Error(_)) => match key {
                     Key::Name(name) if is_struct => (Cow::Owned(stem.field(name)), Role::Other),
                     Key::Name(name) => (Cow::Owned(stem.item(name)), Role::Entry),
-                    Key::Index(index) => match item_name(child) {
+                    Key::Index(index) => match entry_name(child) {
                         Some(name) => (Cow::Owned(stem.item(&name)), Role::Entry),
                         None => (Cow::Owned(stem.item(&index.to_string())), Role::Other),
                     },
@@ -145,10 +151,12 @@ impl<E> Unpacker<'_, E> {
                 _ => (Cow::Borrowed(stem), Role::Other),
             };
             let name = if let Key::Name(name) = key { Some(self.buf.intern(name)) } else { None };
+            notes.extend(name.filter(|_| is_struct).and_then(|name| Some((name, note_of(child)?))));
             entries.push(Entry { name, content: self.value(walk, child, &stem, role, depth + 1)? });
             Ok(())
         })?;
         let group = self.buf.add_group(matches!(kind, Kind::Array));
+        self.notes.extend((!notes.is_empty()).then_some((group, notes)));
         entries.shrink_to_fit();
         self.buf.groups[group].entries = entries;
         Ok(Content::Group(group))
@@ -190,6 +198,19 @@ impl<E> Unpacker<'_, E> {
         let path = self.buf.add_text(&path);
         Ok(Some(self.buf.add_map([("$file", path)])))
     }
+}
+
+/// An archive's key may be the whole `path`, where the stored `name` is cut short or padded.
+fn entry_name(item: Value) -> Option<String> {
+    match item.get("path").map(|path| path.kind()) {
+        Some(Kind::Text(path)) if item.label().as_deref() == Some(&path) => Some(path.into_owned()),
+        _ => item_name(item),
+    }
+}
+
+fn note_of(value: Value) -> Option<String> {
+    let is_bare = matches!(value.kind(), Kind::Int(_) | Kind::Enum { name: None, .. }) && !value.is_shown_in_hex();
+    is_bare.then(|| value.note()).flatten().filter(|note| !note.is_empty())
 }
 
 fn is_file(value: Value, bytes: &[u8], role: Role) -> bool {

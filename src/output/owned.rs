@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::yaml::{Position, Yaml};
 use super::{Out, buffered};
 use crate::interp::with_stack;
+use crate::value::text::escaped;
 use crate::value::text::json::Json;
 use crate::value::{Content, Kind, Tree};
 
@@ -17,7 +18,15 @@ pub(crate) fn json(tree: Tree) -> Vec<u8> {
 
 /// The tree must nest less than `DEEPEST_INDENT` levels.
 pub(crate) fn yaml(tree: Tree) -> Vec<u8> {
-    text_of(|out| write_yaml(&mut Yaml::new(out), tree, Position::LineStart))
+    commented_yaml(tree, &|_, _| None)
+}
+
+/// Gives the comment for a map's scalar, by the map and the scalar's name.
+pub(crate) type Comments<'c> = &'c dyn Fn(Tree, &str) -> Option<&'c str>;
+
+/// A map that fits one line has no comments.
+pub(crate) fn commented_yaml(tree: Tree, comments: Comments) -> Vec<u8> {
+    text_of(|out| write_yaml(&mut Yaml::new(out), tree, Position::LineStart, comments))
 }
 
 fn text_of(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Vec<u8> {
@@ -43,7 +52,7 @@ fn write_json(json: &mut Json<&mut Out>, tree: Tree) -> io::Result<()> {
     json.close(tree.is_list(), tree.len() == 0)
 }
 
-fn write_yaml(yaml: &mut Yaml, tree: Tree, place: Position) -> io::Result<()> {
+fn write_yaml(yaml: &mut Yaml, tree: Tree, place: Position, comments: Comments) -> io::Result<()> {
     if tree.is_scalar() {
         return yaml.stay_on_line(place).and_then(|()| yaml.scalar(&tree.kind()));
     }
@@ -53,7 +62,7 @@ fn write_yaml(yaml: &mut Yaml, tree: Tree, place: Position) -> io::Result<()> {
         for (index, part) in tree.parts().enumerate() {
             yaml.out.write_all(if index == 0 { b"" } else { b", " })?;
             let place = part.name().map_or(Ok(Position::LineStart), |name| write_key(yaml, name))?;
-            write_yaml(yaml, part, place)?;
+            write_yaml(yaml, part, place, comments)?;
         }
         return yaml.out.write_all(if tree.is_list() { b"]" } else { b"}" });
     }
@@ -64,7 +73,10 @@ fn write_yaml(yaml: &mut Yaml, tree: Tree, place: Position) -> io::Result<()> {
             None => yaml.out.write_all(b"- ").map(|()| Position::LineStart)?,
         };
         yaml.depth += 1;
-        write_yaml(yaml, part, place)?;
+        write_yaml(yaml, part, place, comments)?;
+        if let Some(comment) = part.name().filter(|_| part.is_scalar()).and_then(|name| comments(tree, name)) {
+            write!(yaml.out, " # {}", escaped(comment))?;
+        }
         yaml.depth -= 1;
     }
     Ok(())

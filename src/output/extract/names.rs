@@ -52,7 +52,7 @@ impl Stem {
         self
     }
 
-    /// With its innermost folders left out, as far as it is too long for some system.
+    /// With outer folders left out, as far as it is too long for some system. The first and the last say the most.
     fn portable(mut self) -> Stem {
         // A name may gain a character to be safe, and the path a number and an extension.
         let length = |stem: &Stem| stem.folders.iter().map(|folder| folder.len() + 2).sum::<usize>() + stem.name.len();
@@ -61,7 +61,7 @@ impl Stem {
             self.folders.iter_mut().chain([&mut self.name]).for_each(|name| cut(name, room / 2 - 2));
         }
         while length(&self) > room {
-            self.folders.pop();
+            self.folders.remove(usize::from(self.folders.len() > 2));
         }
         self
     }
@@ -203,6 +203,8 @@ mod tests {
         );
         let long = [1, 2].map(|number| claim(&format!("{}{number}/{}.png", "folder/".repeat(20), "é".repeat(55))));
         assert!(long[0] != long[1] && long.iter().all(|path| path.len() <= LONGEST_PORTABLE_PATH), "{long:?}");
+        let deep = claim(&format!("top/{}tyre.buffers/0", "folder/".repeat(20)));
+        assert!(deep.starts_with("top/folder/") && deep.ends_with("/tyre.buffers/0.bin"), "{deep}");
     }
 
     #[test]
