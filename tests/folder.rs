@@ -310,3 +310,11 @@ resources:
     let ids = "resources[0].data.mppMeshes.map([_.mpMaterialAssembly.id,_.vertex_descriptors[0].id])";
     assert_eq!(folder.ok(&format!("new --get {ids} --compact")).stdout, "[[7,8]]\n");
 }
+
+#[test]
+fn a_resources_type_is_given_by_its_name() {
+    let tree = "{ version: 2, platform: PC, flags: [], resources: [{ id: 1, type: Font, data: '00' }] }";
+    let folder = Folder::with(&[("d/tree.yaml", tree.as_bytes())]);
+    folder.ok("pack d -s bnd2 -o new");
+    assert_eq!(folder.read("new")[0x68..0x6C], [0x21, 0, 0, 0]);
+}

@@ -11,7 +11,7 @@ use super::tree::{Content, Tree, TreeBuf};
 use super::write::parse_number;
 use crate::bytes::unsigned;
 use crate::interp::{Datum, Site, Val};
-use crate::ir::{Const, Expr, Piece, ShapeKind, Show};
+use crate::ir::{Const, EnumId, Expr, Piece, ShapeKind, Show};
 use crate::value::{Kind, Value, date};
 
 /// A float is looked for up to this size, so that what is worked out from it stays finite.
@@ -33,8 +33,13 @@ pub(super) fn parse(value: Value, tree: Tree) -> Result<(Val, i128)> {
 /// The number that would be shown as `tree` in the place of `value`. None if the tree has no form of its `show`.
 pub(super) fn stored(value: Value, tree: Tree) -> Option<Result<Val>> {
     let text = tree.as_text().filter(|_| tree.as_f64().is_none())?;
-    let shape = value.document.schema.program().shape(value.child.node.shape)?;
-    let (numbers, size) = (Numbers::of(&shape.kind)?, shape.size.unwrap_or(8) as usize);
+    let program = value.document.schema.program();
+    let shape = program.shape(value.child.node.shape)?;
+    let (names, number) = match shape.kind {
+        ShapeKind::Enum { id, of, .. } => (Some(id), &program[of]),
+        _ => (None, shape),
+    };
+    let (numbers, size) = (Numbers::of(&number.kind)?, shape.size.unwrap_or(8) as usize);
     match (value.show()?, &shape.kind) {
         ((Show::Date(format), _), _) => date::to_integer(text.trim(), *format, size).map(|count| Ok(Val::int(count))),
         ((Show::FourCc, _), ShapeKind::Int(int)) => {
@@ -43,7 +48,7 @@ pub(super) fn stored(value: Value, tree: Tree) -> Option<Result<Val>> {
             (letters.len() == size && letters.is_ascii()).then(|| Ok(Val::int(number().into())))
         }
         ((Show::Expr(show), site), _) => {
-            let search = Search { value, show, site, numbers, text: text.trim() };
+            let search = Search { value, show, site, numbers, names, text: text.trim() };
             match search.by_bisection() {
                 found @ Some(Ok(_)) => found,
                 missed => search.by_trying().or(missed),
@@ -137,13 +142,16 @@ struct Search<'s> {
     show: &'s Expr,
     site: Site,
     numbers: Numbers,
+    /// The enum that the `show` takes its `_` to be of.
+    names: Option<EnumId>,
     text: &'s str,
 }
 
 impl Search<'_> {
     fn evaluate<T>(&self, expr: &Expr, number: i128, take: impl FnOnce(Kind) -> Option<T>) -> Option<T> {
         let document = self.value.document;
-        document.scoped(|| take(evaluate(document, expr, &self.site, self.numbers.nth(number).1).ok()?.kind()))
+        let local = self.names.map_or_else(|| self.numbers.nth(number).1, |id| Datum::Enum(id, number));
+        document.scoped(|| take(evaluate(document, expr, &self.site, local).ok()?.kind()))
     }
 
     fn shown(&self, number: i128) -> Option<String> {
