@@ -97,6 +97,10 @@ fn rows_are_edited_added_removed_and_sorted() {
     let new = Item(5, 1, 1.0, 0x4000, true, [1, 2], 0, "-new");
     assert_eq!(case.encode([HEADER, table].concat()), Ok(file(&[Item { 7: "dd", ..D }, new, B])));
     assert_eq!(case.encode(HEADER), Ok(file(&[])));
+    case.refuses("", "the table is empty");
+    let empty = Case::of(SCHEMA, &file(&[]));
+    assert_eq!(empty.encode(empty.csv()), Ok(file(&[])));
+    assert_eq!(empty.encode([HEADER, "5,Spring,1,90°,true,0102,'-new"].concat()), Ok(file(&[new])));
 }
 
 #[test]
@@ -106,6 +110,7 @@ fn columns_that_are_left_out_follow_their_rows() {
     assert_eq!(case.encode("turn,id,# note\n6,4,last\n77,2,\n5,3,\n"), Ok(file(&[D, edited, C])));
     case.refuses("id\n1234567890123456789\n2\n3\n4\n5\n", "items[4].tag: the table has no value for it");
     case.refuses("id,knid\n2,1\n", "did you mean `kind`?");
+    case.refuses("id,Remarks\n2,good\n", "starts with `#`");
 }
 
 #[test]
@@ -118,7 +123,7 @@ fn an_item_of_an_inner_array_may_be_left_out() {
 #[test]
 fn what_spreadsheets_save_gives_the_same_file() {
     let german = "\u{FEFF}sep=;\r\nMy level;;;\r\n;;;\r\nID;Kind;X;Turn;On;Tag;Name;\r\n\
-        '1234567890123456789;Ring;1.234,50;0;WAHR;11;'=SUM(A1);\r\n\r\n\
+        '1234567890123456789;Ring;1.234,50;0;WAHR;11;'=SUM(A1);\r\n\r\n  \r\n\
         2;Spring;0;90,0°;FALSCH;abcd;007\r\n\
         3;Spring;1,23457E-07;5;FALSE;0;\"a;\"\"b\"\",\\r\n\"\r\n\
         4;9;120,456;6;TRUE;ff00\r\n;;;;;;\r\n";
@@ -157,6 +162,16 @@ fn what_a_spreadsheet_has_spoilt_is_named() {
     assert_eq!(case.encode(case.csv().replace("007", "'7")), Ok(file(&[A, Item { 7: "7", ..B }, C, D])));
     assert_eq!(case.encode(case.csv().replace("-0.0", "0.0")), Ok(file(&[A, Item { 2: 0.0, ..B }, C, D])));
     assert!(case.outcome(&["encode", "t.csv"]).unwrap_err().contains("`--like`"));
+}
+
+#[test]
+fn a_cell_that_was_cut_short_is_refused() {
+    let text = "ab".repeat(40_000);
+    let case = Case::typed("{ Root: 'cstring[]' }", format!("{text}\0").as_bytes());
+    for length in [32_767, 65_535] {
+        case.refuses(&format!("value\n{}\n", &text[..length]), &format!("cut this cell short, at {length}"));
+    }
+    assert_eq!(case.encode("value\nab\n \n"), Ok(b"ab\0 \0".to_vec()));
 }
 
 #[test]

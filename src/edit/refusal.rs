@@ -52,7 +52,13 @@ impl Refusal {
         let reword = |text: String| {
             text.replace("has an error here, and no value", "has no value for it").replace("the tree", "the table")
         };
-        Refusal { message: reword(self.message), help: self.help.map(reword), ..self }
+        let message = reword(self.message);
+        let advice = [
+            ("has no field", "a column whose name starts with `#` is passed over"),
+            ("has no value for it", "a new row needs a cell for each of its fields"),
+        ];
+        let advice = advice.into_iter().find(|(cause, _)| message.contains(cause)).map(|(_, help)| help.to_owned());
+        Refusal { message, help: self.help.map(reword).or(advice), ..self }
     }
 
     /// How far into the tree it is; one that has no place is about the whole.

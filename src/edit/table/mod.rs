@@ -82,6 +82,10 @@ fn find_target<'d>(original: &'d Document<'d>, path: Option<&str>) -> Result<Val
 
 fn encode<'d>(target: Value<'d>, text: &str, options: &Options) -> Result<Edited> {
     let (original, form) = (target.document, Form::of(target));
+    // An array with no items is printed with no header.
+    if form != Form::Single && target.len() == 0 && text.trim_start_matches('\u{FEFF}').trim().is_empty() {
+        return finish(original, options, assign(original, &[], options, &mut |_| {})?);
+    }
     let mut columns = Column::survey(target, form)?;
     let sheet = Sheet::open(text, &mut columns, form)?;
     let Rows { tree, blanks, warnings } = Rows::read(&sheet, &columns, form, &options.limits)?;

@@ -64,17 +64,18 @@ impl<'t> Rows<'t> {
             row: 0,
         };
         let places = columns.all().len() as u64;
+        let spaces_are_text = sheet.header.len() == 1 && columns.all().iter().any(|column| column.seen.texts.is_seen);
         let (mut records, mut rows, mut keys, mut has_blank_rows) =
             (sheet.records(), Vec::new(), FxHashSet::default(), false);
         while let Some(record) = records.next()? {
+            if !spaces_are_text && matches!(&record[..], [only] if !only.text.is_empty() && only.text.trim().is_empty())
+            {
+                continue;
+            }
             reader.record = record;
             reader.check_width()?;
-            let is_blank = columns
-                .inner_cells
-                .iter()
-                .chain(&columns.cell)
-                .chain(&sheet.key)
-                .all(|&cell| reader.filled(cell).is_none());
+            let mut cells = columns.inner_cells.iter().chain(&columns.cell).chain(&sheet.key);
+            let is_blank = cells.all(|&cell| reader.filled(cell).is_none());
             if (is_blank && (form == Form::Map || !columns.seen.has_blanks())) || reader.repeats_header() {
                 continue;
             }

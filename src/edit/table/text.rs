@@ -9,8 +9,8 @@ use crate::edit::refusal::{Refusal, Result};
 use crate::value::table::{push_text, starts_like_a_formula};
 use crate::value::text::needs_escape;
 
-/// Excel cuts a longer text short.
-const LONGEST_CELL: usize = 32_767;
+/// Excel and LibreOffice cut a longer text short.
+const LONGEST_CELLS: [usize; 2] = [32_767, 65_535];
 /// How it shows a number that was written with an exponent: `1.23E+08`.
 const DIGITS_WITH_EXPONENT: usize = 3;
 
@@ -30,6 +30,10 @@ const MONTHS: &str = "jan feb mar mär mrz apr may mai jun jul aug sep oct okt n
 /// With `9` for digits and `a` for a month.
 const DATE_PATTERNS: [&str; 13] =
     ["9-9", "9/9", "9-9-9", "9/9/9", "9.9.9", "9-a", "9-a-9", "9. a", "a-9", "a 9", "a9", "9:9", "9:9:9"];
+
+fn length(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}
 
 /// A boolean in the words of a spreadsheet.
 pub(super) fn truth(cell: &str) -> Option<bool> {
@@ -67,14 +71,10 @@ pub(super) fn date_pattern(cell: &str) -> Option<&'static str> {
 enum Reading {
     Number(u64),
     Truth(bool),
-    Cut(String),
 }
 
 impl Reading {
     fn of(cell: &str) -> Option<Reading> {
-        if let Some((end, last)) = cell.char_indices().nth(LONGEST_CELL - 1) {
-            return Some(Reading::Cut(cell[..end + last.len_utf8()].to_owned()));
-        }
         let numeral = Numeral::parse(cell).filter(|numeral| numeral.unit.is_empty());
         let number =
             numeral.and_then(|numeral| numeral.plain().parse::<f64>().ok()).filter(|number| number.is_finite());
@@ -90,6 +90,8 @@ pub(super) struct Texts {
     odd: FxHashMap<String, String>,
     /// What a spreadsheet makes of a text, with that text.
     readings: FxHashMap<Reading, String>,
+    /// How many characters the longest has, as a spreadsheet counts them.
+    longest: usize,
     date_patterns: FxHashSet<&'static str>,
     has_escapes: bool,
     /// How many digits each has, if all are bytes of one fixed size.
@@ -98,7 +100,7 @@ pub(super) struct Texts {
 
 impl Texts {
     pub(super) fn learn(&mut self, text: &str) {
-        (self.is_seen, self.width) = (true, None);
+        (self.is_seen, self.width, self.longest) = (true, None, self.longest.max(length(text)));
         let has_escapes = text.contains(|c| needs_escape(c) && !matches!(c, '\n' | '\t'));
         let (reading, date) = (Reading::of(text), date_pattern(text));
         let is_odd = has_escapes || reading.is_some() || date.is_some() || text.starts_with(['\'', '[', '{']);
@@ -162,16 +164,14 @@ impl Texts {
     }
 
     fn check(&self, cell: &str) -> Result<()> {
-        let cause = match Reading::of(cell).and_then(|reading| self.readings.get_key_value(&reading)) {
+        if let Some(most) = LONGEST_CELLS.into_iter().find(|&most| self.longest > most && length(cell) == most) {
+            let refusal = Refusal::new(format!("a spreadsheet has cut this cell short, at {most} characters"));
+            return Err(refusal.with_help("leave the column out"));
+        }
+        let cause = match Reading::of(cell).and_then(|reading| self.readings.get(&reading)) {
             _ if is_formula_error(cell) => {
                 let refusal = Refusal::new(format!("`{cell}` is what a spreadsheet gives for a formula that fails"));
                 return Err(refusal.with_help(format!("it takes `-Infinity` for a formula too; {AS_TEXT}")));
-            }
-            Some((Reading::Cut(_), _)) if cell.chars().count() > LONGEST_CELL => return Ok(()),
-            Some((Reading::Cut(_), _)) => {
-                let refusal =
-                    Refusal::new(format!("a spreadsheet has cut this cell short, at {LONGEST_CELL} characters"));
-                return Err(refusal.with_help("leave the column out"));
             }
             // Bytes that are all there have been edited, and not rewritten.
             Some(_)
@@ -181,7 +181,7 @@ impl Texts {
             {
                 return Ok(());
             }
-            Some((_, text)) => format!("`{cell}` is what a spreadsheet makes of the original's `{text}`"),
+            Some(text) => format!("`{cell}` is what a spreadsheet makes of the original's `{text}`"),
             None if !self.date_patterns.is_empty()
                 && date_pattern(cell).is_some_and(|new| !self.date_patterns.contains(new)) =>
             {
