@@ -71,6 +71,15 @@ fn a_display_list_stops_at_its_count_or_its_end() {
 }
 
 #[test]
+fn a_display_list_that_runs_into_padding_fails_there() {
+    for (fill, place) in [(0, "dl[1024]"), (0xFF, "dl[0]")] {
+        let folder = Folder::with(&[("a.yaml", b"dl: { type: GFX, offset: 0 }"), ("a.z64", &[fill; 0x4000])]);
+        let Run { status, stderr, .. } = folder.run(&["--schema", "a.yaml", "a.z64", "--format", "none"]);
+        assert!(status == 1 && stderr.contains(place) && stderr.contains("runs into padding"), "{stderr}");
+    }
+}
+
+#[test]
 fn a_yay1_segment_is_unpacked() {
     let config = "{ ':config': { segments: [[6, 0x100]] }, a: { type: BLOB, offset: 0x06000001 } }";
     assert_eq!(read(config, &rom(&[(0x100, &packed(b"Yay1", &[1, 2, 3]))])).stdout, "{\"a\":\"0203\"}\n");
