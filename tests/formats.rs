@@ -11,6 +11,8 @@ mod families;
 mod library;
 #[path = "formats/textures.rs"]
 mod textures;
+#[path = "formats/torch.rs"]
+mod torch;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,12 +1,10 @@
 //! The user's own schemas: those in the folders of `DECODE_PATH`, and in their configuration folder.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
-use walkdir::{DirEntry, WalkDir};
-
-use crate::schema::load::Loader;
+use crate::schema::load::{Loader, schemas_in};
 
 /// A loader that reads files, looks for imports in `include`, and knows the user's schemas by name.
 pub(super) fn loader(include: &[PathBuf]) -> Loader {
@@ -47,17 +45,4 @@ fn folders() -> Vec<PathBuf> {
 fn configuration() -> Option<PathBuf> {
     let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     set("XDG_CONFIG_HOME").or_else(|| if cfg!(windows) { set("APPDATA") } else { Some(set("HOME")?.join(".config")) })
-}
-
-/// The schemas under a folder, the shallowest first. What cannot be read is passed over.
-fn schemas_in(folder: &Path) -> Vec<PathBuf> {
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_schema = |entry: &DirEntry| {
-        let extension = entry.path().extension().unwrap_or_default();
-        entry.file_type().is_file() && ["yaml", "yml", "ksy"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown);
-    let mut schemas = Vec::from_iter(entries.flatten().filter(is_schema));
-    schemas.sort_by_key(DirEntry::depth);
-    schemas.into_iter().map(DirEntry::into_path).collect()
 }

@@ -19,6 +19,7 @@ mod jq;
 mod library;
 mod mapping;
 mod reader;
+mod releases;
 mod schema_args;
 mod schemas;
 mod signals;

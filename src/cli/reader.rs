@@ -155,7 +155,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn pick(&self, file: &DataFile, in_folder: bool) -> Result<Option<Choice>, Failure> {
-        self.schemas.pick(file.file_name().as_deref(), file.bytes(), in_folder)
+        self.schemas.pick(file, in_folder)
+    }
+
+    pub(super) fn pick_beside(&self, file: &DataFile, other: &DataFile) -> Result<Option<Choice>, Failure> {
+        self.schemas.pick_beside(file, other)
     }
 
     /// The schema for a file that is yet to be written.

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::console::Console;
 use super::data_file::{DataFile, is_standard};
 use super::failure::Failure;
+use super::releases::Releases;
 use super::schema_args::SchemaArgs;
 use super::{idle_options, library};
 use crate::error::Error;
@@ -16,10 +17,11 @@ use crate::schema::load::{Linking, Loader, Origin};
 /// What a `--type` is read in that needs no schema.
 const BLANK: &str = "format: unknown format\ntypes: { Unknown: 'bytes[]' }";
 
-/// Which schema: that of `--schema`, or one at a place in the library.
+/// Which schema: that of `--schema`, one of its folders if it is a project, or one at a place in the library.
 #[derive(Copy, Clone, PartialEq, Eq)]
 pub(super) enum Choice {
     Given,
+    Folder(usize),
     Entry(usize),
 }
 
@@ -35,6 +37,8 @@ pub(super) struct Schemas<'a> {
     /// The name and the text of a schema on standard input.
     piped: Option<(String, String)>,
     given: Slots,
+    releases: Option<Releases>,
+    folders: Vec<Slots>,
     /// No schema is picked: there is `--schema`, or a `--type` that needs none.
     is_given: bool,
     library: Vec<Slots>,
@@ -56,11 +60,14 @@ impl<'a> Schemas<'a> {
         let piped =
             args.schema.as_deref().filter(|name| is_standard(name)).map(|name| piped(name, console)).transpose()?;
         let is_given = args.schema.is_some();
+        let releases = args.schema.as_deref().and_then(|schema| Releases::of(schema, &loader));
+        let folders = releases.iter().flat_map(|releases| &releases.folders).map(|_| Slots::default()).collect();
+        let given = Slots::default();
         let mut schemas =
-            Schemas { args, console, loader, enums, piped, given: Slots::default(), is_given, library, on_trial };
-        if is_given {
+            Schemas { args, console, loader, enums, piped, given, releases, folders, is_given, library, on_trial };
+        if is_given && schemas.releases.is_none() {
             schemas.get(Choice::Given, false)?;
-        } else if args.root_type.is_some() && args.layout.is_none() {
+        } else if !is_given && args.root_type.is_some() && args.layout.is_none() {
             schemas.is_given = schemas.get(Choice::Given, false).is_ok();
         }
         Ok(schemas)
@@ -70,6 +77,7 @@ impl<'a> Schemas<'a> {
     pub(super) fn get(&self, choice: Choice, with_formats: bool) -> Result<&Schema, Failure> {
         let slots = match choice {
             Choice::Given => &self.given,
+            Choice::Folder(index) => &self.folders[index],
             Choice::Entry(index) => &self.library[index],
         };
         let with_formats = with_formats || self.args.deep;
@@ -82,6 +90,9 @@ impl<'a> Schemas<'a> {
     fn load(&self, choice: Choice, with_formats: bool) -> Result<Schema, Failure> {
         let origin = match (choice, &self.piped) {
             (Choice::Entry(index), _) => Origin::Entry(index),
+            (Choice::Folder(index), _) => {
+                Origin::Named(&self.releases.as_ref().expect("it is a project").folders[index])
+            }
             (Choice::Given, Some((name, text))) => Origin::Text { name, text },
             (Choice::Given, None) => {
                 self.args.schema.as_deref().map_or(Origin::Text { name: "no schema", text: BLANK }, Origin::Named)
@@ -104,12 +115,12 @@ impl<'a> Schemas<'a> {
     }
 
     /// The schema for a file. In a folder, a common format is passed over unless `--all-formats` asks for it.
-    pub(super) fn pick(
-        &self,
-        file_name: Option<&str>,
-        bytes: &[u8],
-        in_folder: bool,
-    ) -> Result<Option<Choice>, Failure> {
+    pub(super) fn pick(&self, file: &DataFile, in_folder: bool) -> Result<Option<Choice>, Failure> {
+        let (file_name, bytes) = (file.file_name(), file.bytes());
+        let file_name = file_name.as_deref();
+        if let Some(releases) = &self.releases {
+            return Ok(Some(Choice::Folder(releases.pick(&file.name, bytes, None, self.console)?)));
+        }
         if self.is_given {
             return Ok(Some(Choice::Given));
         }
@@ -133,6 +144,15 @@ impl<'a> Schemas<'a> {
         }
     }
 
+    /// The schema for one of two versions of a file. A copy may have a name that tells nothing, and a mod another hash.
+    pub(super) fn pick_beside(&self, file: &DataFile, other: &DataFile) -> Result<Option<Choice>, Failure> {
+        if let Some(releases) = &self.releases {
+            let index = releases.pick(&file.name, file.bytes(), Some(other.bytes()), self.console)?;
+            return Ok(Some(Choice::Folder(index)));
+        }
+        self.pick(file, false)?.map_or_else(|| self.pick(other, false), |own| Ok(Some(own)))
+    }
+
     /// The schema for a file that is yet to be written.
     pub(super) fn pick_by_name(&self, file_name: Option<&str>) -> Option<Choice> {
         let candidates = self.loader.candidates(file_name, &[], |_| true);
@@ -142,7 +162,13 @@ impl<'a> Schemas<'a> {
 
     /// The files read so far: the schemas with their imports, and the enums' names.
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let loaded = self.library.iter().chain([&self.given]).flatten().filter_map(|slot| slot.get()?.as_ref().ok());
+        let loaded = self
+            .library
+            .iter()
+            .chain(&self.folders)
+            .chain([&self.given])
+            .flatten()
+            .filter_map(|slot| slot.get()?.as_ref().ok());
         let sources = loaded.flat_map(|schema| schema.sources().iter()).filter_map(|source| source.path.as_deref());
         sources.chain(self.enums.iter().map(|(_, file)| file.path.as_path()))
     }
@@ -151,6 +177,7 @@ impl<'a> Schemas<'a> {
     pub(super) fn name_in_library(&self, choice: Choice) -> Option<&str> {
         let entry = match choice {
             Choice::Entry(index) => &self.loader.library()[index],
+            Choice::Folder(_) => return None,
             Choice::Given => {
                 self.loader.entry(self.args.schema.as_deref().filter(|path| !path.is_file())?.to_str()?)?
             }

@@ -15,8 +15,8 @@ const TRIAL_STEPS: u64 = 1 << 21;
 impl Machine<'_, '_> {
     /// Reads a unit's root in the layout that suits the data best.
     pub(super) fn read_detected(&mut self, candidates: &[(u32, ShapeId)], site: &Site) -> (Outcome, Site) {
-        if let [only] = candidates {
-            return self.read_root(*only, site);
+        if candidates.len() == 1 || !self.program[self.arena[site.scope].unit].detects_layout {
+            return self.read_root(candidates[0], site);
         }
         let mut fitting = Vec::new();
         let mut misfits = Vec::new();

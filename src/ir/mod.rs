@@ -139,6 +139,8 @@ impl Program {
 pub(crate) struct Unit {
     pub(crate) name: String,
     pub(crate) layouts: Vec<Layout>,
+    /// False where any but the first must be asked for.
+    pub(crate) detects_layout: bool,
     pub(crate) inputs: Vec<Input>,
     /// The byte of new padding, where no field or struct says otherwise.
     pub(crate) fill: u8,

@@ -20,7 +20,7 @@ use crate::schema::load::{Entry, Linking, LoadError, Loader, Origin};
 use crate::schema::resolve::Resolved;
 use crate::schema::syntax::{Dialect, Module};
 
-/// The description of a format: a native schema, a Kaitai `.ksy` or a Torch config.
+/// The description of a format: a native schema, a Kaitai `.ksy` or Torch's configs.
 pub struct Schema {
     pub(crate) resolved: Resolved,
     sources: Sources,
@@ -200,6 +200,7 @@ impl From<LoadError> for Error {
         match error {
             LoadError::Io { path, error } => Error::Io { path, error },
             LoadError::NotText { .. } => Error::usage(message, None),
+            LoadError::NoConfigs { notices, .. } => Error::usage(message, notices.into_iter().next()),
             LoadError::Unknown { suggestion: Some(best), .. } => {
                 Error::usage(message, format!("did you mean `{best}`?"))
             }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::library;
 use crate::cli::schemas::{open_schema, show_notices};
 use crate::ir::{Layout, Program, Role, ShapeKind, Struct, StructKind};
 use crate::output::report::Report;
@@ -36,7 +37,8 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let mut status = Status::Fine;
-    for path in &args.schemas {
+    let loader = library::loader(&args.include);
+    for path in &Vec::from_iter(args.schemas.iter().flat_map(|schema| loader.alternatives(schema))) {
         let text = open_schema(path, &args.include, console).and_then(|schema| {
             show_notices(&schema, console);
             for warning in schema.check()? {

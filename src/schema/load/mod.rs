@@ -7,6 +7,7 @@ mod link;
 mod search;
 #[cfg(test)]
 mod tests;
+mod torch;
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -16,8 +17,10 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::library::{Candidate, Entry};
 pub(crate) use self::link::Linking;
+#[cfg(feature = "cli")]
+pub(crate) use self::{disk::schemas_in, torch::Release};
 use crate::bytes::text_file;
-use crate::error::source::{self, Diagnostic, SourceFile, Sources, Span};
+use crate::error::source::{self, Diagnostic, SourceFile, Sources};
 use crate::schema::front::{self, Context};
 use crate::schema::syntax::{Dialect, Linked, Module};
 use crate::schema::yaml::{self, Node};
@@ -40,6 +43,8 @@ pub struct Loader {
     read: Arc<ReadFile>,
     /// Gives the same for all paths to one file.
     canonical: fn(&Path) -> PathBuf,
+    /// Gives the schemas under a folder.
+    list: fn(&Path) -> Vec<PathBuf>,
     /// Further folders to look for imports in.
     include: Vec<PathBuf>,
     /// More of them, for a `.ksy` only.
@@ -72,7 +77,7 @@ pub(crate) struct Loaded {
     pub(crate) modules: Vec<Module>,
     pub(crate) linked: Vec<Linked>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Warnings about the files' encodings.
+    /// Warnings about the files: their encodings, and those of a folder that were passed over.
     pub(crate) notices: Vec<String>,
 }
 
@@ -81,6 +86,7 @@ pub(crate) struct Loaded {
 pub(crate) enum LoadError {
     Io { path: PathBuf, error: io::Error },
     NotText { path: PathBuf, reason: String },
+    NoConfigs { path: PathBuf, notices: Vec<String> },
     Unknown { name: String, suggestion: Option<String> },
 }
 
@@ -97,6 +103,9 @@ impl fmt::Display for LoadError {
         match self {
             LoadError::Io { path, error } => write!(f, "cannot read the schema {}: {error}", path.display()),
             LoadError::NotText { path, reason } => write!(f, "the schema {} is not text: {reason}", path.display()),
+            LoadError::NoConfigs { path, .. } => {
+                write!(f, "the schema {} is a folder with no Torch config in it", path.display())
+            }
             LoadError::Unknown { name, .. } => write!(f, "no file and no bundled schema is named `{name}`"),
         }
     }
@@ -116,6 +125,7 @@ impl Loader {
         Loader {
             read: Arc::new(read),
             canonical: normalized,
+            list: |_| Vec::new(),
             include: Vec::new(),
             kaitai_folders: Vec::new(),
             library: Arc::default(),
@@ -158,8 +168,9 @@ impl Loader {
     /// The files of a schema and its imports, even where it has errors.
     #[cfg(feature = "cli")]
     pub(crate) fn files_of(&self, name: &Path) -> Vec<PathBuf> {
-        let sources = self.modules(Origin::Named(name), &Linking::default()).unwrap_or_default().sources;
-        sources.iter().filter_map(|file| file.path.clone()).collect()
+        let load = |name: &PathBuf| self.modules(Origin::Named(name), &Linking::default()).unwrap_or_default().sources;
+        let sources = Vec::from_iter(self.alternatives(name).iter().map(load));
+        sources.iter().flat_map(Sources::iter).filter_map(|file| file.path.clone()).collect()
     }
 
     /// Where [`Origin::Named`] leads.
@@ -229,7 +240,7 @@ impl Loading<'_> {
         let mut importer = 0;
         while importer < self.loaded.modules.len() {
             let mut imports = std::mem::take(&mut self.loaded.modules[importer].imports);
-            for import in &mut imports {
+            for import in imports.iter_mut().filter(|import| import.module.is_none()) {
                 let mistakes = self.loaded.diagnostics.len();
                 import.module = self.open_import(importer, import).unwrap_or_else(|error| {
                     self.loaded.diagnostics.push(error);
@@ -255,10 +266,7 @@ impl Loading<'_> {
             return Ok(module);
         }
         let file = match &location {
-            Location::File(path) => {
-                let text = self.loader.text(path, &mut self.loaded.notices)?.into();
-                SourceFile { name: path.display().to_string(), path: Some(path.clone()), text }
-            }
+            Location::File(path) => self.source(path)?,
             Location::Bundled(schema) => {
                 SourceFile { name: format!("{}.yaml", schema.name), path: None, text: schema.text.into() }
             }
@@ -267,17 +275,44 @@ impl Loading<'_> {
         Ok(self.add(location, file))
     }
 
+    fn source(&mut self, path: &Path) -> Result<SourceFile, LoadError> {
+        let text = self.loader.text(path, &mut self.loaded.notices)?.into();
+        Ok(SourceFile { name: path.display().to_string(), path: Some(path.to_owned()), text })
+    }
+
     fn add(&mut self, location: Location, file: SourceFile) -> Option<usize> {
-        let id = self.loaded.sources.add(file.clone());
-        let parse_yaml = if is_ksy(Path::new(&file.name)) { yaml::parse_loosely } else { yaml::parse };
-        let (module, diagnostics) = match parse_yaml(&file.text, id) {
-            Ok(root) => parse(&root, &file),
-            Err(error) => (None, vec![error]),
-        };
-        self.loaded.diagnostics.extend(diagnostics);
-        let index = module.is_some().then_some(self.loaded.modules.len());
-        self.seen.insert(self.identity(&location), index);
-        self.loaded.modules.push(module?);
+        let (id, name) = (self.loaded.sources.add(file.clone()), Path::new(&file.name));
+        self.seen.insert(self.identity(&location), None);
+        let parse_yaml = if is_ksy(name) { yaml::parse_loosely } else { yaml::parse };
+        let added = parse_yaml(&file.text, id).and_then(|root| match Form::of(&root, name) {
+            Some(Form::Native) => Ok(self.add_parsed(location, &file, &root, front::native::parse, Dialect::Native)),
+            Some(Form::Kaitai) => Ok(self.add_parsed(location, &file, &root, front::kaitai::parse, Dialect::Kaitai)),
+            Some(Form::TorchConfig) => Ok(Some(self.add_config(location, &file, root))),
+            Some(Form::TorchProject) => self.add_project(&file, &root),
+            None => Err(not_a_schema(&root)),
+        });
+        added.map_err(|mistake| self.loaded.diagnostics.push(mistake)).ok()?
+    }
+
+    fn add_parsed(
+        &mut self,
+        location: Location,
+        file: &SourceFile,
+        root: &Node,
+        parse: fn(&Node, &mut Context) -> Option<Module>,
+        dialect: Dialect,
+    ) -> Option<usize> {
+        let stem = Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy();
+        let mut cx = Context::new(&stem, &file.text, dialect);
+        let module = parse(root, &mut cx);
+        self.loaded.diagnostics.extend(cx.finish());
+        Some(self.push(location, module?))
+    }
+
+    fn push(&mut self, location: Location, module: Module) -> usize {
+        let index = self.loaded.modules.len();
+        self.seen.insert(self.identity(&location), Some(index));
+        self.loaded.modules.push(module);
         self.locations.push(location);
         index
     }
@@ -287,39 +322,35 @@ fn is_ksy(name: &Path) -> bool {
     name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ksy"))
 }
 
-type FrontEnd = fn(&Node, &mut Context) -> Option<Module>;
-
-/// Tells the kind of a schema by its shape.
-fn front_end(root: &Node, name: &Path) -> Option<(FrontEnd, Dialect)> {
-    if is_ksy(name) || root.get("meta").is_some() && root.get("format").is_none() {
-        Some((front::kaitai::parse, Dialect::Kaitai))
-    } else if root.get("format").is_some() {
-        Some((front::native::parse, Dialect::Native))
-    } else if front::torch::is_config(root) {
-        Some((front::torch::parse, Dialect::Native))
-    } else {
-        None
-    }
+/// The kinds of schema, which are told by their shape.
+#[derive(Copy, Clone, PartialEq)]
+enum Form {
+    Native,
+    Kaitai,
+    TorchConfig,
+    TorchProject,
 }
 
-fn parse(root: &Node, file: &SourceFile) -> (Option<Module>, Vec<Diagnostic>) {
-    let name = Path::new(&file.name);
-    let Some((parse, dialect)) = front_end(root, name) else { return (None, vec![not_a_schema(root)]) };
-    let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-    let mut cx = Context::new(&stem, &file.text, dialect);
-    (parse(root, &mut cx), cx.finish())
+impl Form {
+    fn of(root: &Node, name: &Path) -> Option<Form> {
+        if is_ksy(name) || root.get("meta").is_some() && root.get("format").is_none() {
+            Some(Form::Kaitai)
+        } else if root.get("format").is_some() {
+            Some(Form::Native)
+        } else if front::torch::is_config(root) {
+            Some(Form::TorchConfig)
+        } else {
+            (!front::torch::project::roms(root).is_empty()).then_some(Form::TorchProject)
+        }
+    }
 }
 
 fn not_a_schema(root: &Node) -> Diagnostic {
     let mut keys = root.as_map().unwrap_or_default().iter().map(|(key, _)| key);
     let slip = keys.find_map(|key| Some((key, source::closest(key.as_str()?, ["format", "meta"])?)));
-    let start = Span { end: root.span.start, ..root.span };
     let (span, help) = match slip {
         Some((key, word)) => (key.span, format!("did you mean `{word}`?")),
-        None if front::torch::is_project(root) => {
-            (start, "this is a Torch project's config.yml; give one of the asset configs under its `path`".to_owned())
-        }
-        None => (start, "start a native schema with `format: NAME`".to_owned()),
+        None => (root.start(), "start a native schema with `format: NAME`".to_owned()),
     };
     Diagnostic::new(span, "this is not a schema: it has neither `format:` nor Kaitai Struct's `meta:`").with_help(help)
 }

@@ -7,7 +7,7 @@ use crate::error::source::{self, Diagnostic};
 use crate::schema::syntax::{Dialect, Import};
 
 impl Loading<'_> {
-    /// Opens a file, or else the library's schema of that name.
+    /// Opens a file, or else the library's schema of that name, or else a folder of Torch configs.
     pub(super) fn open_named(&mut self, path: &Path) -> Result<Option<usize>, LoadError> {
         let error = match self.open(Location::File(path.to_owned())) {
             Err(error) if error.is_absence() => error,
@@ -21,6 +21,12 @@ impl Loading<'_> {
             {
                 let suggestion = source::closest(name.trim_end_matches(".yaml"), self.known_names()).map(str::to_owned);
                 Err(LoadError::Unknown { name: name.into_owned(), suggestion })
+            }
+            (None, LoadError::Io { error, .. }) if error.kind() == std::io::ErrorKind::IsADirectory => {
+                match self.loader.project_at(path) {
+                    Some((file, _)) => self.open(Location::File(file)),
+                    None => self.open_folder(path),
+                }
             }
             _ => Err(error),
         }
@@ -72,7 +78,7 @@ impl Loading<'_> {
     }
 }
 
-fn file_names(name: &str, dialect: Dialect) -> Vec<String> {
+pub(super) fn file_names(name: &str, dialect: Dialect) -> Vec<String> {
     let extensions: &[&str] = if dialect == Dialect::Kaitai { &[".ksy"] } else { &[".yaml", ".yml", ".ksy"] };
     if extensions.iter().any(|extension| name.ends_with(extension)) {
         return vec![name.to_owned()];

@@ -122,6 +122,7 @@ impl<'m> Resolver<'m> {
         let units = modules.iter().map(|module| ir::Unit {
             name: module.name.text.clone(),
             layouts: Vec::new(),
+            detects_layout: module.detects_layout,
             inputs: Vec::new(),
             fill: module.defaults.fill.unwrap_or(0),
             is_resizable: module.is_resizable,

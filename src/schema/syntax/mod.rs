@@ -40,6 +40,8 @@ pub(crate) struct Module {
     pub(crate) imports: Vec<Import>,
     /// At least one, the preferred first.
     pub(crate) layouts: Vec<Layout>,
+    /// False where any but the first must be asked for.
+    pub(crate) detects_layout: bool,
     /// The root type; the first of `types` if none is named.
     pub(crate) root: Option<Name>,
     /// A Kaitai module has one type here, named as the module, which holds all others.
@@ -70,6 +72,7 @@ impl Module {
             doc: None,
             imports: Vec::new(),
             layouts: vec![Layout::default()],
+            detects_layout: true,
             root: None,
             types: Vec::new(),
             enums: Vec::new(),

@@ -36,6 +36,11 @@ pub(crate) enum Kind {
 }
 
 impl Node {
+    /// The place of what is about the whole node, however long that is.
+    pub(crate) fn start(&self) -> Span {
+        Span { end: self.span.start, ..self.span }
+    }
+
     pub(crate) fn is_null(&self) -> bool {
         matches!(self.kind, Kind::Null(_))
     }

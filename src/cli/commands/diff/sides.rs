@@ -92,9 +92,7 @@ impl<'a> Comparer<'a> {
         }
         let opened = both(|side| {
             let open = || {
-                // A backup or a copy may have a name that tells nothing.
-                let own = readers[side].pick(&files[side], false)?;
-                let schema = if own.is_some() { own } else { readers[side].pick(&files[1 - side], false)? };
+                let schema = readers[side].pick_beside(&files[side], &files[1 - side])?;
                 let schema = schema.ok_or_else(|| no_schema(&format!("{} is", files[side].name)))?;
                 readers[side].adopt_as(files[side].clone(), schema)
             };

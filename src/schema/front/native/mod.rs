@@ -13,7 +13,7 @@ mod wrappers;
 
 pub(crate) use values::detect;
 
-pub(super) use self::prelude::RULES;
+pub(crate) use self::prelude::RULES;
 use super::Context;
 use crate::error::source::Diagnostic;
 use crate::schema::syntax::{Dialect, Import, Input, Layout, Module, Name};
@@ -61,6 +61,7 @@ pub(crate) fn parse(root: &Node, cx: &mut Context) -> Option<Module> {
             .filter_map(|path| Some(Import { path: cx.name(path)?, optional: false, module: None }))
             .collect(),
         layouts: layouts(root, cx),
+        detects_layout: true,
         root: root.get("root").and_then(|name| cx.name(name)),
         types: declarations::types(root.get("types"), cx),
         enums,

@@ -1,7 +1,9 @@
 //! The type of one entry, from its keys.
 
-use super::memory::{AddressSpace, Location};
-use super::{Entry, FOREIGN_PACKINGS, listed, native_type, word};
+use super::entry::Entry;
+use super::game::OwnType;
+use super::memory::{AddressSpace, Blocks, Location};
+use super::{as_word, native_type, word};
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;
 use crate::schema::front::Context;
@@ -16,8 +18,8 @@ const TEXTURE_FORMATS: [&str; 11] = ["RGBA32", "RGBA16", "CI4", "CI8", "I4", "I8
 const CODECS: [&str; 4] = ["MIO0", "YAY0", "YAY1", "YAZ0"];
 
 /// What an entry's `type` asks for.
-#[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) enum Kind {
+#[derive(Copy, Clone)]
+pub(super) enum Kind<'m> {
     /// One value of this native type.
     One(&'static str),
     /// `count` of them.
@@ -27,11 +29,12 @@ pub(super) enum Kind {
     DisplayList,
     Texture,
     PackedTexture,
+    Own(OwnType<'m>),
 }
 
-impl Kind {
+impl Kind<'_> {
     /// None for a game's own type. `name` is in upper case.
-    pub(super) fn named(name: &str) -> Option<Kind> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "ARRAY" => Kind::Array,
             "ASSET_ARRAY" => Kind::Many("n64.Address"),
@@ -51,18 +54,22 @@ impl Kind {
     }
 }
 
-/// The type of `entry`, placed in memory. `all` are the readable entries of `config`.
+/// The type of `entry`, placed in memory. `palette` gives an expression for a texture's.
 pub(super) fn read(
     entry: &Entry,
-    config: &Node,
-    all: &[Entry],
-    memory: &mut AddressSpace,
-    notices: &mut Vec<String>,
+    space: &AddressSpace,
+    blocks: &mut Blocks,
+    palette: impl FnOnce(&mut Blocks) -> Option<String>,
     cx: &mut Context,
 ) -> Option<Type> {
     let node = entry.node;
-    let location = locate(entry, memory, cx);
+    let location = locate(entry, space, blocks, cx);
     let text = match entry.kind {
+        Kind::Own(own) => {
+            let segment = as_word(entry.offset).and_then(|address| space.translate(address).segment);
+            let ty = own.of(entry, segment.unwrap_or(0), cx)?;
+            return Some(location?.read(unpacked(entry, ty, cx)?));
+        }
         Kind::One(ty) => ty.to_owned(),
         Kind::Many(item) => format!("{item}[{}]", number(node, "count", cx)?),
         Kind::Array => {
@@ -81,8 +88,7 @@ pub(super) fn read(
             "TLUT" => format!("n64.Texture('RGBA16', {}, 1, null)", number(node, "colors", cx)?),
             format => {
                 let (width, height) = number(node, "width", cx).zip(number(node, "height", cx))?;
-                let palette =
-                    format.starts_with("CI").then(|| palette(entry, config, all, memory, notices, cx)).flatten();
+                let palette = format.starts_with("CI").then(|| palette(blocks)).flatten();
                 format!("n64.Texture('{format}', {width}, {height}, {})", palette.as_deref().unwrap_or("null"))
             }
         },
@@ -93,18 +99,18 @@ pub(super) fn read(
 
 impl Entry<'_> {
     /// Whether it is a packed block of its own.
-    fn is_packed(&self) -> bool {
-        self.kind == Kind::PackedTexture || self.node.get("mio0").is_some()
+    pub(super) fn is_packed(&self) -> bool {
+        matches!(self.kind, Kind::PackedTexture) || self.node.get("mio0").is_some()
     }
 }
 
-fn locate(entry: &Entry, memory: &mut AddressSpace, cx: &mut Context) -> Option<Location> {
-    let location = memory.locate(word(entry.offset, cx)?, entry.is_packed(), entry.offset.span);
+pub(super) fn locate(entry: &Entry, space: &AddressSpace, blocks: &mut Blocks, cx: &mut Context) -> Option<Location> {
+    let location = space.locate(word(entry.offset, cx)?, entry.is_packed(), entry.offset.span, blocks);
     location.map_err(|error| cx.report(error)).ok()
 }
 
 /// `inner`, inside the entry's packed block if it is one.
-fn unpacked(entry: &Entry, inner: Type, cx: &mut Context) -> Option<Type> {
+pub(super) fn unpacked(entry: &Entry, inner: Type, cx: &mut Context) -> Option<Type> {
     let codec = match entry.kind {
         Kind::PackedTexture => choice(entry.node, "compression", &CODECS, cx)?,
         _ if entry.is_packed() => "mio0",
@@ -114,53 +120,6 @@ fn unpacked(entry: &Entry, inner: Type, cx: &mut Context) -> Option<Type> {
     let unpack = Some(Unpack::Codec { name: Name { text: codec.to_lowercase(), span }, args: Vec::new() });
     let window = Window { extent: Extent::Stream, trim: Trim::default(), unpack, inner };
     Some(Type { kind: TypeKind::Window(Box::new(window)), span })
-}
-
-/// An expression for the bytes from a texture's palette on. The palette may belong to another
-/// config, and then the texture is still worth seeing.
-fn palette(
-    texture: &Entry,
-    config: &Node,
-    all: &[Entry],
-    memory: &mut AddressSpace,
-    notices: &mut Vec<String>,
-    cx: &mut Context,
-) -> Option<String> {
-    let tlut = texture.node.get("tlut").or(texture.node.get("tlut_symbol"))?;
-    let address = tlut.as_int().and_then(|address| u32::try_from(address).ok());
-    let is_meant = |name: Option<&str>, node: &Node, memory: &AddressSpace| match address {
-        Some(address) => {
-            let own = node.get("offset").and_then(|offset| u32::try_from(offset.as_int()?).ok());
-            own.is_some_and(|own| memory.are_same(own, address))
-        }
-        None => tlut
-            .as_str()
-            .is_some_and(|wanted| [name, node.get("symbol").and_then(Node::as_str)].contains(&Some(wanted))),
-    };
-    let is_foreign = listed(config).any(|(key, node)| {
-        FOREIGN_PACKINGS.iter().any(|key| node.get(key).is_some()) && is_meant(key.and_then(Node::as_str), node, memory)
-    });
-    let location = match all.iter().find(|entry| is_meant(Some(&entry.name.text), entry.node, memory)) {
-        _ if is_foreign => None,
-        Some(entry) => cx.attempt(|cx| palette_in(entry, memory, cx)).ok(),
-        None => address.and_then(|address| memory.locate(address, false, tlut.span).ok()),
-    };
-    if location.is_none() {
-        let (name, tlut) = (&texture.name.text, tlut.describe());
-        let reason = if is_foreign { "can only be unpacked by Torch" } else { "is not in this config" };
-        notices.push(format!("the palette of `{name}`, {tlut}, {reason}, so it is drawn in greys"));
-    }
-    location.map(|location| format!("{}.slice({})", location.field, location.position))
-}
-
-/// Where the colours of the entry `palette` start.
-fn palette_in(palette: &Entry, memory: &mut AddressSpace, cx: &mut Context) -> Option<Location> {
-    let location = locate(palette, memory, cx)?;
-    if !palette.is_packed() {
-        return Some(location);
-    }
-    let bytes = unpacked(palette, native_type("bytes[]", palette.name.span), cx)?;
-    Some(memory.hold(location, bytes))
 }
 
 fn number(entry: &Node, key: &str, cx: &mut Context) -> Option<u32> {

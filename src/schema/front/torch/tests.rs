@@ -2,14 +2,15 @@
 
 use super::*;
 use crate::error::source::FileId;
-use crate::schema::syntax::TypeKind;
 
 fn read(text: &str) -> (Module, Vec<String>) {
     let root = crate::schema::yaml::parse(text, FileId(0)).unwrap();
     assert!(is_config(&root));
-    let mut cx = Context::new("config", text, Dialect::Native);
-    let module = parse(&root, &mut cx).unwrap();
-    (module, cx.finish().into_iter().map(|error| error.message).collect())
+    let name = Name { text: "config".to_owned(), span: root.span };
+    let configs = &[Config { name: name.text.clone(), text: text.into(), root, externals: Vec::new() }];
+    let (module, errors) =
+        parse(&Assets { name, is_folder: false, configs, shown: 1, segments: &[], games: Vec::new() });
+    (module, errors.into_iter().map(|error| error.message).collect())
 }
 
 /// Each field that is placed, as `name in data at offset`.
@@ -72,7 +73,8 @@ d: { type: TEXTURE, format: CI4, width: 2, height: 2, offset: 0, tlut: elsewhere
     assert_eq!(
         module.notices,
         [
-            "skipped 3 entries that only Torch can read: GFX with no offset, SF64:ANIM",
+            "skipped 3 entries that only Torch can read: GFX with no offset, SF64:ANIM; \
+            a type `ANIM` in a schema sf64.yaml of yours would be used",
             "the palette of `d`, `elsewhere`, is not in this config, so it is drawn in greys",
         ]
     );
