@@ -110,8 +110,7 @@ fn is_tree(text: &str) -> bool {
 /// For standard input, or a name such as `level.txt`: it is no tree, and has separators but no keys at its start.
 fn looks_like_table(text: &str) -> bool {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty()).take(3);
-    !text.trim_start().starts_with(['{', '-'])
-        && !(text.trim_start().starts_with('[') && !text.starts_with("[0]"))
+    (text.starts_with("[0]") || !text.trim_start().starts_with(['{', '[', '-']))
         && lines.any(|line| line.contains([',', ';', '\t']) && !line.contains(':') && !line.starts_with(['#', ' ']))
         && !is_tree(text)
 }

@@ -83,7 +83,7 @@ fn find_target<'d>(original: &'d Document<'d>, path: Option<&str>) -> Result<Val
 fn encode<'d>(target: Value<'d>, text: &str, options: &Options) -> Result<Edited> {
     let (original, form) = (target.document, Form::of(target));
     // An array with no items is printed with no header.
-    if form != Form::Single && target.len() == 0 && text.trim_start_matches('\u{FEFF}').trim().is_empty() {
+    if form != Form::Single && target.is_empty() && text.trim_start_matches('\u{FEFF}').trim().is_empty() {
         return finish(original, options, assign(original, &[], options, &mut |_| {})?);
     }
     let mut columns = Column::survey(target, form)?;
