@@ -22,6 +22,7 @@ export class Browser {
   trouble = [];
   #waiting = new Map();
   #sent = 0;
+  #onLoad = () => {};
 
   static async start(profile, downloadPath) {
     const browser = new Browser(profile);
@@ -31,6 +32,7 @@ export class Browser {
     ({ sessionId: browser.session } = await browser.send("Target.attachToTarget", { targetId, flatten: true }));
     await browser.send("Runtime.enable");
     await browser.send("Network.enable");
+    await browser.send("Page.enable");
     await browser.send("Emulation.setFocusEmulationEnabled", { enabled: true });
     return browser;
   }
@@ -50,6 +52,7 @@ export class Browser {
   #receive({ id, result, error, method, params }) {
     if (error) this.#waiting.get(id)?.reject(new Error(error.message));
     else this.#waiting.get(id)?.resolve(result);
+    if (method === "Page.loadEventFired") this.#onLoad();
     if (method === "Runtime.exceptionThrown") this.trouble.push(params.exceptionDetails.exception.description);
     if (method === "Network.requestWillBeSent" && !/^(data|blob):/.test(params.request.url)) {
       if (!params.request.url.startsWith(this.url)) this.trouble.push(params.request.url);
@@ -81,17 +84,20 @@ export class Browser {
     throw new Error(`never true: ${expression}; the page says: ${await this.evaluate("document.body.innerText")}`);
   }
 
+  async #navigate(method, params) {
+    await Promise.all([new Promise((done) => (this.#onLoad = done)), this.send(method, params)]);
+  }
+
   /** Opens a saved page by its path, or a live one by its address. */
   async open(page, hash = "") {
-    await this.send("Page.navigate", { url: "about:blank" });
-    await this.waitFor(`location.href === "about:blank"`);
+    await this.#navigate("Page.navigate", { url: "about:blank" });
     this.url = page.startsWith("http:") ? page : pathToFileURL(page).href;
-    await this.send("Page.navigate", { url: this.url + hash });
+    await this.#navigate("Page.navigate", { url: this.url + hash });
     await this.loaded();
   }
 
   async reload() {
-    await this.evaluate("document.body.replaceChildren(); location.reload()");
+    await this.#navigate("Page.reload");
     await this.loaded();
   }
 

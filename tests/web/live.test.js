@@ -41,7 +41,8 @@ test("saving the schema or the data updates the page, which keeps its place", as
   const [yaml, data] = [save(PAIRS, ".yaml"), save(counting(130))];
   await live(data, "--schema", yaml);
   await search("pairs[41].a");
-  await search("pairs[40].b");
+  await search("pairs[40].a");
+  await browser.click(".tree .name", "b");
   const rows = await browser.all(".tree .name");
 
   writeFileSync(yaml, PAIRS.replace("b: u8", "b: s8"));
@@ -52,7 +53,7 @@ test("saving the schema or the data updates the page, which keeps its place", as
   renameSync(save(Buffer.alloc(130, 0xff)), data);
   await shows(".details", "= -1");
   deepEqual([await path(), await offsets("selected"), await text(".byte.selected")], ["pairs[40].b", [81], "ff"]);
-  deepEqual(await browser.all(".tree .name"), rows);
+  deepEqual([await browser.all(".tree .name"), await text("#results .name")], [rows, "pairs[40].a"]);
 });
 
 test("a schema's mistake shows at its line, beside the last good tree", async () => {
@@ -79,7 +80,7 @@ test("it starts with a schema that has a mistake, and says when the program has 
   await shows("#problems", "has stopped");
 });
 
-test("a file of a gigabyte is browsed, searched and plotted in little memory", async () => {
+test("a file of a gigabyte is browsed and tabulated in little memory", async () => {
   const types = { Root: { fields: { rows: "Row[]" } }, Row: { size: 32, fields: { id: "u32", name: "char[24]" } } };
   const data = save("");
   truncateSync(data, 2 ** 30 - 32);
@@ -142,6 +143,7 @@ test("an unknown file is taken to a schema with no gaps in the page alone", asyn
   await browser.type("char[4]");
   await browser.click("form button", "Add to the schema");
   deepEqual([await path(), await selectedValue()], ["tag", '"SAVE"']);
+  equal(await text("#message"), `Added \`tag\` to \`Root\`. Started ${data}.yaml`);
   await addField("@4-7", "count", "");
   await addField("@8-F", "rows", "Row[count]");
   await addField("@C-F", "height", "f32");
@@ -182,8 +184,12 @@ test("what `infer` suggests for a range is shown, and accepted", async () => {
   await browser.click("form button", "Suggest");
   match(await text(".outcome pre"), /gap_78:/);
   equal(read(yaml), PAIRS);
-  await browser.press("Enter");
+  await browser.click(".outcome button", "Accept");
   match(await path(), /^gap_78/);
+  const accepted = read(yaml);
+  await browser.click("header button", "Undo");
+  await browser.press("g", "a", "Tab", "Tab", "Tab", "Enter", "Enter");
+  equal(read(yaml), accepted);
   ok(PAIRS.split("\n").every((line) => read(yaml).includes(line)));
 });
 

@@ -63,7 +63,7 @@ test("gaps, overlaps and errors are marked, and keys go to them", async () => {
   await browser.press("Shift+G");
   deepEqual(await offsets("selected"), [1, 2]);
   await browser.press("o");
-  equal(await path(), "low");
+  deepEqual([await path(), await text(".overlaps")], ["low", "Overlaps nodes"]);
   await browser.press("e");
   match(await details(), /^version = error: /);
 });
@@ -196,6 +196,12 @@ test("in a narrow window the view follows the cursor, and nothing is cut", async
   }
   await browser.press("End");
   await byte(level.length - 1);
+  await browser.click(".tree .name", "ypos");
+  await byte((await offsets("cursor"))[0]);
+  await browser.clickAt(await byte((await offsets("cursor"))[0] + 4));
+  equal(await text('.tree [aria-selected="true"] .name'), "zpos");
+  await search("nothing");
+  deepEqual(await browser.all("#found", "scrollWidth"), await browser.all("#found", "clientWidth"));
 });
 
 test("the panes can be dragged, and moved by keys", async () => {
@@ -312,9 +318,18 @@ test("a value is copied as the command prints it", async () => {
   }
   await open(LEVEL);
   await search("objects[2].ypos");
-  for (const [form, copied] of Object.entries({ value: "12.5", hex: "00 00 48 41", path: "objects[2].ypos" })) {
-    await browser.click(".tools button", form);
-    equal(await browser.clipboard(), copied);
+  await browser.press("Escape");
+  const forms = [
+    ["value", "c", "12.5"],
+    ["hex", "h", "00 00 48 41"],
+    ["JSON", "j", "12.5"],
+    ["path", "p", "objects[2].ypos"],
+  ];
+  for (const isByKey of [true, false]) {
+    for (const [form, key, copied] of forms) {
+      await (isByKey ? browser.press(key) : browser.click(".tools button", form));
+      equal(await browser.clipboard(), copied);
+    }
   }
 });
 
@@ -346,7 +361,7 @@ test("a cut file marks the cut, counts errors as the command does, and shows no 
   for (const [file, size] of [
     [LEVEL, 0x8e],
     ["examples/data/garage-pc.bndl", 300],
-    ["examples/data/room.wad", 200],
+    ["examples/data/room.wad", 100],
   ]) {
     const cut = save(readFileSync(file).subarray(0, size), `-${basename(file)}`);
     const args = file === LEVEL ? ["--schema", "sadx_set", cut] : [cut];
@@ -357,6 +372,8 @@ test("a cut file marks the cut, counts errors as the command does, and shows no 
     match(await text(".bytes .end"), /the data ends in/, file);
     deepEqual(await offsets("error"), [], file);
     if (file === LEVEL) deepEqual(await offsets("cut"), [0x8c, 0x8d]);
+    await browser.click(".next-error");
+    match(await details(), /error: .*the data ends/, file);
     ok(!readFileSync(page, "utf8").includes(dirname(cut)));
   }
 });

@@ -14,7 +14,7 @@ function testBoth(name, body) {
 }
 
 async function readings() {
-  const rows = await browser.all(".inspector tr", "innerText.split('\\t')");
+  const rows = await browser.all(".inspector tr:not(:has(.offset))", "innerText.split('\\t')");
   return Object.fromEntries(rows.map(([type, ...both]) => [type, both]));
 }
 
@@ -71,8 +71,8 @@ testBoth("an array is a table that sorts, and whose cells select", async (show) 
   );
   await browser.press("Enter");
   deepEqual(await items(), [0, 1, 2, 3, 4, 5]);
-  await browser.click(".table .float", "12.5");
-  equal(await path(), "objects[2].ypos");
+  await browser.click(".table .float", "140.0");
+  equal(await path(), "objects[2].xpos");
   await browser.press("Escape", "2", "ArrowDown");
   equal(await path(), "objects[3]");
 });
@@ -103,6 +103,9 @@ testBoth("a picture zooms", async (show) => {
   equal(await width(), fitted / 2);
   await browser.press("0");
   equal(await width(), fitted);
+  const over = await browser.locate(".picture-frame");
+  await browser.mouse("mouseWheel", over, { button: "none", modifiers: 2, deltaX: 0, deltaY: -100 });
+  await browser.waitFor(`document.querySelector(".picture-frame img").width > ${fitted}`);
 });
 
 testBoth("a bit field shows its own bits, and its line of the schema", async (show) => {

@@ -50,7 +50,15 @@ impl SaveWatcher {
         let saved = self.events.iter().find_map(|event| self.concerned(&event.ok()?));
         let saved = saved.ok_or_else(|| Failure::usage("the system has stopped reporting changes to files", None))?;
         let start = Instant::now();
-        while self.events.recv_timeout(quiet).is_ok() && start.elapsed() < LONGEST_SAVE {}
+        let mut end = start + quiet;
+        while let Some(Ok(event)) =
+            end.checked_duration_since(Instant::now()).map(|left| self.events.recv_timeout(left))
+        {
+            // What other files in the folder do is no part of the save.
+            if event.is_ok_and(|event| self.concerned(&event).is_some()) {
+                end = (Instant::now() + quiet).min(start + LONGEST_SAVE);
+            }
+        }
         Ok(saved)
     }
 

@@ -157,7 +157,7 @@ class BytesView {
       run?.usage === Usage.gap && "gap",
       run?.usage === Usage.overlap && "overlap",
       (!run || run.usage === Usage.padding) && "padding",
-      !reader && covers(cut?.place, region, offset) && "cut",
+      !reader && cut?.place?.region === region && offset >= cut.place.start && "cut",
       this.differences.get(region)?.[offset] && "differs",
       covers(range, region, offset) && "selected",
       covers(entry?.slot, region, offset) && "slot",

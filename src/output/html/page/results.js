@@ -20,6 +20,8 @@ class SearchView {
     this.box = part(document, "#results", HTMLElement);
     /** The search that is under way or done. One that is no longer this one stops. */
     this.current = this.blank("");
+    /** The user has not closed the list. It is hidden all the same while nothing matches. */
+    this.isOpen = false;
     this.list = new ChoiceList(
       this.box,
       (index) => this.row(this.current.matches[index]),
@@ -39,7 +41,7 @@ class SearchView {
         if (event.key !== "Escape") return;
         event.preventDefault();
         clearTimeout(timer);
-        this.box.hidden = true;
+        [this.isOpen, this.box.hidden] = [false, true];
         activePanel().tree.list.box.focus();
       });
     }
@@ -59,14 +61,16 @@ class SearchView {
 
   /** Searches a source that has replaced the one that was searched, and leaves the selection alone. */
   refresh() {
-    if (this.box.hidden) this.current = this.blank("");
-    else this.start(this.current.query, false);
+    if (this.isOpen && this.current.query) return this.start(this.current.query, false);
+    this.current = this.blank("");
+    this.report();
   }
 
   /** @param {number} direction 1 or -1 to move on; 0 to stay. */
   async find(direction) {
     const [query, panel] = [this.input.value.trim(), this.activePanel()];
     const bytes = findOffset(panel.source, query, panel.cursor.region);
+    this.isOpen = document.activeElement === this.input;
     if (bytes || !query) {
       this.current = this.blank("");
       this.report();
@@ -153,7 +157,7 @@ class SearchView {
       this.list.selected >= 0 ? `${(this.list.selected + 1).toLocaleString("en")} of ${total}` : `${total} found`;
     const words = [matches.length > 0 ? place : isDone && "No match", ...limits, !isDone && "searching…"];
     this.found.value = query ? words.filter(Boolean).join("; ") : "";
-    this.box.hidden = matches.length === 0 || (this.box.hidden && document.activeElement !== this.input);
+    this.box.hidden = matches.length === 0 || !this.isOpen;
     this.box.style.setProperty("--count", `${matches.length}`);
     this.list.resize(matches.length);
   }

@@ -152,14 +152,12 @@ class FieldForm {
   async add(type) {
     const { panel } = this.workbench;
     const request = this.request(type);
-    try {
-      await this.workbench.change("add", request);
-    } catch (error) {
-      return this.refuse(error);
-    }
+    const said = await this.workbench.change("add", request).catch((error) => this.refuse(error));
+    if (!said) return;
     this.form.reset();
     this.outcome.replaceChildren();
     panel.bytes.list.box.focus();
     await panel.pick({ region: panel.source.file.id, start: request.start });
+    say(said);
   }
 }

@@ -60,6 +60,7 @@ class Workbench {
     const { said, state } = await change(verb, parameters);
     await this.adopt(state);
     say(said);
+    return said;
   }
 
   /** @param {State} state */
