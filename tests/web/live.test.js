@@ -2,6 +2,7 @@
 
 import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { appendFileSync, existsSync, readFileSync, renameSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
@@ -11,6 +12,7 @@ import {
   byte,
   decode,
   details,
+  folder,
   live,
   offsets,
   path,
@@ -68,6 +70,16 @@ test("a schema's mistake shows at its line, beside the last good tree", async ()
   equal(await selectedValue(), "5");
   writeFileSync(yaml, PAIRS);
   await browser.waitFor(`document.querySelector("#problems").hidden`);
+});
+
+test("a schema that is newly imported is watched too", async () => {
+  const [yaml, imported] = [save(PAIRS, ".yaml"), join(folder, "other.yaml")];
+  writeFileSync(imported, PAIRS.replace("format: pairs", "format: other").replace("a: u8", "first: u8"));
+  await live(save(counting(120)), "--schema", yaml);
+  writeFileSync(yaml, "format: a\nimports: [other]\ntypes:\n  A:\n    fields:\n      pair: other.Pair\n");
+  await shows(".tree .row", "first");
+  writeFileSync(imported, read(imported).replace("first: u8", "first: u9x"));
+  await shows(".mistake", "first: u9x");
 });
 
 test("it starts with a schema that has a mistake, and says when the program has stopped", async () => {
@@ -136,6 +148,7 @@ test("an unknown file is taken to a schema with no gaps in the page alone", asyn
   const row = (id) => Buffer.from([id, 0, 0, 0, 0, 0, 0x20 + id, 0x41]);
   const data = save(Buffer.concat([Buffer.from("SAVE\x03\0\0\0"), row(1), row(2), row(3), Buffer.from("the end\0")]));
   await live(data);
+  await browser.locate(".obstacle", "Select some bytes");
   await browser.drag(await byte(0), await byte(3));
   await browser.click(".field-name");
   await browser.type("tag");
@@ -268,6 +281,21 @@ test("pending edits are discarded, or carried over to a file that another progra
   await shows(".pending", "7 → 99");
   await browser.press("Ctrl+s");
   deepEqual([...readFileSync(data).subarray(0, 3)], [7, 99, 7]);
+});
+
+test("a pending edit of a field that has been renamed is named as the cause, and is not saved", async () => {
+  const [data, yaml] = [save(counting(120)), save(PAIRS, ".yaml")];
+  await live(data, "--schema", yaml);
+  await search("pairs[0].b");
+  await browser.press("Escape", "F2");
+  await browser.type("99");
+  await browser.press("Enter");
+  writeFileSync(yaml, PAIRS.replace("b: u8", "c: u8"));
+  await shows("#problems", "a pending edit no longer applies: `Pair` has no field `b`");
+  await browser.press("Ctrl+s");
+  deepEqual(readFileSync(data), counting(120));
+  await browser.click(".tools button", "Discard");
+  deepEqual(await browser.all("#problems", "hidden"), [true]);
 });
 
 test("bytes that hold a format open on a click or on Enter", async () => {

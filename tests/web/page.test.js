@@ -226,6 +226,7 @@ test("in a diff the other side shows the aligned item, or says that it has none"
   now.writeUInt32LE(7);
   now.writeFloatLE(99, 32 * 5 + 12);
   await open("diff", "--schema", "sadx_set", LEVEL, save(now));
+  match(await text(".heading h2"), /^Old: SET0100S.BIN,New: \d+$/);
   await browser.click("#changes .name", "ypos");
   equal(await path(), "objects[3].ypos and objects[4].ypos");
   await browser.click(".panel:last-child .tree .change-changed .name", "ypos");

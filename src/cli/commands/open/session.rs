@@ -157,7 +157,17 @@ impl Session {
     /// Reads the files again. If that fails, the last good revision stays.
     fn load(&self, work: &mut Work) {
         work.plan.is_blank &= is_unwritten(&work.schema_path);
-        work.failure = self.adopt(work, work.plan.clone()).err();
+        work.failure = self.adopt(work, work.plan.clone()).err().map(|failure| self.blame_edits(&work.plan, failure));
+    }
+
+    /// Says that the pending edits are the cause of a failure, if the files load without them.
+    fn blame_edits(&self, plan: &Plan, failure: Failure) -> Failure {
+        let unedited = Plan { assignments: Vec::new(), ..plan.clone() };
+        if plan.assignments.is_empty() || Revision::load(&unedited, self.console.muted()).is_err() {
+            return failure;
+        }
+        let cause = failure.reports.first().map(|report| report.message()).unwrap_or_default();
+        Failure::usage(format!("a pending edit no longer applies: {cause}"), "undo or discard it".to_owned())
     }
 
     /// Goes by another plan, if that gives a revision.
@@ -303,8 +313,8 @@ impl Work {
                 refuse("the schema is not a native one", "add the field in your editor")
             }
             (Some(source), is_given) if !is_given || source.path.is_none() => refuse(
-                "the schema is not a file that was named",
-                "copy it with `decode list NAME > mine.yaml`, and give `--schema mine.yaml`",
+                "only a file that `--schema` names is written to",
+                "`--schema mine.yaml` starts an empty one, and `decode list NAME > mine.yaml` copies a bundled one",
             ),
             _ => SchemaFile::read(facts.sources.first().and_then(|it| it.path.as_ref()).unwrap_or(&self.schema_path)),
         }

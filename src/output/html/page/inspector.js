@@ -30,6 +30,7 @@ function spellFloat(bits, exponentBits, fractionBits, hasLeadingOne = false) {
   const scale = 2 ** (Math.max(exponent, 1) - (2 ** (exponentBits - 1) - 1));
   const significand = Number(fraction) / 2 ** precision + Number(exponent > 0 && !hasLeadingOne);
   const number = significand && significand * scale;
+  if (significand !== 0 && (number === 0 || number === Infinity)) return "beyond an f64";
   // Below a power of two, floats lie twice as close.
   const tolerance = scale / 2 ** (precision + (fraction === 0n ? 2 : 1));
   let shortest = number;
@@ -106,14 +107,10 @@ class Inspector {
         number(`s${bits}`, bits / 8, (it) => Display.integer(`${BigInt.asIntN(bits, it)}`)),
       ]);
     return {
-      integer: integers([8, 16, 32, 64]),
-      float: [
-        number("f16", 2, (it) => spellFloat(it, 5, 10)),
-        number("f32", 4, (it) => spellFloat(it, 8, 23)),
-        number("f64", 8, (it) => spellFloat(it, 11, 52)),
-        number("f80", 10, (it) => spellFloat(it, 15, 64, true)),
-      ],
+      integer: integers([8, 16, 32]),
+      float: [number("f16", 2, (it) => spellFloat(it, 5, 10)), number("f32", 4, (it) => spellFloat(it, 8, 23))],
       offset: [16, 32, 64].map((bits) => number(`u${bits}`, bits / 8, (it) => this.link(it))),
+      wide: [...integers([64]), number("f64", 8, (it) => spellFloat(it, 11, 52))],
       text: [
         ["UTF-8", 0, (bytes, isBig) => (isBig ? "" : spellText(bytes, "utf-8"))],
         ["UTF-16", 0, (bytes, isBig) => spellText(bytes, isBig ? "utf-16be" : "utf-16le")],
@@ -129,6 +126,7 @@ class Inspector {
       other: [
         number("bits", 1, (it) => it.toString(2).padStart(8, "0")),
         ...integers([24, 40, 48, 56, 128]),
+        number("f80", 10, (it) => spellFloat(it, 15, 64, true)),
         ["uleb128, vlq", 0, (bytes, isBig) => spellVarint(bytes, isBig, false)],
         ["sleb128", 0, (bytes, isBig) => (isBig ? "" : spellVarint(bytes, false, true))],
         ["guid, uuid", 16, spellUuid],

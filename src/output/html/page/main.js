@@ -27,7 +27,9 @@ class Page {
   static async saved({ files, changes }) {
     const page = new Page(await Promise.all(files.map(SavedSource.unpack)));
     document.title = files.map(({ name }) => name).join(" → ");
-    page.panels.forEach((panel, side) => panel.entitle(files[side].name, files[side].about));
+    // A diff's files often have the same name.
+    const labels = changes ? ["Old: ", "New: "] : [""];
+    page.panels.forEach((panel, side) => panel.entitle(labels[side] + files[side].name, files[side].about));
     if (changes) {
       page.changes = new ChangesView(part(document, "#changes", HTMLElement), changes, page.panels);
       page.changes.onSelect = (side) => page.address.follow(side);

@@ -98,22 +98,32 @@ class FieldForm {
   }
 
   show() {
-    const { panel, state } = this.workbench;
-    const { range, entry, source } = panel;
+    const { panel } = this.workbench;
+    const { entry, source } = panel;
+    const range = panel.range && panel.range.end > panel.range.start ? panel.range : null;
     if (JSON.stringify(range) !== this.shownFor) {
       [this.shownFor, this.isWanted] = [JSON.stringify(range), false];
       this.outcome.replaceChildren();
     }
-    this.form.hidden = !range || (entry !== null && !this.isWanted);
-    if (!range) return;
-    const obstacle = state.obstacle
-      ? spellProblems(state.obstacle)
-      : range.region !== source.file.id && "these bytes are in an unpacked block";
+    this.form.hidden = !this.isWanted && source.root.hasChildren && (!range || entry !== null);
+    const obstacle = this.obstacle(range);
     part(this.form, ".tools", HTMLElement).hidden = Boolean(obstacle);
-    part(this.form, ".obstacle", HTMLElement).textContent = obstacle ? `No field can be added: ${obstacle}` : "";
+    part(this.form, ".obstacle", HTMLElement).textContent = obstacle;
+    if (!range) return;
     const types = fittingTypes(range.end - range.start);
     this.type.placeholder = types[0];
     part(this.form, "datalist", HTMLElement).replaceChildren(...types.map((type) => new Option(type)));
+  }
+
+  /**
+   * Why no field can be added for some bytes; empty if one can.
+   * @param {Place | null} range
+   */
+  obstacle(range) {
+    const { panel, state } = this.workbench;
+    if (state.obstacle) return `No field can be added: ${spellProblems(state.obstacle)}`;
+    if (!range) return "Select some bytes, to give them a name and a type";
+    return range.region === panel.source.file.id ? "" : "No field can be added: these bytes are in an unpacked block";
   }
 
   focus() {
