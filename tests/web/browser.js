@@ -59,15 +59,14 @@ export class Browser {
     }
   }
 
-  send(method, params = {}) {
+  send(method, params = {}, sessionId = this.session) {
     const id = ++this.#sent;
-    this.child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: this.session })}\0`);
+    this.child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: sessionId ?? undefined })}\0`);
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
   async stop() {
-    this.session = undefined;
-    await Promise.all([once(this.child, "exit"), this.send("Browser.close").catch(() => {})]);
+    await Promise.all([once(this.child, "exit"), this.send("Browser.close", {}, null).catch(() => {})]);
   }
 
   async evaluate(expression) {
@@ -182,6 +181,12 @@ export class Browser {
   /** Types into what has the focus. */
   type(text) {
     return this.send("Input.insertText", { text });
+  }
+
+  /** The processor time that all of its processes have taken, in milliseconds. */
+  async processorTime() {
+    const { processInfo } = await this.send("SystemInfo.getProcessInfo", {}, null);
+    return 1000 * processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
   }
 
   clipboard() {
