@@ -36,7 +36,7 @@ def add_folder(root: Path) -> None:
 
 
 def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
-    """Seeds with the tree, the table, the snapshot and the unpacked folder of `data`. Returns whether it fits the schema."""
+    """Seeds with the tree, the table, some patches, the snapshot and the unpacked folder of `data`. Returns whether it fits the schema."""
     tree = run("--schema", schema, "--format", "json", "--compact", "-", data=data)
     if tree is None:
         return False
@@ -49,6 +49,13 @@ def add_decoded(schema: str | Path, source: bytes, data: bytes) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "data")
         file.write_bytes(data)
+        changed = bytearray(data)
+        for at in range(len(data) // 2, len(data), max(len(data) // 8, 1)):
+            changed[at] ^= 1
+            patch = Path(folder, "data.patch")
+            run("diff", "--schema", schema, file, "-", "-o", patch, data=bytes(changed))
+            if patch.exists() and len(data) <= 4096:
+                add("patch", source, patch.read_bytes(), data)
         run("snapshot", "--schema", schema, file)
         for snapshot in Path(folder).rglob("*.snap"):
             add("snapshot", snapshot.read_bytes(), snapshot.read_bytes().replace(b"1", b"2"))

@@ -12,6 +12,9 @@ use crate::author::{import, infer};
 use crate::bytes::codec::{Argument, Codec, Pipeline, Stage};
 use crate::bytes::text_file;
 use crate::compare::diff;
+use crate::compare::forest::Input;
+use crate::compare::merge::{Side, merge};
+use crate::compare::patch::{self, Applied, Direction, Patch};
 use crate::compare::snapshot::{self, Recording};
 use crate::error::source::Sources;
 use crate::folder::{self, Contents, Syntax};
@@ -240,6 +243,30 @@ fn assert_inside(path: &Path) {
     assert!(path.components().all(|part| matches!(part, std::path::Component::Normal(_))), "{}", path.display());
 }
 
+/// A schema or the name of a bundled one, a patch, then data. What the patch gives is diffed and merged too.
+pub fn patch(input: &[u8]) {
+    let (source, rest) = split(input);
+    let (text, data) = split(rest);
+    let own = if bundled_schema(source).is_none() { load(source) } else { None };
+    let Some(schema) = bundled_schema(source).or(own.as_ref()) else { return };
+    let options = Options { limits: Limits { values: Some(100_000), ..LIMITS }, ..Options::default() };
+    let input = |bytes| Input { schema, bytes, options: options.clone() };
+    let Ok(text) = str::from_utf8(text) else { return };
+    match Patch::parse(text) {
+        Ok(patch) => {
+            _ = patch.apply(&input(data), Direction::Reverse);
+            if let Ok(Applied::Edited { edited, .. }) = patch.apply(&input(data), Direction::Forward) {
+                let input = |bytes| Input { schema, bytes, options: options.clone() };
+                _ = patch::make(&[input(data), input(&edited.bytes)], &patch.header);
+                let mut third = data.to_vec();
+                third.get_mut(text.len() % data.len().max(1)).into_iter().for_each(|byte| *byte ^= 1);
+                _ = merge(&[input(data), input(&edited.bytes), input(&third)], Some(Side::Theirs));
+            }
+        }
+        Err(bad) => _ = Report::error(bad.message).pointing_at("", text, bad.span).render(false),
+    }
+}
+
 fn split(input: &[u8]) -> (&[u8], &[u8]) {
     memchr::memchr(0, input).map_or((input, &[]), |at| (&input[..at], &input[at + 1..]))
 }
@@ -436,6 +463,7 @@ mod tests {
                 "encode" => encode,
                 "csv" => csv,
                 "folder" => folder,
+                "patch" => super::patch,
                 other => panic!("no target is named {other}"),
             };
             println!("{}", path.display());

@@ -49,7 +49,7 @@ pub(crate) fn changed_ranges(old: &[u8], new: &[u8], tolerance: f64) -> Vec<Chan
     let mut changes = Vec::from_iter(ranges.into_iter().flat_map(|range| read(sides, range, order, tolerance)));
     if is_resized {
         let [old, new] = [old, new].map(|side| Some(hex(side, common..common + side.len() - shorter)));
-        changes.push(Change { op: Op::Bytes, path: String::new(), old, new });
+        changes.push(Change::new(Op::Bytes, String::new(), old, new));
     }
     changes
 }
@@ -63,7 +63,7 @@ fn byte_order(sides: [&[u8]; 2]) -> Endian {
 fn read(sides: [&[u8]; 2], range: Range<usize>, order: Endian, tolerance: f64) -> Vec<Change> {
     let change = |path: String, side: &dyn Fn(&[u8]) -> Side| {
         let [old, new] = sides.map(|bytes| Some(side(bytes)));
-        Change { op: Op::Bytes, path, old, new }
+        Change::new(Op::Bytes, path, old, new)
     };
     let is_text = |side: &[u8]| {
         let letters = side[range.clone()].iter().take_while(|byte| matches!(byte, b' '..=b'~')).count();

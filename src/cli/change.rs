@@ -1,4 +1,4 @@
-//! What `set` and `encode --like` say of the change that they make.
+//! What `set`, `encode --like`, `apply` and `merge` say of the change that they make.
 
 use std::sync::atomic::Ordering;
 
@@ -9,7 +9,7 @@ use crate::edit::Edited;
 use crate::interp::BufferId;
 use crate::output;
 use crate::value::text::counted;
-use crate::value::{Document, Options};
+use crate::value::{Document, Opening, Options};
 
 /// Of the items that an assignment changes in one array, so many are compared.
 const SAMPLED_ITEMS: usize = 1000;
@@ -53,6 +53,17 @@ pub(super) fn of_tree(opened: &Opened, bytes: &[u8]) -> Result<String, Failure> 
     )
 }
 
+/// The change from a file to `bytes`, as `diff` would show it.
+pub(super) fn of_file(opened: &Opened, bytes: &[u8], colour: bool) -> Result<String, Failure> {
+    let mut options = opened.options().for_edit_of(bytes.len());
+    if options.opening == Opening::Closed {
+        options.opening = Opening::Named;
+    }
+    let before = Document::new(opened.schema, opened.file.bytes(), &options)?;
+    options.layout = Some(before.layout().to_owned());
+    describe(opened, [&before, &Document::new(opened.schema, bytes, &options)?], diff::Options::default(), colour)
+}
+
 /// The difference, in a summary where that is long. Bytes that no field shows count only if they are all of it.
 fn describe(opened: &Opened, both: [&Document; 2], options: diff::Options, colour: bool) -> Result<String, Failure> {
     if both[0].memory.bytes(BufferId::MAIN) == both[1].memory.bytes(BufferId::MAIN) {
@@ -66,7 +77,7 @@ fn describe(opened: &Opened, both: [&Document; 2], options: diff::Options, colou
     let fields = compare(true)?;
     let changes = if fields.is_empty() { compare(false)? } else { fields };
     let mut text = Vec::new();
-    output::changes::write_summary(&changes, colour, &mut text)
+    output::changes::write_summary(&changes, output::changes::Brevity::BRIEF, colour, &mut text)
         .map_err(|error| Failure::writing("the change", &error))?;
     let text = String::from_utf8_lossy(&text).into_owned();
     Ok(match options.unsampled.load(Ordering::Relaxed) {

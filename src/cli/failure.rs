@@ -37,6 +37,13 @@ impl Failure {
         Failure { status, reports: Report::all(error, file, sources) }
     }
 
+    /// Gives its last message this help, if there is any.
+    pub(super) fn with_help(mut self, help: impl Into<Option<String>>) -> Failure {
+        let last = help.into().and_then(|help| Some(self.reports.pop()?.with_help(help)));
+        self.reports.extend(last);
+        self
+    }
+
     pub(super) fn is_closed_pipe(&self) -> bool {
         self.status == Status::Fine
     }

@@ -20,6 +20,7 @@ mod library;
 mod mapping;
 mod reader;
 mod releases;
+mod rewrite;
 mod schema_args;
 mod schemas;
 mod signals;

@@ -16,6 +16,7 @@ use super::files::Listed;
 use super::schema_args::SchemaArgs;
 use super::schemas::{Choice, Schemas};
 use super::{idle_options, library};
+use crate::compare::forest::Input;
 use crate::error::Error;
 use crate::output::Title;
 use crate::output::report::Report;
@@ -213,13 +214,20 @@ impl Opened<'_> {
 
     /// Takes the schema with every format linked in, so that a `holds: auto` can be opened.
     pub(super) fn link_formats(&mut self) -> Result<(), Failure> {
-        self.schema = self.reader.schemas.get(self.choice, true)?;
+        if self.schema.program().contents.has_auto {
+            self.schema = self.reader.schemas.get(self.choice, true)?;
+        }
         Ok(())
     }
 
     /// Whether no schema is for the file.
     pub(super) fn is_unknown(&self) -> bool {
         [&UNKNOWN, &UNKNOWN_TAIL].iter().any(|blank| std::ptr::eq(self.schema, &***blank))
+    }
+
+    /// The file for a patch or a merge.
+    pub(super) fn input(&self) -> Input<'_> {
+        Input { schema: self.schema, bytes: self.file.bytes(), options: self.options() }
     }
 
     /// The name by which the schema is found in the library, if it came from there.

@@ -66,7 +66,12 @@ pub(super) fn like(schema: &Schema, tree: Tree, original: &[u8], options: &Optio
         return afresh(schema, tree, options);
     }
     check_layout(schema, original, options)?;
-    attempts(|attempt| match Document::new(schema, original, options) {
+    revise(schema, tree, original, [options, options])
+}
+
+/// The original is read by the first options, and the result by the second.
+pub(super) fn revise(schema: &Schema, tree: Tree, original: &[u8], [before, options]: [&Options; 2]) -> Result<Edited> {
+    attempts(|attempt| match Document::new(schema, original, before) {
         Ok(document) => {
             let mut reviser = Reviser::new(&document, attempt, options.offset);
             (revise_all(&mut reviser, tree, options).map(|edited| (edited, ())), reviser.writer.had_choice)

@@ -21,6 +21,8 @@ mod first_of;
 mod fixup;
 mod guess;
 mod hoist;
+#[cfg(feature = "cli")]
+mod origin;
 mod pictures;
 mod precedent;
 mod preserve;
@@ -39,6 +41,8 @@ mod tree;
 mod variable;
 mod write;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::origin::{Origin, Origins};
 use self::refusal::Refusal;
 pub(crate) use self::set::Targets;
 pub(crate) use self::sweep::Overwrite;
@@ -62,7 +66,7 @@ pub struct Edited {
 }
 
 impl Edited {
-    fn new(bytes: Vec<u8>, warnings: Vec<String>) -> Edited {
+    pub(crate) fn new(bytes: Vec<u8>, warnings: Vec<String>) -> Edited {
         Edited { bytes, notes: Vec::new(), warnings }
     }
 }

@@ -112,6 +112,24 @@ impl<'d> Value<'d> {
         shape.is_some_and(|shape| matches!(shape.kind, ShapeKind::Magic(_)))
     }
 
+    /// Whether it is bytes that `holds` something, or a content that is shown in place of those.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_holder(&self) -> bool {
+        self.document.run(|machine| {
+            let stored = machine.follow(self.child.stored, crate::interp::Keep::No);
+            matches!(stored.val, Val::Bytes { length: 1.. })
+                && shape_of(machine, &stored).is_some_and(|shape| shape.holds.is_some())
+        })
+    }
+
+    /// Whether it is an array whose length is a constant of the schema.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_fixed_length(&self) -> bool {
+        let Val::Array(array) = self.child.node.val else { return false };
+        let shape = self.document.run(|machine| machine.array_shape(array));
+        shape.is_some_and(|shape| matches!(&shape.length, crate::ir::Length::Count(count) if count.as_u64().is_some()))
+    }
+
     /// What its array's `key` gives for it; in hex if that is how the key's field is shown.
     pub(crate) fn label(&self) -> Option<String> {
         let site = &self.child.site;

@@ -153,6 +153,12 @@ impl<'d> Walk<'d> {
         self.problems.errors.is_empty() && self.problems.warnings.is_empty()
     }
 
+    /// How many errors it has met so far.
+    #[cfg(feature = "cli")]
+    pub(crate) fn error_count(&self) -> usize {
+        self.problems.errors.len() + self.problems.more_errors as usize
+    }
+
     /// The named children, for a walk that keeps them.
     pub(crate) fn entries(&mut self, parent: Value<'d>) -> Vec<(String, Value<'d>)> {
         let mut entries = Vec::new();

@@ -1,5 +1,6 @@
 //! The commands, one to a file. Each has its `Args` and a `run`.
 
+mod apply;
 mod check;
 mod completions;
 pub(super) mod decode;
@@ -12,6 +13,7 @@ mod import;
 mod infer;
 mod list;
 mod man;
+mod merge;
 mod open;
 mod pack;
 mod scan;
@@ -41,6 +43,10 @@ pub(super) enum Command {
     Pack(pack::Args),
     /// Show what changed between two files, snapshots or folders
     Diff(diff::Args),
+    /// Make a patch's changes in a file
+    Apply(apply::Args),
+    /// Combine two edits of one file
+    Merge(merge::Args),
     /// Record what files hold as text, or check them against it
     Snapshot(snapshot::Args),
     /// Write pictures and bytes to files
@@ -74,6 +80,8 @@ impl Command {
             Command::Unpack(args) => unpack::run(&args, console),
             Command::Pack(args) => pack::run(&args, console),
             Command::Diff(args) => diff::run(&args, console),
+            Command::Apply(args) => apply::run(&args, console),
+            Command::Merge(args) => merge::run(&args, console),
             Command::Snapshot(args) => snapshot::run(&args, console),
             Command::Extract(args) => extract::run(&args, console),
             Command::Stats(args) => stats::run(&args, console),

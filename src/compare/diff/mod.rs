@@ -7,7 +7,7 @@ mod digest;
 mod ignore;
 mod node;
 mod routes;
-mod scalar;
+pub(super) mod scalar;
 mod tree;
 mod unread;
 
@@ -18,6 +18,7 @@ use std::sync::atomic::AtomicUsize;
 pub(crate) use ignore::Pattern;
 pub(crate) use node::Node;
 
+use super::ranges::ByteRange;
 use crate::error::DataError;
 use crate::value::{Problems, Value, Walk};
 
@@ -66,6 +67,14 @@ pub struct Change {
     pub old: Option<Side>,
     /// None for what was removed.
     pub new: Option<Side>,
+    /// Where long bytes differ.
+    pub(crate) ranges: Box<[ByteRange]>,
+}
+
+impl Change {
+    pub(crate) fn new(op: Op, path: String, old: Option<Side>, new: Option<Side>) -> Change {
+        Change { op, path, old, new, ranges: Box::default() }
+    }
 }
 
 /// A value before or after a change.

@@ -55,7 +55,7 @@ pub(super) fn equal(old: &Kind, new: &Kind, tolerance: f64) -> bool {
 }
 
 /// A value for people. Of long bytes or text, it is the part where `other` starts to differ.
-pub(super) fn show(kind: &Kind, other: Option<&Kind>) -> String {
+pub(in crate::compare) fn show(kind: &Kind, other: Option<&Kind>) -> String {
     let mut line = String::new();
     match (kind, other) {
         (Kind::Bytes(bytes), Some(Kind::Bytes(other))) => return show_bytes(bytes, other),
@@ -73,7 +73,7 @@ pub(super) fn show(kind: &Kind, other: Option<&Kind>) -> String {
     line
 }
 
-pub(super) fn show_bytes(bytes: &[u8], other: &[u8]) -> String {
+pub(in crate::compare) fn show_bytes(bytes: &[u8], other: &[u8]) -> String {
     let is_long = bytes.len().max(other.len()) > SHOWN_BYTES;
     let start = if is_long { first_difference(bytes, other).saturating_sub(LEAD) } else { 0 };
     let end = bytes.len().min(start + SHOWN_BYTES);

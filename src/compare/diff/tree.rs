@@ -13,6 +13,7 @@ use super::node::Node;
 use super::routes::{PairId, Routes, Sameness, Step, TOP};
 use super::unread::Pairing;
 use super::{Change, Op, Options, Side, scalar};
+use crate::compare::ranges::ByteRange;
 use crate::error::DataError;
 use crate::interp::with_stack;
 use crate::value::align::{Items, Piece, align};
@@ -219,7 +220,7 @@ impl<'a> Comparer<'_, 'a> {
 
     fn moved(&mut self, items: [Node<'a>; 2], numbers: [usize; 2]) {
         let [old, new] = [0, 1].map(|side| Some(Side::new(items[side], numbers[side].to_string(), None)));
-        let change = Change { op: Op::Moved, path: String::new(), old, new };
+        let change = Change::new(Op::Moved, String::new(), old, new);
         let sameness = self.sameness(Op::Moved, items.map(Some), [None; 2]);
         self.routes.add_change(self.holder, Step::Index(numbers[1]), change, sameness);
     }
@@ -239,7 +240,13 @@ impl<'a> Comparer<'_, 'a> {
             Some(Side::new(node, json, text))
         });
         let sameness = self.sameness(op, nodes, [old.as_ref(), new.as_ref()]);
-        self.routes.add_change(self.holder, step, Change { op, path: String::new(), old, new }, sameness);
+        let mut change = Change::new(op, String::new(), old, new);
+        if let [Some(Kind::Bytes(before)), Some(Kind::Bytes(after))] = &kinds {
+            let range = change.new.as_ref().and_then(|side| side.range.as_ref());
+            let is_stored = range.is_some_and(|range| range.end - range.start == after.len() as u64);
+            change.ranges = ByteRange::all(before, after, is_stored).into();
+        }
+        self.routes.add_change(self.holder, step, change, sameness);
     }
 
     fn sameness(&self, op: Op, nodes: [Option<Node>; 2], sides: [Option<&Side>; 2]) -> Option<Sameness> {

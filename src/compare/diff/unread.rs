@@ -275,7 +275,7 @@ impl<'d> Comparer<'d> {
                     within: within.map(Into::into),
                 })
             });
-            Change { op: Op::Bytes, path: String::new(), old, new }
+            Change::new(Op::Bytes, String::new(), old, new)
         };
         self.found.iter().map(change).collect()
     }

@@ -7,7 +7,7 @@ mod lines;
 mod long_array;
 mod parse;
 mod record;
-mod scalar;
+pub(super) mod scalar;
 mod write;
 
 pub(crate) use header::{Header, is_snapshot};

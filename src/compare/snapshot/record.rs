@@ -73,33 +73,16 @@ struct Recorder<'d> {
 
 impl<'d> Recorder<'d> {
     fn content(&mut self, value: Value<'d>, depth: u64) -> Content {
-        let snapshot = &mut self.graph;
         match value.kind() {
-            Kind::Null => Content::Null,
-            Kind::Bool(truth) => Content::Bool(truth),
-            Kind::Int(value) | Kind::Enum { value, name: None } => Content::integer(value),
-            Kind::BigInt(digits) => Content::BigInt(snapshot.intern(&digits)),
-            Kind::F32(number) => Content::F32(number),
             // The bits of a NaN that arithmetic gives depend on the processor.
             Kind::F64(number) if number.is_nan() && value.range().is_none() => Content::F32(f32::NAN),
-            Kind::F64(number) => Content::F64(number),
-            Kind::Text(text) => Content::Text(snapshot.intern(&text)),
-            Kind::Ref(path) => Content::Text(snapshot.intern(&path)),
-            Kind::Bytes(bytes) => snapshot.add_bytes(bytes.into_owned()),
-            Kind::Enum { name: Some(name), .. } => Content::Symbol(snapshot.intern(name)),
-            Kind::Flags { names, rest, .. } => {
-                let names = names.iter().map(|name| snapshot.intern(name)).collect();
-                Content::Flags(snapshot.flags.insert_full((names, rest)).0)
-            }
-            Kind::Error(error) => {
-                let message = snapshot.intern(&error.message);
-                if value.document.is_exhausted() {
-                    self.limit.get_or_insert(error);
-                }
-                Content::Error(message)
+            Kind::Error(error) if value.document.is_exhausted() => {
+                self.limit.get_or_insert(error.clone());
+                self.graph.add_scalar(Kind::Error(error))
             }
             Kind::Array => Content::Group(with_stack(depth, || self.group(value, true, depth))),
             Kind::Struct | Kind::Map => Content::Group(with_stack(depth, || self.group(value, false, depth))),
+            scalar => self.graph.add_scalar(scalar),
         }
     }
 

@@ -14,10 +14,10 @@ const RESERVED: [&str; 6] = ["null", "true", "false", "NaN", "Infinity", "error"
 const USUAL_NAN: u32 = 0x7FC0_0000;
 
 /// Why some text is not what it should be.
-pub(super) type Complaint = Cow<'static, str>;
+pub(in crate::compare) type Complaint = Cow<'static, str>;
 
 /// A struct or an array is taken to be empty.
-pub(super) fn push_scalar(line: &mut String, kind: &Kind) {
+pub(in crate::compare) fn push_scalar(line: &mut String, kind: &Kind) {
     match *kind {
         Kind::F32(number) if number.is_nan() && number.to_bits() != USUAL_NAN => {
             _ = write!(line, "NaN(0x{:08x})", number.to_bits());
@@ -56,7 +56,7 @@ pub(super) fn push_scalar(line: &mut String, kind: &Kind) {
 }
 
 impl Snapshot {
-    pub(super) fn parse_scalar(&mut self, text: &str) -> Result<Content, Complaint> {
+    pub(in crate::compare) fn parse_scalar(&mut self, text: &str) -> Result<Content, Complaint> {
         let inside = |open: &str, close: char| text.strip_prefix(open)?.strip_suffix(close);
         Ok(match text {
             "null" => Content::Null,
@@ -100,7 +100,7 @@ pub(super) fn push_bytes(line: &mut String, bytes: &[u8]) {
 }
 
 /// Adds a name as it is if that is a word, and else in quotes.
-pub(super) fn push_name(line: &mut String, name: &str) {
+pub(in crate::compare) fn push_name(line: &mut String, name: &str) {
     if !name.is_empty() && word_length(name) == name.len() && name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         line.push_str(name);
     } else {
@@ -117,7 +117,7 @@ fn word_length(text: &str) -> usize {
 }
 
 /// The word or the quoted text that `text` starts with, and what follows it.
-pub(super) fn take_name(text: &str) -> Result<Option<(Cow<'_, str>, &str)>, Complaint> {
+pub(in crate::compare) fn take_name(text: &str) -> Result<Option<(Cow<'_, str>, &str)>, Complaint> {
     let Some(quoted) = text.strip_prefix('"') else {
         let (word, rest) = text.split_at(word_length(text));
         return Ok((!word.is_empty()).then_some((word.into(), rest)));
@@ -154,7 +154,7 @@ pub(super) fn whole_text(text: &str) -> Result<Cow<'_, str>, Complaint> {
     }
 }
 
-pub(super) fn bytes(text: &str) -> Result<Vec<u8>, Complaint> {
+pub(in crate::compare) fn bytes(text: &str) -> Result<Vec<u8>, Complaint> {
     let digits = text.strip_prefix('<').and_then(|text| text.strip_suffix('>'));
     let digit = |byte: Option<&u8>| char::from(*byte?).to_digit(16);
     let byte = |pair: &[u8]| Some((digit(pair.first())? << 4 | digit(pair.get(1))?) as u8);

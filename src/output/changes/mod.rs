@@ -8,16 +8,19 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 #[cfg(feature = "cli")]
-pub(crate) use self::summary::{Tally, write_summary};
+pub(crate) use self::summary::{Brevity, Tally, write_summary};
 use crate::compare::diff::{Change, Op, Side};
+use crate::compare::ranges::ByteRange;
 use crate::output::theme::{FAINT, SYMBOL, paint};
 use crate::value::text::json::quoted;
-use crate::value::text::{escaped, width};
+use crate::value::text::{counted, escaped, width};
 
 const OLD: Style = AnsiColor::Red.on_default();
 const NEW: Style = AnsiColor::Green.on_default();
 /// Paths are padded to the longest one, but to no more than this.
 const WIDEST_PATH: usize = 48;
+/// How many ranges of one bytes value are shown, unless the caller says.
+const USUAL_RANGES: usize = 4;
 /// How much of a whole struct or array is shown.
 const LONGEST_OUTLINE: usize = 200;
 
@@ -54,7 +57,17 @@ impl Change {
 
 /// Writes a line for each change: its path, the old and the new value, and its offset.
 pub(crate) fn write_text(changes: &[Change], colour: bool, out: &mut dyn Write) -> io::Result<()> {
-    let widths = changes.iter().map(|change| width(change.subject()));
+    write_lines(changes, USUAL_RANGES, colour, out)
+}
+
+/// Long bytes get a line for each range that differs, up to `most_ranges`.
+fn write_lines(changes: &[Change], most_ranges: usize, colour: bool, out: &mut dyn Write) -> io::Result<()> {
+    let subject = |change: &Change, range: Option<&ByteRange>| match range {
+        Some(range) => format!("{}[+0x{:X}]", change.path, range.offset),
+        None => change.subject().to_owned(),
+    };
+    let widths =
+        changes.iter().map(|change| width(&subject(change, change.ranges.iter().take(most_ranges).next_back())));
     let column = widths.filter(|&width| width <= WIDEST_PATH).max().unwrap_or(0);
     for change in changes {
         let (sign, style) = match change.op {
@@ -63,18 +76,29 @@ pub(crate) fn write_text(changes: &[Change], colour: bool, out: &mut dyn Write) 
             Op::Removed => ('-', OLD),
             Op::Moved => ('>', SYMBOL),
         };
-        let (path, fill) = (escaped(change.subject()), column.saturating_sub(width(change.subject())));
-        write!(out, "{} {path}{:fill$}  ", paint(colour, style, sign), "")?;
-        match [&change.old, &change.new].map(|side| side.as_ref().map(Side::text)) {
-            [Some(old), _] if change.op == Op::Moved => write!(out, "moved from [{old}]")?,
-            [Some(old), Some(new)] => write!(out, "{} → {}", paint(colour, OLD, old), paint(colour, NEW, new))?,
-            [old, new] => write!(out, "{}", paint(colour, style, old.or(new).unwrap_or_default()))?,
+        let (shown, rest) = change.ranges.split_at(change.ranges.len().min(most_ranges));
+        for range in shown.iter().map(Some).chain(shown.is_empty().then_some(None)) {
+            let subject = subject(change, range);
+            let fill = column.saturating_sub(width(&subject));
+            write!(out, "{} {}{:fill$}  ", paint(colour, style, sign), escaped(&subject), "")?;
+            let whole = || [&change.old, &change.new].map(|side| side.as_ref().map(Side::text));
+            match range.map_or_else(whole, |range| range.texts().map(Some)) {
+                [Some(old), _] if change.op == Op::Moved => write!(out, "moved from [{old}]")?,
+                [Some(old), Some(new)] => write!(out, "{} → {}", paint(colour, OLD, old), paint(colour, NEW, new))?,
+                [old, new] => write!(out, "{}", paint(colour, style, old.or(new).unwrap_or_default()))?,
+            }
+            if let Some((offset, within)) = change.located() {
+                let offset = offset + range.filter(|range| range.is_stored).map_or(0, |range| range.offset as u64);
+                let within = within.map(|data| format!(" in {}", escaped(data))).unwrap_or_default();
+                write!(out, "  {}", paint(colour, FAINT, format_args!("at 0x{offset:X}{within}")))?;
+            }
+            writeln!(out)?;
         }
-        if let Some((offset, within)) = change.located() {
-            let within = within.map(|data| format!(" in {}", escaped(data))).unwrap_or_default();
-            write!(out, "  {}", paint(colour, FAINT, format_args!("at 0x{offset:X}{within}")))?;
+        if let Some(last) = rest.last() {
+            let size = counted(rest.iter().map(|range| range.lengths[0].max(range.lengths[1]) as u64).sum(), "byte");
+            let (more, end) = (counted(rest.len() as u64, "more range"), last.offset + last.lengths[1]);
+            writeln!(out, "  … and {more} of {}, with {size}, up to +0x{end:X}", escaped(&change.path))?;
         }
-        writeln!(out)?;
     }
     Ok(())
 }

@@ -104,6 +104,12 @@ impl TreeBuf<'_> {
         Tree { buf: self, entry: &self.root, spans: Some(&self.root_spans) }
     }
 
+    /// A part of one of its lists or maps.
+    #[cfg(feature = "cli")]
+    pub(crate) fn entry(&self, group: usize, index: usize) -> Tree<'_> {
+        Tree { buf: self, entry: &self.groups[group].entries[index], spans: None }
+    }
+
     /// About how many bytes of text its values would take.
     pub(crate) fn size(&self) -> usize {
         let values: usize = self.groups.iter().map(|group| group.entries.len()).sum();

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::sides::Comparer;
-use super::{Args, Format};
+use super::{Args, Format, all_hint};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::{files, snapshot_file};
 use crate::compare::diff::{Change, Op};
 use crate::output;
-use crate::output::changes::Tally;
+use crate::output::changes::{Brevity, Tally};
 use crate::output::theme::{TITLE, paint};
 use crate::output::{Out, buffered, json};
 use crate::pool;
@@ -32,7 +32,8 @@ pub(super) fn run(args: &Args, comparer: &Comparer, folders: [&Path; 2], console
     let read = pairs.iter().flat_map(|(_, paths)| paths.iter().flatten().map(PathBuf::as_path));
     let mut destination = args.destination(read.chain(comparer.paths()), console)?;
     let (format, colour) = (args.format(), destination.has_colour(console));
-    let mut listing = Listing { out: buffered(&mut destination), format, colour, files: 0, tally: Tally::default() };
+    let (out, brevity, tally) = (buffered(&mut destination), Brevity::BRIEF.unless(args.all), Tally::default());
+    let mut listing = Listing { out, format, colour, brevity, is_shortened: false, files: 0, tally };
     let mut status = Status::Fine;
     let work = |(_, paths): &Pair| compare_pair(args, comparer, paths);
     let written = pool::map(&pairs, work, |(name, _), result| match result {
@@ -88,6 +89,8 @@ struct Listing<'o> {
     out: Out<'o>,
     format: Format,
     colour: bool,
+    brevity: Brevity,
+    is_shortened: bool,
     /// How many files differ.
     files: u64,
     tally: Tally,
@@ -114,7 +117,8 @@ impl Listing<'_> {
             (_, FileDiff::Fields(changes)) => {
                 self.tally.add(changes);
                 writeln!(out, "{title}")?;
-                output::changes::write_text(changes, self.colour, out)?;
+                self.is_shortened |= self.brevity.shortens(changes);
+                output::changes::write_summary(changes, self.brevity, self.colour, out)?;
                 writeln!(out)
             }
             (_, FileDiff::Whole(Op::Changed)) => writeln!(out, "{title} differs, and no schema is for it\n"),
@@ -128,7 +132,7 @@ impl Listing<'_> {
         } else {
             let fields = if self.tally.is_empty() { String::new() } else { format!(": {}", self.tally) };
             let count = format!("changes in {} of {}{fields}", self.files, counted(total, "file"));
-            writeln!(self.out, "{}", paint(self.colour, TITLE, count))?;
+            writeln!(self.out, "{}{}", paint(self.colour, TITLE, count), all_hint(self.is_shortened))?;
         }
         self.out.flush()
     }

@@ -2,6 +2,7 @@
 
 mod folders;
 mod page;
+mod patch;
 mod sides;
 
 use std::io::{self, Write};
@@ -19,7 +20,7 @@ use crate::compare::diff::{self, Change, Pattern};
 use crate::compare::snapshot::is_snapshot;
 use crate::output;
 use crate::output::buffered;
-use crate::output::changes::Tally;
+use crate::output::changes::{Brevity, Tally};
 use crate::output::theme::{TITLE, paint};
 use crate::value::text::escaped;
 
@@ -44,6 +45,10 @@ pub(in crate::cli) struct Args {
     /// Leave out padding and the bytes that no field reads
     #[arg(long)]
     fields_only: bool,
+
+    /// Show every change, where many would be summed up by field
+    #[arg(long)]
+    all: bool,
 
     /// How to print [default: that of the extension of -o, or text]
     #[arg(short, long)]
@@ -94,6 +99,8 @@ enum Format {
     Json,
     /// A page with both files, and the changes marked
     Html,
+    /// The changes with their context, for `decode apply`
+    Patch,
 }
 
 impl Args {
@@ -127,6 +134,9 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
     if args.paths.len() == 2 && is_standard(old) && is_standard(new) {
         return Err(Failure::usage("only one side can be standard input", None));
     }
+    if args.format() == Format::Patch {
+        return patch::run(args, [old, new], console);
+    }
     let new_args = sides::new_side(args);
     let comparer = Comparer::new(args, &new_args, console)?;
     if old.is_dir() && new.is_dir() {
@@ -147,7 +157,7 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
     let colour = out.has_colour(console);
     let (changes, warnings) = comparer.compare_and_show([first, second], |sides, changes| {
         let written = match args.format() {
-            Format::Text => write_text(changes, colour, &mut out),
+            Format::Text | Format::Patch => write_text(changes, args.all, colour, &mut out),
             Format::Json => write_json(changes, &mut out),
             Format::Html => return page::write(sides, changes, &mut out),
         };
@@ -158,11 +168,16 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
     Ok(if changes.is_empty() { Status::Fine } else { Status::Mismatch })
 }
 
-fn write_text(changes: &[Change], colour: bool, out: &mut dyn Write) -> io::Result<()> {
-    let out = &mut buffered(out);
-    output::changes::write_text(changes, colour, out)?;
-    writeln!(out, "{}", paint(colour, TITLE, Tally::of(changes)))?;
+fn write_text(changes: &[Change], all: bool, colour: bool, out: &mut dyn Write) -> io::Result<()> {
+    let (out, brevity) = (&mut buffered(out), Brevity::ALONE.unless(all));
+    output::changes::write_summary(changes, brevity, colour, out)?;
+    writeln!(out, "{}{}", paint(colour, TITLE, Tally::of(changes)), all_hint(brevity.shortens(changes)))?;
     out.flush()
+}
+
+/// What follows a count of changes, where some were not shown.
+pub(super) fn all_hint(is_shortened: bool) -> &'static str {
+    if is_shortened { " (--all shows each)" } else { "" }
 }
 
 fn write_json(changes: &[Change], out: &mut dyn Write) -> io::Result<()> {
@@ -199,7 +214,7 @@ fn for_git(args: &Args, console: Console) -> Outcome {
     match Comparer::new(args, &new_args, console)?.compare([open(0)?, open(1)?]) {
         Ok((changes, _)) => {
             let mut text = Vec::new();
-            _ = write_text(&changes, colour, &mut text);
+            _ = write_text(&changes, args.all, colour, &mut text);
             console.print(text)
         }
         Err(failure) => {

@@ -48,6 +48,10 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     ignored: IgnoreArgs,
 
+    /// Show every change, where many would be summed up by field
+    #[arg(long)]
+    all: bool,
+
     /// Print one file's values for git, with no header, and exit with 0 even if it is damaged
     #[arg(long, conflicts_with_all = ["check", "update", "dir", "output"], hide_short_help = true)]
     textconv: bool,

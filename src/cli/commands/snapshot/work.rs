@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Args;
 use super::plan::{Job, Plan};
+use crate::cli::commands::diff::all_hint;
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
@@ -17,7 +18,7 @@ use crate::compare::diff::{self};
 use crate::compare::snapshot::{Recording, is_snapshot};
 use crate::error::Error;
 use crate::output;
-use crate::output::changes::Tally;
+use crate::output::changes::{Brevity, Tally};
 use crate::output::theme::{TITLE, paint};
 use crate::value::Document;
 use crate::value::text::escaped;
@@ -204,12 +205,11 @@ impl Worker<'_> {
         if differences.is_empty() {
             return Ok(State::Matching.into());
         }
-        let mut done = self.with_message(
-            State::Differing,
-            &job.source,
-            &format!("differs from {}: {}", old.name, differences.join(", ")),
-        );
-        _ = output::changes::write_text(&changes, self.colour, &mut done.text);
+        let brevity = Brevity::BRIEF.unless(self.args.all);
+        let message =
+            format!("differs from {}: {}{}", old.name, differences.join(", "), all_hint(brevity.shortens(&changes)));
+        let mut done = self.with_message(State::Differing, &job.source, &message);
+        _ = output::changes::write_summary(&changes, brevity, self.colour, &mut done.text);
         Ok(done)
     }
 
