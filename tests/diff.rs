@@ -1,13 +1,19 @@
-//! `decode diff` and `decode snapshot`, run as a user would.
+//! `decode diff`, `snapshot`, `apply` and `merge`, run as a user would.
 
 mod common;
+#[path = "diff/merges.rs"]
+mod merges;
+#[path = "diff/patches.rs"]
+mod patches;
 #[path = "diff/properties.rs"]
 mod properties;
 #[path = "diff/snapshots.rs"]
 mod snapshots;
 
 use std::fs;
+use std::io::{Cursor, Read, Write};
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -24,6 +30,29 @@ impl Folder {
         let run = self.run_line(line);
         assert_eq!(run.status, status, "decode {line}\n{}{}", run.stdout, run.stderr);
         run.stdout + &run.stderr
+    }
+
+    /// Runs git with no settings of the user's, and with the program on its path.
+    fn run_git(&self, args: &[&str]) -> common::Run {
+        let program = Path::new(env!("CARGO_BIN_EXE_decode")).parent().unwrap().to_owned();
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::join_paths([program].into_iter().chain(std::env::split_paths(&path))).unwrap();
+        let mut git = Command::new("git");
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
+            git.env_remove(name);
+        }
+        git.current_dir(self.path("")).env("PATH", &path);
+        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", self.path("none"));
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(args);
+        git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        common::run(git, b"")
+    }
+
+    #[track_caller]
+    fn git(&self, args: &[&str]) -> String {
+        let run = self.run_git(args);
+        assert_eq!(run.status, 0, "git {args:?}: {}{}", run.stdout, run.stderr);
+        run.stdout
     }
 
     #[track_caller]
@@ -58,6 +87,25 @@ fn set_file(objects: &[[f32; 6]]) -> Vec<u8> {
         .iter()
         .for_each(|floats| file.extend([0; 8].into_iter().chain(floats.iter().flat_map(|n| n.to_le_bytes()))));
     file
+}
+
+fn zip(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, data) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(data).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn unzip(archive: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
+    let files = (0..archive.len()).map(|index| {
+        let (mut file, mut data) = (archive.by_index(index).unwrap(), Vec::new());
+        file.read_to_end(&mut data).unwrap();
+        (String::from_utf8(file.name_raw().to_vec()).unwrap(), data)
+    });
+    files.collect()
 }
 
 /// A folder with the schema `s`, whose types are these, and the files `old` and `new`.
@@ -218,4 +266,40 @@ fn damaged_input_is_trouble() {
         let run = folder.run_line(line);
         assert!(run.status == 2 && run.stdout.is_empty() && !run.stderr.is_empty(), "{line}");
     }
+}
+
+#[test]
+fn long_bytes_are_shown_by_their_ranges() {
+    let (old, mut new) = (vec![7; 100_000], vec![7; 100_000]);
+    (new[0x1235], new[0x15001], new[0x15002]) = (1, 2, 3);
+    let folder = pair("Root: { fields: { first: u8, body: 'bytes[]' } }", &old, &new);
+    assert_eq!(
+        folder.expect(1, "diff -s s old new"),
+        "~ body[+0x1234]   07 → 01  at 0x1235\n~ body[+0x15000]  07 07 → 02 03  at 0x15001\n1 changed\n"
+    );
+}
+
+#[test]
+fn many_changes_are_summed_up_by_field() {
+    let old = Vec::from_iter((0..1000).map(object));
+    let mut new = Vec::from_iter(old.iter().map(|&[x, y, z, a, b, c]| [x, -y, z, a, b, c]));
+    new[700][2] = 0.5;
+    let folder = Folder::with(&[("SET1.BIN", &set_file(&old)), ("new", &set_file(&new))]);
+    let text = folder.expect(1, "diff SET1.BIN new");
+    assert!(text.contains("998 more changed at objects[*].ypos") && text.contains("objects[700].zpos"), "{text}");
+    assert_eq!([text, folder.expect(1, "diff SET1.BIN new --all")].map(|text| text.lines().count()), [5, 1002]);
+}
+
+#[test]
+fn a_renamed_field_is_one_line_unless_its_values_changed_too() {
+    let mut data = Vec::from_iter(0..200);
+    let folder = pair("Root: { fields: { all: 'P[]' } }, P: { fields: { id: u8, before: u8 } }", &data, &[]);
+    folder.expect(0, "snapshot -s ./s old");
+    folder.write("s", folder.text("s").replace("before", "after"));
+    let text = folder.expect(1, "snapshot --check old.snap");
+    assert!(text.contains("all[*].before  is now called after, with the same values, in 100 places"), "{text}");
+    data[151] = 0;
+    folder.write("old", data);
+    let text = folder.expect(1, "snapshot --check old.snap");
+    assert!(!text.contains("now called") && text.contains("98 more added at all[*].after"), "{text}");
 }

@@ -1,11 +1,11 @@
-//! Random trees and random edits, as files and as snapshots.
+//! Random trees and random edits, as files, snapshots, patches and merges.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::Folder;
+use super::{Folder, object, set_file};
 
 const SCHEMA: &str = "
 format: shelves
@@ -68,13 +68,12 @@ fn rearrange<T>(items: &mut Vec<T>, how: u8, places: [Index; 2], fresh: T) -> &'
     "moved"
 }
 
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 96,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..Default::default()
-    })]
+    #![proptest_config(config(96))]
 
     #[test]
     fn a_diff_is_empty_only_for_equal_trees(
@@ -116,6 +115,97 @@ proptest! {
         for change in changes {
             prop_assert_eq!(&change["op"], &json!(op));
             prop_assert!(change["path"].as_str().unwrap().starts_with(&path), "{} is not in {}", change, path);
+        }
+    }
+}
+
+/// The shelves, then a byte that no shelf's edit touches.
+fn stamped(shelves: &[Shelf], stamp: u8) -> Vec<u8> {
+    [encode(shelves), vec![stamp]].concat()
+}
+
+fn with_stamps(files: &[(&str, &[u8])]) -> Folder {
+    let folder = Folder::with(files);
+    folder.write("s.yaml", SCHEMA.replace("'Shelf[u8]'", "'Shelf[u8]', stamp: u8"));
+    folder
+}
+
+/// What one of two people does to an object of a level.
+#[derive(Clone, Copy, Debug)]
+enum Edit {
+    Set { field: usize },
+    Remove,
+    AddAfter,
+}
+
+/// For each object, its edit if it has one, and whose that is.
+fn edits() -> impl Strategy<Value = Vec<Option<(usize, Edit)>>> {
+    let edit = prop_oneof![(0..6usize).prop_map(|field| Edit::Set { field }), Just(Edit::Remove), Just(Edit::AddAfter)];
+    prop::collection::vec(prop::option::weighted(0.6, (0..2usize, edit)), 1..8)
+}
+
+/// The level with the edits of these people. An object that nobody edits lies between any two others.
+fn edited(edits: &[Option<(usize, Edit)>], people: &[usize]) -> Vec<u8> {
+    let mut objects = vec![object(100)];
+    for (number, edit) in edits.iter().enumerate() {
+        let mut own = object(number);
+        match edit.filter(|(person, _)| people.contains(person)).map(|(_, edit)| edit) {
+            None => objects.push(own),
+            Some(Edit::Set { field }) => {
+                own[field] = -own[field];
+                objects.push(own);
+            }
+            Some(Edit::Remove) => {}
+            Some(Edit::AddAfter) => objects.extend([own, object(200 + number)]),
+        }
+        objects.push(object(101 + number));
+    }
+    set_file(&objects)
+}
+
+proptest! {
+    #![proptest_config(config(48))]
+
+    #[test]
+    fn applying_a_diff_gives_the_new_values(
+        pool in prop::collection::vec(shelf(), 5),
+        picks in prop::array::uniform2(prop::collection::vec(0..5usize, 0..5)),
+    ) {
+        let [old, new] = picks.map(|picks| encode(&Vec::from_iter(picks.into_iter().map(|pick| pool[pick].clone()))));
+        let folder = Folder::with(&[("s.yaml", SCHEMA.as_bytes()), ("old", &old), ("new", &new)]);
+        folder.expect(i32::from(old != new), "diff -s s.yaml old new -o p.patch");
+        for (line, wanted) in [("old", &new), ("new", &new), ("new --reverse", &old)] {
+            folder.expect(0, &format!("apply -s s.yaml p.patch {line} -o out"));
+            prop_assert_eq!(&folder.read("out"), wanted, "{}\n{}", line, folder.text("p.patch"));
+        }
+    }
+
+    /// With the stamp changed too, no file can be taken whole.
+    #[test]
+    fn merging_with_an_unchanged_side_gives_the_other(
+        pool in prop::collection::vec(shelf(), 5),
+        picks in prop::array::uniform2(prop::collection::vec(0..5usize, 0..5)),
+        stamp in prop::bool::weighted(0.8),
+    ) {
+        let [old, new] = picks.map(|picks| Vec::from_iter(picks.into_iter().map(|pick| pool[pick].clone())));
+        let (base, same, other) = (stamped(&old, 0), stamped(&old, stamp.into()), stamped(&new, 0));
+        let folder = with_stamps(&[("base", &base), ("same", &same), ("other", &other)]);
+        for sides in ["same other", "other same"] {
+            folder.expect(0, &format!("merge -s s.yaml base {sides} -o out"));
+            prop_assert_eq!(folder.read("out"), stamped(&new, stamp.into()));
+        }
+    }
+
+    #[test]
+    fn edits_that_do_not_touch_commute(edits in edits()) {
+        let [base, one, other, both] = [&[][..], &[0], &[1], &[0, 1]].map(|people| edited(&edits, people));
+        let folder = Folder::with(&[("base", &base), ("one", &one), ("other", &other)]);
+        for (first, second) in [("one", "other"), ("other", "one")] {
+            folder.expect(0, &format!("merge -s sadx_set base {first} {second} -o out"));
+            prop_assert_eq!(&folder.read("out"), &both);
+            folder.expect(i32::from(folder.read(second) != base), &format!("diff -s sadx_set base {second} -o p.patch"));
+            folder.expect(0, &format!("apply p.patch {first} -o out"));
+            prop_assert_eq!(&folder.read("out"), &both, "{}", folder.text("p.patch"));
         }
     }
 }

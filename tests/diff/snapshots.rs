@@ -1,7 +1,6 @@
 //! `decode snapshot`, the stored format, and git.
 
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::json;
 
@@ -122,21 +121,7 @@ fn two_files_cannot_share_a_snapshot() {
 fn git_shows_changed_fields() {
     let folder =
         Folder::with(&[(".gitattributes", b"SET*.BIN diff=decode\n"), ("SET0100S.BIN", &sample("SET0100S.BIN"))]);
-    let program = Path::new(env!("CARGO_BIN_EXE_decode")).parent().unwrap().to_owned();
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let path = std::env::join_paths([program].into_iter().chain(std::env::split_paths(&path))).unwrap();
-    let git = |args: &[&str]| {
-        let mut git = Command::new("git");
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
-            git.env_remove(name);
-        }
-        git.current_dir(folder.path("")).env("PATH", &path);
-        git.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", folder.path("none"));
-        let output =
-            git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(args).output().unwrap();
-        assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    };
+    let git = |args: &[&str]| folder.git(args);
     git(&["init"]);
     git(&["config", "diff.decode.command", "decode diff --git --"]);
     git(&["config", "diff.decode.textconv", "decode snapshot --textconv --"]);
