@@ -16,10 +16,7 @@ constants:
 types:
   Archive:
     fields:
-      directory: { type: Directory<Details>, inline: true }
-      stored_comment: { hidden: true, in: directory.end.comment, first_of: ['char[]', { type: 'char[]', encoding: cp437 }] }
-      comment: { if: stored_comment != "", value: stored_comment, editable: true }
-      new_comment: { hidden: true, value: 'if (comment ?? "") == stored_comment then null else (comment ?? "").to_bytes' }
+      directory: { type: Directory<Details>(true), inline: true }
 
   Details:
     fields:
@@ -29,7 +26,8 @@ types:
       compressed_size: { value: _parent.compressed_size }
 
   Directory<T>:
-    doc: T has the `method` and the time of an entry, and shows as much as it likes. The root has a `new_comment`, or null.
+    doc: T has the `method` and the time of an entry, and shows as much as it likes.
+    params: { shows_comment: bool }
     fields:
       entries: { type: 'Entry<T>[]', at: directory_offset, size: directory_size, key: name }
       file: { hidden: true, type: 'bytes[]', at: 0 }
@@ -55,6 +53,12 @@ types:
           then file.size - 98 - comment_size else locator.offset
       directory_size: { hidden: true, value: 'if end.size == in_zip64 then end64.size else end.size' }
       directory_offset: { hidden: true, value: 'if end.offset == in_zip64 then end64.offset else end.offset' }
+      stored_comment:
+        hidden: true
+        if: shows_comment
+        in: end.comment
+        first_of: ['char[]', { type: 'char[]', encoding: cp437 }]
+      comment: { if: '(stored_comment ?? "") != ""', value: stored_comment, editable: true }
 
   EndRecord:
     fields:
@@ -65,7 +69,12 @@ types:
       size: u32
       offset: u32
       comment_size: { type: u16, default: 0, write: comment.size }
-      comment: { type: 'bytes[]', default: [], write: '_root.new_comment ?? _' }
+      comment:
+        type: bytes[]
+        default: []
+        write: >-
+          if not _parent.shows_comment or (_parent.comment ?? "") == _parent.stored_comment then _
+          else (_parent.comment ?? "").to_bytes
 
   Zip64Locator:
     fields:

@@ -43,8 +43,9 @@ pub(super) fn of_tree(opened: &Opened, bytes: &[u8]) -> Result<String, Failure> 
     if bytes == opened.file.bytes() {
         return Ok(String::new());
     }
-    let before = opened.decode()?;
-    let options = Options { layout: Some(before.layout().to_owned()), ..opened.options() };
+    let options = Options { shared_blocks: Some(Default::default()), ..opened.options() };
+    let before = Document::new(opened.schema, opened.file.bytes(), &options)?;
+    let options = Options { layout: Some(before.layout().to_owned()), ..options.clone() };
     describe(
         opened,
         [&before, &Document::new(opened.schema, bytes, &options)?],

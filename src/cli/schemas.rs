@@ -1,7 +1,7 @@
 //! The schemas that one run of a command uses. Each is loaded once, however many files and threads call for it.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::console::Console;
 use super::data_file::{DataFile, is_standard};
@@ -25,7 +25,7 @@ pub(super) enum Choice {
     Entry(usize),
 }
 
-type Slot = OnceLock<Result<Schema, Failure>>;
+type Slot = OnceLock<Result<Arc<Schema>, Failure>>;
 /// A schema by itself, and with every format linked in.
 type Slots = [Slot; 2];
 
@@ -83,11 +83,29 @@ impl<'a> Schemas<'a> {
         let with_formats = with_formats || self.args.deep;
         slots[usize::from(with_formats)]
             .get_or_init(|| self.load(choice, with_formats))
-            .as_ref()
+            .as_deref()
             .map_err(Failure::clone)
     }
 
-    fn load(&self, choice: Choice, with_formats: bool) -> Result<Schema, Failure> {
+    fn load(&self, choice: Choice, with_formats: bool) -> Result<Arc<Schema>, Failure> {
+        let has_options =
+            with_formats || !self.args.overlays.is_empty() || self.args.root_type.is_some() || !self.enums.is_empty();
+        let schema = match choice {
+            Choice::Entry(index) if !has_options => self.on_trial(index).clone()?,
+            _ => Arc::new(self.load_with_options(choice, with_formats)?),
+        };
+        if with_formats == self.args.deep {
+            show_notices(&schema, self.console);
+            idle_options::with_schema(self.args, &schema, self.console);
+        }
+        Ok(schema)
+    }
+
+    fn on_trial(&self, index: usize) -> &Result<Arc<Schema>, Failure> {
+        self.on_trial[index].get_or_init(|| Ok(Arc::new(self.loader.load(Origin::Entry(index), &[])?)))
+    }
+
+    fn load_with_options(&self, choice: Choice, with_formats: bool) -> Result<Schema, Failure> {
         let origin = match (choice, &self.piped) {
             (Choice::Entry(index), _) => Origin::Entry(index),
             (Choice::Folder(index), _) => {
@@ -107,10 +125,6 @@ impl<'a> Schemas<'a> {
                 other => other.into(),
             })?;
         }
-        if with_formats == self.args.deep {
-            show_notices(&schema, self.console);
-            idle_options::with_schema(self.args, &schema, self.console);
-        }
         Ok(schema)
     }
 
@@ -126,10 +140,7 @@ impl<'a> Schemas<'a> {
         }
         let takes_common = !in_folder || self.args.all_formats;
         let candidates = self.loader.candidates(file_name, bytes, |entry| takes_common || !entry.is_common());
-        let load = |index: usize| {
-            let loaded = self.on_trial[index].get_or_init(|| Ok(self.loader.load(Origin::Entry(index), &[])?));
-            loaded.as_ref().map_err(Failure::clone)
-        };
+        let load = |index: usize| self.on_trial(index).as_deref().map_err(Failure::clone);
         // With no schema to declare it, what is wrong is the type.
         let fallback = (self.args.root_type.is_some() && !in_folder).then_some(Choice::Given);
         match candidates[..] {

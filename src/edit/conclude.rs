@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::compare::{Exemptions, verify};
 use super::draft::Draft;
-use super::fixup::{finish, seal};
+use super::fixup::{Sealed, finish, seal};
 use super::pictures::{Origins, paint};
 use super::refusal::Result;
 use super::revise::source_of;
@@ -27,11 +27,12 @@ pub(super) fn conclude<'a>(
 ) -> Result<Edited> {
     let options = &pinned(source, options);
     let warnings = caution::warnings(source, &solved);
-    let Edited { bytes, warnings: stale_sums, .. } = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
-    let adjusted =
-        read_back(source, options, &bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
-    let edited = Edited { bytes, notes: adjusted, warnings: [warnings, solved.guesses, stale_sums].concat() };
-    paint_and_finish(source, options, tree, origins, edited)
+    let mut sealed = seal(source, options, solved.bytes, &[(source.root(), tree)])?;
+    let edited = &mut sealed.edited;
+    edited.notes =
+        read_back(source, options, &edited.bytes, tree, stale).map_err(|refusal| solved.doubt.unwrap_or(refusal))?;
+    edited.warnings.splice(..0, warnings.into_iter().chain(solved.guesses));
+    paint_and_finish(source, options, tree, origins, sealed)
 }
 
 /// What follows once a file has all of the tree but its pictures.
@@ -40,10 +41,10 @@ pub(super) fn paint_and_finish(
     options: &Options,
     tree: Tree,
     origins: &Origins,
-    edited: Edited,
+    sealed: Sealed,
 ) -> Result<Edited> {
     let options = &pinned(source, options);
-    finish(source, options, paint(&[(source.root(), tree)], Some(origins), options, edited)?)
+    finish(source, options, paint(&[(source.root(), tree)], Some(origins), options, sealed)?)
 }
 
 /// Checks a result against the tree, and gives a line for each derived number that differs.

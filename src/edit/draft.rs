@@ -3,11 +3,13 @@
 //! As in an assembler, a fragment is a run of bytes whose address is not known yet. Nothing moves until the draft is
 //! rendered, so an [`Area`] stays valid through all edits.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::area::Area;
+use super::pages::Pages;
 use super::refusal::{Refusal, Result};
 use super::variable::{Format, Variable, VariableKey};
 use crate::bytes::codec::Pipeline;
@@ -68,8 +70,10 @@ impl Packing {
 
 pub(super) struct Draft<'a> {
     pub(super) memory: &'a Memory<'a>,
-    /// The fragments, and a copy of each old buffer that has changed.
+    /// Those of the fragments.
     bytes: FxHashMap<BufferId, Vec<u8>>,
+    /// The patches of each old buffer that has changed.
+    pages: FxHashMap<BufferId, Pages>,
     fragments: u32,
     /// Where each fragment lies that was copied into another.
     homes: FxHashMap<BufferId, (BufferId, u64)>,
@@ -94,6 +98,7 @@ impl<'a> Draft<'a> {
         Draft {
             memory,
             bytes: FxHashMap::default(),
+            pages: FxHashMap::default(),
             fragments: 0,
             homes: FxHashMap::default(),
             splices: Vec::new(),
@@ -126,16 +131,41 @@ impl<'a> Draft<'a> {
         Area::new(buffer, 0, self.buffer(buffer).len() as u64)
     }
 
+    /// A fragment, or an old buffer without its patches.
     fn buffer(&self, buffer: BufferId) -> &[u8] {
         self.bytes.get(&buffer).map_or_else(|| self.memory.bytes(buffer), Vec::as_slice)
     }
 
     /// As much of the area as there is.
-    pub(super) fn slice(&self, area: Area) -> &[u8] {
+    pub(super) fn slice(&self, area: Area) -> Cow<'_, [u8]> {
+        let (start, bytes, pages) = self.unpatched(area);
+        pages.map_or(bytes.into(), |pages| pages.over(start, bytes))
+    }
+
+    /// Adds the same to `out`.
+    pub(super) fn copy(&self, area: Area, out: &mut Vec<u8>) {
+        let ((start, bytes, pages), length) = (self.unpatched(area), out.len());
+        out.extend_from_slice(bytes);
+        pages.iter().for_each(|pages| pages.apply(start, &mut out[length..]));
+    }
+
+    fn unpatched(&self, area: Area) -> (usize, &[u8], Option<&Pages>) {
         let area = self.settled(area);
         let bytes = self.buffer(area.buffer);
-        let end = area.end.min(bytes.len() as u64);
-        &bytes[area.start.min(end) as usize..end as usize]
+        let [start, end] = [area.start, area.end].map(|at| at.min(bytes.len() as u64) as usize);
+        (start, &bytes[start.min(end)..end], self.pages.get(&area.buffer).filter(|_| start < end))
+    }
+
+    /// About how long `root` will be with all that is added to it.
+    pub(super) fn estimate(&self, root: BufferId) -> usize {
+        let fragments: usize = self.bytes.values().map(Vec::len).sum();
+        let size = fragments + if is_fragment(root) { 0 } else { self.buffer(root).len() };
+        size + size / 16
+    }
+
+    /// The patches to the file, if they are all that there is.
+    pub(super) fn take_mere_patches(&mut self) -> Option<Pages> {
+        (self.splices.is_empty() && self.fragments == 0).then(|| self.pages.remove(&BufferId::MAIN).unwrap_or_default())
     }
 
     /// Makes a fragment at least so long.
@@ -187,11 +217,17 @@ impl<'a> Draft<'a> {
         if self.memory.view(area.buffer).is_some() {
             self.patch_pieces(area, bytes)?;
         }
-        if !is_fragment(area.buffer) {
+        if is_fragment(area.buffer) {
+            let fragment = self.bytes.entry(area.buffer).or_default();
+            fragment.iter_mut().skip(area.start as usize).zip(bytes).for_each(|(old, new)| *old = *new);
+        } else {
             self.patched.push(area);
+            self.pages.entry(area.buffer).or_default().write(
+                self.memory.bytes(area.buffer),
+                area.start as usize,
+                bytes,
+            );
         }
-        let buffer = self.bytes.entry(area.buffer).or_default();
-        buffer.iter_mut().skip(area.start as usize).zip(bytes).for_each(|(old, new)| *old = *new);
         Ok(())
     }
 
@@ -243,7 +279,7 @@ impl<'a> Draft<'a> {
     pub(super) fn store(&mut self, variable: &Variable, value: i128) -> Result<()> {
         let key = self.key(variable);
         self.numbers.insert(key, value);
-        let bytes = variable.bytes(self.slice(variable.area), value);
+        let bytes = variable.bytes(&self.slice(variable.area), value);
         self.spell(variable, bytes)
     }
 
@@ -265,13 +301,13 @@ impl<'a> Draft<'a> {
 
     /// Readies an old buffer for change. One that was unpacked will be packed again.
     fn touch(&mut self, buffer: BufferId) -> Result<()> {
-        if is_fragment(buffer) || self.bytes.contains_key(&buffer) {
+        if is_fragment(buffer) || self.pages.contains_key(&buffer) {
             return Ok(());
         }
         if buffer != BufferId::MAIN && self.memory.view(buffer).is_none() {
             self.pack_again(buffer)?;
         }
-        self.bytes.insert(buffer, self.memory.bytes(buffer).to_vec());
+        self.pages.insert(buffer, Pages::default());
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::compare::Exemptions;
 use super::conclude::{conclude, paint_and_finish};
+use super::fixup::Sealed;
 use super::guess::attempts;
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, Reviser};
@@ -101,8 +102,8 @@ fn revise_all<'a>(reviser: &mut Reviser<'a>, tree: Tree<'a>, options: &Options) 
     reviser.value(document.root(), &document.root().child.site, tree)?;
     let origins = reviser.origins();
     if reviser.changes_nothing(tree) {
-        let edited = Edited::new(document.memory.bytes(BufferId::MAIN).to_vec(), Vec::new());
-        return paint_and_finish(document, options, tree, &origins, edited);
+        let sealed = Sealed::unread(document.memory.bytes(BufferId::MAIN).to_vec());
+        return paint_and_finish(document, options, tree, &origins, sealed);
     }
     let solved = reviser.finish(false)?;
     let mut edited = conclude(document, options, solved, tree, &Footprint::of(reviser).exemptions(), &origins)?;

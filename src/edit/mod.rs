@@ -23,6 +23,7 @@ mod guess;
 mod hoist;
 #[cfg(feature = "cli")]
 mod origin;
+mod pages;
 mod pictures;
 mod precedent;
 mod preserve;
@@ -143,12 +144,14 @@ pub(crate) fn is_ignored(value: crate::value::Value) -> bool {
 }
 
 /// An edit goes through the values several times, and keeps a record of each size and offset. That is work in
-/// proportion to the `size` of its input, so the limits grow with that.
+/// proportion to the `size` of its input, so the limits grow with that. Its versions of the file share their
+/// unpacked blocks.
 fn with_room<'o>(options: &Options<'o>, size: usize) -> Options<'o> {
     const STEPS_PER_BYTE: u64 = 256;
     const MEMORY_PER_BYTE: u64 = 64;
     const MOST_ADDED: u64 = 768 << 20;
     let (mut options, size) = (options.clone(), size as u64);
+    options.shared_blocks.get_or_insert_default();
     options.limits.values = options.limits.values.or(Some(50_000_000 + STEPS_PER_BYTE * size));
     // A limit that was lowered is taken at its word.
     if options.limits.memory >= Limits::default().memory {

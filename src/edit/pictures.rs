@@ -7,8 +7,8 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use rustc_hash::FxHashMap;
 
-use super::Edited;
 use super::compare::beside;
+use super::fixup::Sealed;
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
 use super::revise::Reviser;
@@ -122,18 +122,19 @@ pub(super) fn paintings<'d, 't>(pairs: impl IntoIterator<Item = (Value<'d>, Tree
 /// For the files in a tree, the pictures of the original that they stand for.
 pub(super) type Origins<'d> = FxHashMap<TreeId, Image<'d>>;
 
-/// Paints the pictures of `edited`, which the first pass has made of `pairs`. Assignments have no `origins`.
+/// Paints the pictures of `sealed`, which the first pass has made of `pairs`. Assignments have no `origins`.
 pub(super) fn paint(
     pairs: &[(Value, Tree)],
     origins: Option<&Origins>,
     options: &Options,
-    mut edited: Edited,
-) -> Result<Edited> {
-    let Some((first, _)) = pairs.iter().find(|(_, tree)| tree.holds_files()) else { return Ok(edited) };
+    mut sealed: Sealed,
+) -> Result<Sealed> {
+    let Some((first, _)) = pairs.iter().find(|(_, tree)| tree.holds_files()) else { return Ok(sealed) };
     let schema = first.document.schema;
     if !schema.program().structs.iter().any(|def| def.kind == StructKind::Picture) {
-        return Ok(edited);
+        return Ok(sealed);
     }
+    let edited = &mut sealed.edited;
     let document = Document::new(schema, &edited.bytes, options)?;
     let jobs = paintings(pairs.iter().filter_map(|&(value, tree)| Some((counterpart(value, &document)?, tree))));
     let attempt = Attempt::default();
@@ -155,14 +156,16 @@ pub(super) fn paint(
     }
     let losses = std::mem::take(&mut reviser.losses);
     let is_untouched = reviser.writer.draft.is_untouched();
-    let painted = Some(reviser).filter(|_| !is_untouched).map(|reviser| complete(reviser, &[], options, &mut |_| {}));
+    let painted =
+        Some(reviser).filter(|_| !is_untouched).map(|reviser| complete(reviser, &[], options, &mut |_, _| {}));
     drop(document);
     if let Some(painted) = painted.transpose()? {
-        edited.bytes = painted.bytes;
-        edited.warnings.extend(painted.warnings);
+        edited.bytes = painted.edited.bytes;
+        edited.warnings.extend(painted.edited.warnings);
+        sealed.remarks = painted.remarks;
     }
     edited.warnings.extend(losses);
-    Ok(edited)
+    Ok(sealed)
 }
 
 #[derive(Copy, Clone, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use super::reference::shown_field;
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, source_of};
 use crate::interp::{ArrayId, BufferId, Val};
-use crate::value::{Key, Kind, Unchanged, Value, Walk};
+use crate::value::{Key, Kind, Unchanged, Value, Walk, differing_items};
 
 /// Which values must have stayed.
 #[derive(Copy, Clone, PartialEq, Eq)]
@@ -77,8 +77,9 @@ impl Check<'_, '_> {
                 self.value(walk, child, other)
             })
         };
-        match Unchanged::of(old, new) {
-            Some(same) => same.others().try_for_each(|index| walk.items(old, index..index + 1, &mut visit)),
+        let changed = Unchanged::of(old, new).map(|same| same.others().collect()).or_else(|| differing_items(old, new));
+        match changed {
+            Some(changed) => changed.iter().try_for_each(|&index| walk.items(old, index..index + 1, &mut visit)),
             None => walk.children(old, visit),
         }
     }

@@ -78,7 +78,7 @@ pub(super) fn render(draft: &Draft, root: BufferId, packs: &mut Packs) -> Result
         views: FxHashMap::default(),
         depth: 0,
     };
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(draft.estimate(root));
     renderer.area(draft.whole(root), &mut bytes)?;
     Ok((bytes, renderer.positions))
 }
@@ -124,7 +124,7 @@ impl Renderer<'_> {
     fn copy(&mut self, area: Area, out: &mut Vec<u8>) {
         if !area.is_empty() {
             self.positions.copied.insert((area.buffer, area.start), (area.end, out.len() as u64));
-            out.extend_from_slice(self.draft.slice(area));
+            self.draft.copy(area, out);
         }
     }
 
@@ -146,12 +146,13 @@ impl Renderer<'_> {
                 Part::Fragment(fragment) => self.area(draft.whole(*fragment), out)?,
                 Part::Packed(packing) => self.pack(packing, placed.area, out)?,
                 Part::Share(view, range) => self.share(*view, range, out)?,
-                Part::Fill { length, fill } => pad(draft.slice(placed.area), *length, *fill, out),
+                Part::Fill { length, fill } => pad(&draft.slice(placed.area), *length, *fill, out),
                 Part::Align { origin, align, fill } => {
                     let origin = self.positions.start(draft.settled(*origin)).unwrap_or(out.len() as u64);
                     let distance = (out.len() as u64).saturating_sub(origin);
-                    let kept = if is_fragment(placed.area.buffer) { &[] } else { draft.slice(placed.area) };
-                    pad(kept, distance.next_multiple_of(*align) - distance, *fill, out);
+                    let kept =
+                        if is_fragment(placed.area.buffer) { Default::default() } else { draft.slice(placed.area) };
+                    pad(&kept, distance.next_multiple_of(*align) - distance, *fill, out);
                 }
             }
         }

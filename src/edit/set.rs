@@ -6,7 +6,7 @@ use super::assignment::{Assignment, check_settable};
 use super::compare::{Exemptions, verify};
 use super::conclude::Derived;
 use super::draft::Part;
-use super::fixup::{finish, seal};
+use super::fixup::{Sealed, finish, seal};
 use super::guess::Attempt;
 use super::preserve::{self, Scope};
 use super::refusal::{Refusal, Result};
@@ -24,6 +24,9 @@ use crate::value::{Document, Options, Value, Walk};
 
 /// Is shown the original and the result, while both are at hand.
 pub(crate) type Review<'r> = &'r mut dyn FnMut(&Document, &Document);
+
+/// Is shown a result once that has passed all checks. Unless that [is final](Sealed::is_final), it may yet be sorted.
+type Then<'t> = &'t mut dyn FnMut(&Document, &Sealed);
 
 /// Finds values in a document that it is given.
 pub(crate) type Targets<'t> = &'t dyn for<'d> Fn(&'d Document<'d>) -> Result<Vec<Value<'d>>, Error>;
@@ -52,24 +55,29 @@ pub(super) fn set(
         complaint = new_error(&before, result);
         review(&before, result);
     };
-    let may_sort = schema.program().has_hint(|hints| hints.sorted);
-    let (mut bytes, mut notes, mut warnings) = (None::<Vec<u8>>, Vec::new(), IndexSet::new());
+    let (mut last, mut notes, mut warnings) = (None::<Sealed>, Vec::new(), IndexSet::new());
     for (index, assignment) in assignments.iter().enumerate() {
-        let is_last = index + 1 == assignments.len() && !may_sort;
-        let document = bytes.as_deref().map(|bytes| Document::new(schema, bytes, options)).transpose()?;
-        let then = &mut |result: &Document| if is_last { conclude(result) } else { Default::default() };
-        let edited = match (document.as_ref().unwrap_or(&before), *assignment) {
+        let is_last = index + 1 == assignments.len();
+        let document = last.as_ref().map(|last| Document::new(schema, &last.edited.bytes, options)).transpose()?;
+        let then = &mut |result: &Document, sealed: &Sealed| {
+            if is_last && sealed.is_final(schema.program()) {
+                conclude(result);
+            }
+        };
+        let mut sealed = match (document.as_ref().unwrap_or(&before), *assignment) {
             (document, Request::Text(text)) => carry_out(document, text, options, then),
             (document, Request::Trees(targets, list)) => assign_list(document, targets(document)?, list, options, then),
         }?;
         drop(document);
-        bytes = Some(edited.bytes);
-        notes.extend(edited.notes);
-        warnings.extend(edited.warnings);
+        notes.append(&mut sealed.edited.notes);
+        warnings.extend(sealed.edited.warnings.drain(..));
+        last = Some(sealed);
     }
-    let edited = Edited::new(bytes.unwrap_or_else(|| original.to_vec()), Vec::from_iter(warnings));
-    let edited = finish(&before, options, edited).map_err(|refusal| refusal.into_error(None))?;
-    if may_sort {
+    let mut sealed = last.unwrap_or_else(|| Sealed::unread(original.to_vec()));
+    sealed.edited.warnings.extend(warnings);
+    let is_concluded = sealed.is_final(schema.program());
+    let edited = finish(&before, options, sealed).map_err(|refusal| refusal.into_error(None))?;
+    if !is_concluded {
         conclude(&Document::new(schema, &edited.bytes, options)?);
     }
     notes.extend(complaint.map(|error| format!("the file no longer fits its schema: {error}")));
@@ -89,23 +97,17 @@ pub(super) fn new_error(before: &Document, result: &Document) -> Option<DataErro
     new.into_iter().find(|error| old.iter().all(|known| known.path != error.path))
 }
 
-/// `then` is shown the result once that has passed all checks.
-fn carry_out<'a>(
-    document: &'a Document<'a>,
-    text: &str,
-    options: &Options,
-    then: &mut dyn FnMut(&Document),
-) -> Result<Edited, Error> {
+fn carry_out<'a>(document: &'a Document<'a>, text: &str, options: &Options, then: Then) -> Result<Sealed, Error> {
     let assignment = Assignment::parse(document, text, &options.files)?;
     if let Some(Swept { bytes, places }) = assignment.path.has_star().then(|| sweep(document, &assignment)).flatten() {
         let warning = caution::checksums(document, false).filter(|_| bytes != document.memory.bytes(BufferId::MAIN));
-        let mut edited = seal(document, options, bytes, &[]).map_err(|refusal| refusal.into_error(None))?;
-        edited.warnings.extend(warning);
-        let result = Document::new(document.schema, &edited.bytes, options)?;
+        let mut sealed = seal(document, options, bytes, &[]).map_err(|refusal| refusal.into_error(None))?;
+        sealed.edited.warnings.extend(warning);
+        let result = Document::new(document.schema, &sealed.edited.bytes, options)?;
         if reads_back(&result, &assignment, places) {
-            then(&result);
+            then(&result, &sealed);
             drop(result);
-            return Ok(edited);
+            return Ok(sealed);
         }
     }
     assign(document, &assignment.resolve(document)?.pairs(), options, then).map_err(|refusal| refusal.into_error(None))
@@ -116,8 +118,8 @@ fn assign_list<'a>(
     targets: Vec<Value<'a>>,
     list: &str,
     options: &Options,
-    then: &mut dyn FnMut(&Document),
-) -> Result<Edited, Error> {
+    then: Then,
+) -> Result<Sealed, Error> {
     targets.iter().try_for_each(|&target| check_settable(target, list))?;
     let trees =
         TreeBuf::parse(list, &options.limits).and_then(|mut trees| trees.load_files(&options.files).map(|()| trees));
@@ -134,17 +136,17 @@ pub(super) fn assign<'a>(
     document: &'a Document<'a>,
     pairs: &[(Value<'a>, Tree<'a>)],
     options: &Options,
-    then: &mut dyn FnMut(&Document),
-) -> Result<Edited> {
+    then: Then,
+) -> Result<Sealed> {
     let attempt = Attempt::default();
     let reviser = Reviser::new(document, &attempt, options.offset);
     if !pairs.iter().any(|(_, tree)| tree.holds_files()) {
         return complete(reviser, pairs, options, then);
     }
-    let edited = complete(reviser, pairs, options, &mut |_| {})?;
-    let edited = pictures::paint(pairs, None, options, edited)?;
-    then(&Document::new(document.schema, &edited.bytes, options)?);
-    Ok(edited)
+    let sealed = complete(reviser, pairs, options, &mut |_, _| {})?;
+    let sealed = pictures::paint(pairs, None, options, sealed)?;
+    then(&Document::new(document.schema, &sealed.edited.bytes, options)?, &sealed);
+    Ok(sealed)
 }
 
 /// Adds `pairs` to what has been drafted, and writes and checks the file.
@@ -152,8 +154,8 @@ pub(super) fn complete<'a>(
     mut reviser: Reviser<'a>,
     pairs: &[(Value<'a>, Tree<'a>)],
     options: &Options,
-    then: &mut dyn FnMut(&Document),
-) -> Result<Edited> {
+    then: Then,
+) -> Result<Sealed> {
     let document = reviser.writer.document;
     for &(target, tree) in pairs {
         let is_checksum = |layer: &&ShapeKind| matches!(layer, ShapeKind::Checked { check: Check::Checksum(_), .. });
@@ -168,15 +170,16 @@ pub(super) fn complete<'a>(
     let has_resized = reviser.writer.draft.splices.iter().any(|splice| !matches!(splice.parts[..], [Part::Packed(_)]));
     let mut solved = reviser.finish(true)?;
     let warnings = caution::warnings(document, &solved);
-    let Edited { bytes, warnings: stale_sums, .. } = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
-    let (notes, warnings) =
-        (std::mem::take(&mut reviser.notes), [warnings, std::mem::take(&mut solved.guesses), stale_sums].concat());
+    let mut sealed = seal(document, options, std::mem::take(&mut solved.bytes), pairs)?;
+    sealed.edited.notes = std::mem::take(&mut reviser.notes);
+    sealed.edited.warnings.splice(..0, warnings.into_iter().chain(solved.guesses));
+    let bytes = &sealed.edited.bytes;
     let scope = match bytes.len() == document.memory.bytes(BufferId::MAIN).len() {
         _ if has_resized => Scope::All,
         false => Scope::OutsideBlocks,
         true => Scope::SharedText,
     };
-    let result = Document::new(document.schema, &bytes, options)?;
+    let result = Document::new(document.schema, bytes, options)?;
     let (derived, none) = (Derived::of(&result, options.offset), Derived::none(&result));
     reviser.check_pictures(&result)?;
     preserve::check(document.root(), result.root(), &Footprint::of(&reviser), scope, &derived)
@@ -189,9 +192,9 @@ pub(super) fn complete<'a>(
         verify(value, tree, &Exemptions::default(), if is_number { &none } else { &derived })?;
     }
     drop(reviser);
-    then(&result);
+    then(&result, &sealed);
     drop(result);
-    Ok(Edited { bytes, notes, warnings })
+    Ok(sealed)
 }
 
 /// The value at the same path in another document.

@@ -8,8 +8,8 @@ use super::area::Area;
 use crate::bytes::encoding::Encoding;
 use crate::interp::{ArrayId, Datum, FrameId, Machine, Node, Site};
 use crate::ir::{
-    Check, Expr, Extent, Field, Hints, Holds, Program, Role, Shape, ShapeId, ShapeKind, Struct, StructKind, Unpack,
-    Window,
+    Check, Expr, Extent, Field, Hints, Holds, Program, Role, Shape, ShapeId, ShapeKind, Struct, StructId, StructKind,
+    Unpack, Window,
 };
 use crate::value::Document;
 
@@ -243,4 +243,56 @@ pub(super) fn fill_at(machine: &Machine, site: &Site) -> u8 {
 pub(super) fn has_codec_switch(program: &Program) -> bool {
     let is_switch = |window: &Window| matches!(window.unpack, Some(Unpack::Switch(_)));
     program.shapes.iter().any(|shape| matches!(&shape.kind, ShapeKind::Window(window) if is_switch(window)))
+}
+
+/// Whether a codec's switch may name a field of a struct.
+pub(super) fn may_choose_codec(program: &Program, id: StructId, field: u32) -> bool {
+    let is_field = |def: &Struct, name: u64| def.slots.get(&name) == Some(&field);
+    let names_it = |owner: StructId, part: &Expr| match part {
+        Expr::Slot(slot) => (owner, *slot) == (id, field),
+        Expr::Member { of, name, .. } if is_field(&program[id], name.hash) => {
+            match stored_shape(program, owner, of).map(|shape| &program[shape].kind) {
+                Some(&ShapeKind::Struct { id: holder, .. }) if program[holder].kind == StructKind::Record => {
+                    holder == id || !program[holder].slots.contains_key(&name.hash)
+                }
+                _ => true,
+            }
+        }
+        _ => false,
+    };
+    (0..).map(StructId).zip(&program.structs).any(|(owner, def)| {
+        let mut shapes = Vec::from_iter(def.fields.iter().map(|field| field.shape));
+        while let Some(shape) = shapes.pop() {
+            match &program[shape].kind {
+                ShapeKind::Struct { .. } | ShapeKind::Unit { .. } => continue,
+                ShapeKind::Bytes => {
+                    shapes.extend(program[shape].holds.iter().flat_map(|holds| content_shapes(program, holds)));
+                    continue;
+                }
+                ShapeKind::Window(window) => {
+                    if let Some(Unpack::Switch(switch)) = &window.unpack
+                        && switch.on.any(&mut |part| names_it(owner, part))
+                    {
+                        return true;
+                    }
+                }
+                _ => {}
+            }
+            shapes.extend(inner_shapes(program, shape));
+        }
+        false
+    })
+}
+
+/// The shape of a field of `owner` or of an item of one, if an expression is just that.
+fn stored_shape(program: &Program, owner: StructId, expr: &Expr) -> Option<ShapeId> {
+    let shape = match expr {
+        Expr::Slot(slot) => program[owner].fields.get(*slot as usize)?.shape,
+        Expr::Index(of, _) => match &program[stored_shape(program, owner, of)?].kind {
+            ShapeKind::Array(array) => array.item,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(program.placeless(shape))
 }

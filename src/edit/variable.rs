@@ -6,6 +6,7 @@ use super::area::Area;
 use super::draft::is_fragment;
 use super::refusal::{Refusal, Result};
 use super::shapes::{fill_at, inverse_of, layers};
+use super::solve::Route;
 use crate::bytes::numeral::Numeral;
 use crate::interp::{BufferId, FrameId, Keep, Machine, Node, Site, Val};
 use crate::ir::{Endian, Extent, Order, Role, ShapeId, ShapeKind, VarInt};
@@ -18,6 +19,10 @@ pub(super) struct Variable {
     pub(super) value: i128,
     pub(super) shape: ShapeId,
     pub(super) site: Site,
+    /// The way on from `site`, once its own is freed.
+    pub(super) route: Route,
+    /// It lies in the same struct as the value that its constraint is about.
+    pub(super) is_near: bool,
     /// An expression has reached it by searching a table.
     pub(super) is_looked_up: bool,
 }
@@ -103,8 +108,14 @@ impl Variable {
             value: node.val.number().unwrap_or(0),
             shape: node.shape,
             site: *site,
+            route: Route::default(),
+            is_near: false,
             is_looked_up: false,
         }
+    }
+
+    pub(super) fn place(&self) -> (Site, Route) {
+        (self.site, self.route)
     }
 
     pub(super) fn key(&self) -> VariableKey {

@@ -94,10 +94,8 @@ impl<'a> Machine<'a, '_> {
             return node;
         }
         let node = self.reread_item(array, index);
-        if keep == Keep::Yes && !node.val.is_scalar() {
-            self.arena[array].cache.get_or_insert_default().items.insert(index, node);
-            self.arena.heap += 2 * size_of::<Node>() as u64;
-            self.arena.changed(self.arena[array].born);
+        if keep == Keep::Yes {
+            self.keep_item(array, index, node);
         }
         node
     }

@@ -159,6 +159,11 @@ impl Arena {
         }
     }
 
+    /// Whether [`Arena::release`] would free anything.
+    pub(super) fn can_release(&self, mark: &Mark) -> bool {
+        self.oldest_changed >= mark.clock
+    }
+
     /// Gives up `mark` and keeps all that was made since.
     #[inline]
     pub(crate) fn retain(&mut self, mark: Mark) {

@@ -121,6 +121,15 @@ impl Machine<'_, '_> {
         record.length += 1;
     }
 
+    /// Has an array give this very item from now on, so that what is set in it shows.
+    pub(crate) fn keep_item(&mut self, array: ArrayId, index: u64, item: Node) {
+        if self.arena[array].at_hand(index).is_none() && !item.val.is_scalar() {
+            self.arena[array].cache.get_or_insert_default().items.insert(index, item);
+            self.arena.heap += 2 * size_of::<Node>() as u64;
+            self.arena.changed(self.arena[array].born);
+        }
+    }
+
     /// Adds an item of another array in the same data, to be read when it is asked for.
     pub(crate) fn push_item_of(&mut self, array: ArrayId, other: ArrayId, index: u64) {
         let cursor = self.arena[other].places.cursor(index).unwrap_or(Cursor::at(0));

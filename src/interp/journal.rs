@@ -1,9 +1,13 @@
 //! A record of where each size, count, offset and checksum was used, for those who move bytes.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arena::{ArrayId, Cursor, Site};
-use super::{BufferId, Child, Cycles, Flow, Keep, Lifetime, Machine, Node, Outcome, Traversal, Val, Visible};
+use super::arena::{ArrayId, Cursor, FrameId, Site};
+use super::{
+    BufferId, Child, Cycles, Keep, Level, Lifetime, Machine, Node, Outcome, Traversal, Val, Visible, with_stack,
+};
 use crate::ir::{Expr, Length, Shape, ShapeId, ShapeKind};
 
 /// One use of a shape, and the bytes that it took at the cursor.
@@ -36,21 +40,48 @@ pub(crate) struct Journal {
     passed_over: FxHashSet<ArrayId>,
     /// How many such arrays turned out short, and are being read again.
     rereading: u32,
+    /// When the survey began on the item that it may free. The facts since then keep no older records.
+    epoch: u64,
 }
 
 /// What a survey may leave out.
-pub(crate) struct Pruning<'p> {
+pub(crate) struct Pruning<'p, S> {
     /// For each shape, whether nothing in it ties one value to another.
     pub(crate) inert: &'p [bool],
     pub(crate) isolated: FxHashMap<ShapeId, Vec<Expr>>,
     /// The buffer, the start and the end of all that an edit touches.
     pub(crate) touched: &'p [(BufferId, u64, u64)],
-    /// Takes the facts so far whenever there are many, so that they need not all be kept.
-    pub(crate) drain: &'p mut dyn FnMut(&mut Machine, &[Fact]),
+    pub(crate) surveyor: &'p mut S,
+}
+
+/// Takes the facts as a survey goes on, so that neither they nor the items of long arrays need all be kept.
+pub(crate) trait Surveyor {
+    type Progress: Copy;
+
+    fn take(&mut self, machine: &mut Machine, facts: &[Fact]);
+
+    fn progress(&self) -> Self::Progress;
+
+    /// Makes what it has found `since` do without the young records, and says how many bytes that keeps. None if it
+    /// cannot.
+    fn detach(&mut self, machine: &Machine, since: Self::Progress, young: &Young) -> Option<u64>;
+}
+
+/// The records that are about to be freed.
+pub(crate) struct Young {
+    pub(crate) frames: Range<u32>,
+    arrays: Range<u32>,
+}
+
+impl Young {
+    pub(crate) fn has(&self, site: &Site) -> bool {
+        let (FrameId(frame), ArrayId(array)) = (site.frame, site.array);
+        self.frames.contains(&frame) || self.arrays.contains(&array)
+    }
 }
 
 const MOST_FACTS_KEPT: usize = 1 << 16;
-/// A shorter array is surveyed whole.
+/// A shorter array is surveyed whole, and its items are kept.
 const FEWEST_PASSED_OVER: u64 = 1024;
 /// Arrays that lie in so many short ones are surveyed whole too, or each level would read all below it again.
 const MOST_REREAD: u32 = 4;
@@ -116,15 +147,23 @@ impl Machine<'_, '_> {
 
     pub(super) fn note(&mut self, reading: Reading, opened: bool) {
         let shape = &self.program[reading.shape];
-        if self.journal.as_mut().is_some_and(|journal| journal.add(shape, reading, opened)) {
-            // A fact refers to records, so none may be freed.
-            self.arena.changed(0);
+        if let Some(journal) = &mut self.journal
+            && journal.add(shape, reading, opened)
+        {
+            // A fact refers to records, so none may be freed before it is taken.
+            self.arena.changed(journal.epoch);
             self.arena.heap += size_of::<Fact>() as u64;
         }
     }
 
     /// Reads the root at `site` again, and all in it that is not pruned. The journal's last reading is the root's.
-    pub(crate) fn survey(&mut self, shape: ShapeId, site: &Site, start: u64, mut pruning: Pruning) -> Journal {
+    pub(crate) fn survey(
+        &mut self,
+        shape: ShapeId,
+        site: &Site,
+        start: u64,
+        mut pruning: Pruning<impl Surveyor>,
+    ) -> Journal {
         self.journal =
             Some(Box::new(Journal { isolated: std::mem::take(&mut pruning.isolated), ..Journal::default() }));
         self.arena[site.stream].seek(Cursor::at(start));
@@ -134,36 +173,81 @@ impl Machine<'_, '_> {
         let root = Reading { shape, site, node, buffer: stream.buffer, start, end: stream.position };
         self.note(root, false);
         let value = Child::at(self.follow(node, Keep::Yes), site);
-        self.survey_inside(&value, &mut pruning);
+        self.survey_inside(&value, &mut survey_traversal(), &mut pruning);
         Journal { last: Some(root), ..*self.journal.take().unwrap_or_default() }
     }
 
-    fn survey_inside(&mut self, parent: &Child, pruning: &mut Pruning) {
-        let inert = pruning.inert;
-        let is_wanted = |shape: ShapeId| !inert[shape.0 as usize];
-        let mut visit = |machine: &mut Machine, child: &Child| match child.node.val {
-            Val::Array(id) if machine.journal.as_ref().is_some_and(|journal| journal.passed_over.contains(&id)) => {
-                machine.survey_touched(id, &child.node, pruning);
-                Flow::Skip
-            }
-            _ => {
-                if let Some(journal) = machine.journal.as_mut().filter(|journal| journal.facts.len() > MOST_FACTS_KEPT)
-                {
-                    let facts = std::mem::take(&mut journal.facts);
-                    machine.arena.heap = machine.arena.heap.saturating_sub(size_of_val(&facts[..]) as u64);
-                    (pruning.drain)(machine, &facts);
-                }
-                Flow::Continue
-            }
-        };
-        if visit(self, parent) == Flow::Continue {
-            Traversal::new(Visible::Stored, Cycles::Cut, Lifetime::Parent)
-                .descend(self, parent, &is_wanted, &mut visit);
+    fn survey_inside(&mut self, parent: &Child, traversal: &mut Traversal, pruning: &mut Pruning<impl Surveyor>) {
+        let Some(journal) = &self.journal else { return };
+        let (inert, array) = (pruning.inert, if let Val::Array(id) = parent.node.val { Some(id) } else { None });
+        if let Some(id) = array.filter(|id| journal.passed_over.contains(id)) {
+            return self.survey_touched(id, &parent.node, pruning);
         }
+        if journal.facts.len() > MOST_FACTS_KEPT {
+            self.hand_over_facts(pruning.surveyor);
+        }
+        let Some(mut level) = traversal.enter(self, parent, 0..u64::MAX) else { return };
+        with_stack(traversal.trail.depth(), || {
+            if array.is_some_and(|id| self.arena[id].length >= FEWEST_PASSED_OVER) {
+                while !self.arena.exhausted && self.survey_next_item(&mut level, traversal, pruning) {}
+                return;
+            }
+            while !self.arena.exhausted
+                && let Some((_, child)) = traversal.next_of(self, &mut level, |shape| !inert[shape.0 as usize])
+            {
+                self.survey_inside(&child, traversal, pruning);
+            }
+        });
+        traversal.leave(self, level);
+    }
+
+    /// Surveys an item of a long array, and then frees it unless something needs it. False after the last.
+    fn survey_next_item(
+        &mut self,
+        level: &mut Level,
+        traversal: &mut Traversal,
+        pruning: &mut Pruning<impl Surveyor>,
+    ) -> bool {
+        let began_clear = self.hand_over_facts(pruning.surveyor);
+        let (inert, progress, mark) = (pruning.inert, pruning.surveyor.progress(), self.arena.mark());
+        let (frames, arrays, now) = (self.arena.frames.len() as u32, self.arena.arrays.len() as u32, self.arena.clock);
+        let epoch = self.journal.as_mut().map_or(0, |journal| std::mem::replace(&mut journal.epoch, now));
+        let item = traversal.next_uncached(self, level, |shape| !inert[shape.0 as usize]);
+        item.iter().for_each(|(_, item)| self.survey_inside(item, traversal, pruning));
+        let is_free = self.hand_over_facts(pruning.surveyor) && began_clear && self.arena.can_release(&mark);
+        let young =
+            Young { frames: frames..self.arena.frames.len() as u32, arrays: arrays..self.arena.arrays.len() as u32 };
+        let kept = is_free.then(|| pruning.surveyor.detach(self, progress, &young)).flatten();
+        if let Some(journal) = &mut self.journal {
+            journal.epoch = epoch;
+            if kept.is_some() {
+                journal.last = None;
+                young.arrays.for_each(|array| _ = journal.passed_over.remove(&ArrayId(array)));
+            }
+        }
+        match kept {
+            Some(size) => {
+                self.arena.release(mark);
+                self.arena.heap += size;
+            }
+            None => self.arena.retain(mark),
+        }
+        item.is_some()
+    }
+
+    /// Says whether none are left, since taking facts may read values that have more.
+    fn hand_over_facts(&mut self, surveyor: &mut impl Surveyor) -> bool {
+        let Some(journal) = self.journal.as_mut().filter(|journal| !journal.facts.is_empty()) else { return true };
+        let mut facts = std::mem::take(&mut journal.facts);
+        self.arena.heap = self.arena.heap.saturating_sub(size_of_val(&facts[..]) as u64);
+        surveyor.take(self, &facts);
+        facts.clear();
+        let journal = self.journal.as_mut().filter(|journal| journal.facts.is_empty());
+        journal.map(|journal| journal.facts = facts).is_some()
     }
 
     /// Surveys the items that an edit touches, and the first for all the others.
-    fn survey_touched(&mut self, array: ArrayId, node: &Node, pruning: &mut Pruning) {
+    fn survey_touched(&mut self, array: ArrayId, node: &Node, pruning: &mut Pruning<impl Surveyor>) {
         let (record, mut indexes) = (&self.arena[array], vec![0]);
         // How many items start before a position.
         let before = |position: u64| {
@@ -186,7 +270,11 @@ impl Machine<'_, '_> {
         for index in indexes {
             let stored = self.reread_item(array, index);
             let item = Child::at(self.follow(stored, Keep::Yes), Site { array, index, ..site });
-            self.survey_inside(&item, pruning);
+            self.survey_inside(&item, &mut survey_traversal(), pruning);
         }
     }
+}
+
+fn survey_traversal() -> Traversal {
+    Traversal::new(Visible::Stored, Cycles::Cut, Lifetime::Parent)
 }

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::pieces::{Piece, View};
-use super::{Code, Limits, Node, Val};
+use super::{Code, Limits, Node, SharedBlocks, Val};
 use crate::bytes::codec::{CodecError, Pipeline, Unpacked};
 
 #[derive(Copy, Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,7 +63,7 @@ type Unpacking = Result<BufferId, UnpackError>;
 const SMALL_BLOCK: u64 = 16 << 20;
 
 struct Made {
-    bytes: Vec<u8>,
+    bytes: Arc<Vec<u8>>,
     description: String,
     packed: Option<Packed>,
     /// In place of `bytes`, for data in pieces.
@@ -76,6 +76,8 @@ pub(crate) struct Memory<'a> {
     made: boxcar::Vec<Made>,
     /// Each block is unpacked once.
     unpacked: Mutex<FxHashMap<Block, Unpacking>>,
+    /// Those that other versions of the file have unpacked.
+    shared: Option<Arc<SharedBlocks>>,
     /// Each list of pieces has one view. The number is the size of all views.
     views: Mutex<(FxHashMap<Vec<Piece>, BufferId>, u64)>,
     /// Held by the one thread that may unpack a large block.
@@ -97,6 +99,7 @@ impl<'a> Memory<'a> {
             files,
             made: boxcar::Vec::new(),
             unpacked: Mutex::default(),
+            shared: None,
             views: Mutex::default(),
             large_block: Mutex::default(),
             made_size: zero(),
@@ -108,6 +111,10 @@ impl<'a> Memory<'a> {
             contents,
             code,
         }
+    }
+
+    pub(crate) fn sharing(self, shared: Option<Arc<SharedBlocks>>) -> Self {
+        Memory { shared, ..self }
     }
 
     fn made(&self, id: BufferId) -> Option<&Made> {
@@ -225,7 +232,10 @@ impl<'a> Memory<'a> {
     /// Keeps bytes that an expression made, unless that would pass the limit.
     pub(super) fn keep(&self, bytes: Vec<u8>) -> Option<BufferId> {
         (bytes.len() as u64 <= self.room()).then(|| {
-            self.add(Made { bytes, description: "computed bytes".into(), packed: None, view: None }, &self.made_size)
+            self.add(
+                Made { bytes: bytes.into(), description: "computed bytes".into(), packed: None, view: None },
+                &self.made_size,
+            )
         })
     }
 
@@ -244,7 +254,7 @@ impl<'a> Memory<'a> {
         if let Some(outer) = self.describe(first.buffer).filter(|outer| outer.len() < 200) {
             description = format!("{description} in {outer}");
         }
-        let id = self.add(Made { bytes: Vec::new(), description, packed: None, view: Some(view) }, &self.made_size);
+        let id = self.add(Made { bytes: Arc::default(), description, packed: None, view: Some(view) }, &self.made_size);
         views.insert(pieces, id);
         Some(id)
     }
@@ -271,6 +281,11 @@ impl<'a> Memory<'a> {
             return found.clone();
         }
         let bytes = self.slice(block.buffer, block.start, block.end);
+        let shared = self.shared.as_ref().and_then(|shared| shared.get(&block.pipeline, bytes));
+        if let Some(content) = shared.filter(|content| content.len() as u64 <= self.room()) {
+            let made = self.made_from(block, content, block.end, false);
+            return self.known().entry(block.clone()).or_insert_with(|| Ok(self.add(made, &self.made_size))).clone();
+        }
         let within = |room: u64| block.pipeline.unpack(bytes, usize::try_from(room).unwrap_or(usize::MAX));
         let mut turn = self.large_block.try_lock().ok();
         let mut result = within(if turn.is_some() { self.room() } else { self.room().min(SMALL_BLOCK) });
@@ -284,27 +299,35 @@ impl<'a> Memory<'a> {
         outcome
     }
 
+    /// The content of a stream that takes `block` up to `end`.
+    fn made_from(&self, block: &Block, bytes: Arc<Vec<u8>>, end: u64, is_cut: bool) -> Made {
+        let Block { buffer, start, end: window_end, pipeline } = block.clone();
+        let mut description = format!("the {pipeline} block at 0x{start:X}");
+        if let Some(outer) = self.describe(buffer).filter(|outer| outer.len() < 200) {
+            description = format!("{description} of {outer}");
+        }
+        Made {
+            bytes,
+            description,
+            packed: Some(Packed { buffer, start, end, window_end, pipeline, is_cut }),
+            view: None,
+        }
+    }
+
     fn store(&self, block: &Block, result: Result<Unpacked, CodecError>, is_followed: bool) -> Unpacking {
-        let made = |bytes, end, is_cut| {
-            let Block { buffer, start, pipeline, .. } = block.clone();
-            let mut description = format!("the {pipeline} block at 0x{start:X}");
-            if let Some(outer) = self.describe(buffer).filter(|outer| outer.len() < 200) {
-                description = format!("{description} of {outer}");
-            }
-            let window_end = if is_followed { end } else { block.end };
-            Made {
-                bytes,
-                description,
-                packed: Some(Packed { buffer, start, end, window_end, pipeline, is_cut }),
-                view: None,
-            }
-        };
         let (error, wasted) = match result {
-            Ok(Unpacked { bytes, consumed }) => {
-                return Ok(self.add(made(bytes, block.start + consumed as u64, false), &self.made_size));
+            Ok(Unpacked { mut bytes, consumed }) => {
+                bytes.shrink_to_fit();
+                let (bytes, end) = (Arc::new(bytes), block.start + consumed as u64);
+                if let Some(shared) = self.shared.as_ref().filter(|_| end == block.end) {
+                    shared.offer(&block.pipeline, self.slice(block.buffer, block.start, end), &bytes);
+                }
+                let window = Block { end: if is_followed { end } else { block.end }, ..block.clone() };
+                return Ok(self.add(self.made_from(&window, bytes, end, false), &self.made_size));
             }
             Err(CodecError::Cut { message, start }) => {
-                let start = (!start.is_empty()).then(|| self.add(made(start, block.end, true), &self.wasted));
+                let made = (!start.is_empty()).then(|| self.made_from(block, start.into(), block.end, true));
+                let start = made.map(|made| self.add(made, &self.wasted));
                 (UnpackError::Failed { message, start }, 0)
             }
             Err(CodecError::Damaged { message, after }) => (UnpackError::Failed { message, start: None }, after as u64),

@@ -19,6 +19,7 @@ pub(crate) mod number;
 mod path;
 mod pieces;
 mod read;
+mod shared_blocks;
 mod starts;
 mod trail;
 mod traversal;
@@ -29,14 +30,15 @@ pub(crate) use arena::{Arena, ArrayId, Cursor, FaultId, FrameId, Places, Site, S
 pub(crate) use code::Code;
 pub(crate) use eval::{Datum, Selected};
 pub(crate) use fault::{Outcome, Stop};
-pub(crate) use journal::{Fact, Journal, Pruning, Reading};
+pub(crate) use journal::{Fact, Journal, Pruning, Reading, Surveyor, Young};
 pub use limits::Limits;
 pub(crate) use memory::{BufferId, File, Memory, Packed};
 pub(crate) use node::{Node, Val};
 pub(crate) use path::push_name;
 pub(crate) use pieces::Piece;
 pub(crate) use read::{Contents, Opening, PathLog, Start};
-pub(crate) use trail::Trail;
+pub(crate) use shared_blocks::SharedBlocks;
+pub(crate) use trail::{Identity, Trail};
 pub use traversal::Flow;
 pub(crate) use traversal::{Cycles, Level, Lifetime, Traversal, Visible};
 

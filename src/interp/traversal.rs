@@ -120,7 +120,7 @@ impl Traversal {
 
     /// The same, but fields and items are left unread unless their shape `is_wanted`.
     #[inline]
-    fn next_of(
+    pub(super) fn next_of(
         &mut self,
         machine: &mut Machine,
         level: &mut Level,
@@ -148,6 +148,19 @@ impl Traversal {
             self.trail.jumps += u32::from(level.jumped);
             return Some((index, child));
         }
+    }
+
+    /// The same, but whatever the traversal's lifetime, the parent does not cache the child.
+    pub(super) fn next_uncached(
+        &mut self,
+        machine: &mut Machine,
+        level: &mut Level,
+        is_wanted: impl Fn(ShapeId) -> bool,
+    ) -> Option<(u64, Child)> {
+        let lifetime = std::mem::replace(&mut self.lifetime, Lifetime::Scope);
+        let next = self.next_of(machine, level, is_wanted);
+        self.lifetime = lifetime;
+        next
     }
 
     #[inline]

@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Value;
 use crate::error::{DataError, Error};
 use crate::interp::{
-    Arena, BufferId, Child, Contents, Datum, FaultId, File, Limits, Machine, Memory, Opening, PathLog, Selected, Start,
-    Val,
+    Arena, BufferId, Child, Contents, Datum, FaultId, File, Limits, Machine, Memory, Opening, PathLog, Selected,
+    SharedBlocks, Start, Val,
 };
 use crate::ir::{self, Layout, Program, ShapeId};
 use crate::schema::Schema;
@@ -33,6 +35,8 @@ pub struct Options<'d> {
     pub(crate) opening: Opening,
     pub(crate) files: super::Files,
     pub(crate) path_log: Arc<PathLog>,
+    /// For the versions of one file.
+    pub(crate) shared_blocks: Option<Arc<SharedBlocks>>,
 }
 
 impl Options<'_> {
@@ -49,9 +53,20 @@ impl Options<'_> {
     }
 
     pub(crate) fn with_inputs<'n>(&self, inputs: Vec<InputFile<'n>>) -> Options<'n> {
-        let Options { layout, root_type, offset, base, file_name, inputs: _, limits, opening, files, path_log } =
-            self.clone();
-        Options { layout, root_type, offset, base, file_name, inputs, limits, opening, files, path_log }
+        let Options {
+            layout,
+            root_type,
+            offset,
+            base,
+            file_name,
+            inputs: _,
+            limits,
+            opening,
+            files,
+            path_log,
+            shared_blocks,
+        } = self.clone();
+        Options { layout, root_type, offset, base, file_name, inputs, limits, opening, files, path_log, shared_blocks }
     }
 
     /// For an edit by paths, which shows the contents that those go into.
@@ -85,6 +100,8 @@ pub(crate) struct Document<'d> {
     pub(crate) root_shape: ShapeId,
     /// Indexes of arrays know their key by its address, so queries must stay where they are.
     queries: RefCell<Vec<Arc<ir::Expr>>>,
+    /// What [`differing_items`](super::differing_items) has found, by a hash of what it was asked.
+    pub(super) differing: RefCell<FxHashMap<u64, Option<Arc<[u64]>>>>,
 }
 
 /// All that a document had read at some time.
@@ -122,19 +139,30 @@ impl<'d> Document<'d> {
         }
         let start =
             Start { candidates: schema.candidates(options)?, offset: options.offset, base: options.base, inputs };
-        let memory = Arc::new(Memory::new(
-            files,
-            options.limits,
-            &schema.code,
-            Contents::new(program, options.opening, options.path_log.clone()),
-        ));
+        let memory = Arc::new(
+            Memory::new(
+                files,
+                options.limits,
+                &schema.code,
+                Contents::new(program, options.opening, options.path_log.clone()),
+            )
+            .sharing(options.shared_blocks.clone()),
+        );
         let mut arena = Arena::default();
         let (node, site) = Machine::new(program, &memory, &mut arena).start(&start);
         let layout = arena[site.scope].layout;
         let root_shape =
             start.candidates.iter().find(|candidate| candidate.0 == layout).unwrap_or(&start.candidates[0]).1;
         let root = Child::at(node, site);
-        let document = Document { schema, memory, arena: arena.into(), root, root_shape, queries: RefCell::default() };
+        let document = Document {
+            schema,
+            memory,
+            arena: arena.into(),
+            root,
+            root_shape,
+            queries: RefCell::default(),
+            differing: RefCell::default(),
+        };
         document.lay_overlays()?;
         Ok(document)
     }

@@ -7,6 +7,7 @@ mod columns;
 pub(crate) mod date;
 mod describe;
 mod document;
+mod lockstep;
 mod overlay;
 mod parts;
 mod pick;
@@ -32,6 +33,7 @@ pub use columns::{Column, Storage};
 pub(crate) use describe::Bits;
 pub(crate) use document::{Checkpoint, Document};
 pub use document::{InputFile, Options};
+pub(crate) use lockstep::differing_items;
 pub(crate) use parts::{Identity, Place, Records};
 #[cfg(feature = "cli")]
 pub(crate) use position::Selector;

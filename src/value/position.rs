@@ -14,6 +14,10 @@ pub(crate) enum Selector {
     Index(u64),
 }
 
+/// A field's name, and its bytes.
+#[cfg(feature = "cli")]
+type StoredField<'d> = (&'d str, Range<u64>);
+
 impl<'d> Value<'d> {
     /// The steps for [`Value::nth_part`] that lead from the root to a site.
     pub(crate) fn steps_to(&self, site: &Site) -> Vec<u64> {
@@ -79,7 +83,7 @@ impl<'d> Value<'d> {
     }
 
     /// The name of a struct's type, and the fields that it reads in turn, each with its own bytes.
-    pub(crate) fn stored_fields(&self) -> Option<(&'d str, Vec<(&'d str, Range<u64>)>)> {
+    pub(crate) fn stored_fields(&self) -> Option<(&'d str, Vec<StoredField<'d>>)> {
         let Val::Struct(frame) = self.child.node.val else { return None };
         self.document.run(|machine| {
             let def = machine.def_of(frame);

@@ -1,6 +1,6 @@
 //! The items that two versions of a file share, told from their bytes alone, with none of them read.
 
-use super::{Key, Value, Walk};
+use super::{Key, Value, Walk, differing_items};
 use crate::interp::{BufferId, Cursor, Datum, Places, Val};
 use crate::ir::StructKind;
 
@@ -102,7 +102,11 @@ impl<'d> Walk<'d> {
             Ok::<(), std::convert::Infallible>(())
         };
         let changed = Unchanged::of(other, value).map(|same| Vec::from_iter(same.others().take(MOST_SINGLY)));
-        match changed.filter(|changed| changed.len() < MOST_SINGLY) {
+        let changed = match changed {
+            Some(changed) => Some(changed).filter(|changed| changed.len() < MOST_SINGLY),
+            None => differing_items(other, value).map(|changed| changed.to_vec()),
+        };
+        match changed {
             Some(changed) => changed.into_iter().for_each(|index| _ = self.items(value, index..index + 1, &mut visit)),
             None if value.len() >= FEWEST_ITEMS => self.check_fallible(value),
             None => _ = self.children(value, visit),

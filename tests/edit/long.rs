@@ -77,3 +77,62 @@ fn items_come_and_go_among_many() {
     let tree = json!({ "items": Vec::from_iter(new.iter().map(|id| json!({ "id": id }))) });
     assert!(encode(&schema, &tree, Some(&with(&old))).unwrap() == with(&new));
 }
+
+/// A table whose items each have an offset, a size and a checksum for some bytes after it, and then a sum of those.
+fn archive(bodies: &[Vec<u8>]) -> Vec<u8> {
+    let sum = |body: &Vec<u8>| body.iter().fold(0u8, |sum, &byte| sum.wrapping_add(byte));
+    let mut bytes = (bodies.len() as u16).to_le_bytes().to_vec();
+    let mut at = 3 + 4 * bodies.len() as u16;
+    for body in bodies {
+        bytes.extend(at.to_le_bytes().into_iter().chain([body.len() as u8, sum(body)]));
+        at += body.len() as u16;
+    }
+    bytes.push(sum(&Vec::from_iter(bodies.iter().map(sum))));
+    [bytes, bodies.concat()].concat()
+}
+
+fn archive_schema(body: &str) -> Schema {
+    let root = "{ items: 'Item[u16]', total: { type: u8, checksum: 'items.map(_.sum).sum & 0xFF' } }";
+    let item = format!("{{ at: u16, size: u8, sum: {{ type: u8, checksum: 'body.sum & 0xFF' }}, body: {body} }}");
+    Schema::parse(&format!("format: t\ntypes:\n  Root: {{ fields: {root} }}\n  Item: {{ fields: {item} }}")).unwrap()
+}
+
+fn bodies() -> Vec<Vec<u8>> {
+    Vec::from_iter((0..COUNT).map(|at| vec![at as u8; 1 + at % 3]))
+}
+
+#[test]
+fn offsets_and_checksums_follow_in_items_that_are_not_kept() {
+    let schema = archive_schema("{ type: 'bytes[size]', at: at }");
+    for at in [0, 700, COUNT - 1] {
+        let mut new = bodies();
+        new[at] = vec![1, 2, 3, 4, 5];
+        assert!(set(&schema, &archive(&bodies()), &format!("items[{at}].body=0102030405")).unwrap() == archive(&new));
+    }
+}
+
+#[test]
+fn a_checksum_in_another_item_than_the_edited_one_follows() {
+    let sum = "{ type: u8, checksum: '_root.items[(_index + 700) % 1500].v ^ 0xFF' }";
+    let schema = with_item(&format!("{{ v: u8, other: {sum} }}"));
+    let with = |v: u8| {
+        let value = move |at: usize| if at == 900 { v } else { at as u8 };
+        file((0..COUNT).map(move |at| vec![value(at), !value((at + 700) % COUNT)]))
+    };
+    assert!(set(&schema, &with(1), "items[900].v=2").unwrap() == with(2));
+}
+
+#[test]
+fn a_refusal_names_the_field_of_an_item_that_was_not_kept() {
+    let schema = archive_schema("{ type: 'bytes[size]', at: at }");
+    let refusal = set(&schema, &archive(&bodies()), &format!("items[700].body={}", "ab".repeat(256))).unwrap_err();
+    assert!(refusal.starts_with("items[700].size: 256 does not fit"), "{refusal}");
+}
+
+#[test]
+fn an_offset_that_cannot_be_solved_is_quoted_from_an_item_that_was_not_kept() {
+    let peek = "{ if: _index == 1200, type: u8, at: '[at].max + 1' }";
+    let schema = archive_schema(&format!("{{ type: 'bytes[size]', at: at }}, peek: {peek}"));
+    let refusal = set(&schema, &archive(&bodies()), "items[1200].body=0909").unwrap_err();
+    assert!(refusal.starts_with("items[1200].peek: the offset would be 0x20D5"), "{refusal}");
+}

@@ -8,7 +8,6 @@ use super::channels::Channels;
 pub(super) type Rgba = [u8; 4];
 
 #[derive(Copy, Clone)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each picture")]
 pub(super) enum Format {
     /// Pixels of under 8 bits fill each byte from its highest bit.
     Direct(Channels),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use foldhash::quality::FixedState;
@@ -17,7 +18,7 @@ use crate::compare::ranges::ByteRange;
 use crate::error::DataError;
 use crate::interp::with_stack;
 use crate::value::align::{Items, Piece, align};
-use crate::value::{Identity, Kind, Place, Unchanged};
+use crate::value::{Identity, Kind, Place, Unchanged, differing_items};
 
 /// The changes, and if `pairs_bytes` is set, which bytes of the two belong together.
 pub(super) fn compare<'a>(
@@ -184,9 +185,18 @@ impl<'a> Comparer<'_, 'a> {
     fn items_in_place(&mut self, old: Node<'a>, new: Node<'a>, by_key: bool) -> Option<()> {
         let (before, after) =
             old.value().zip(new.value()).filter(|_| self.pairing.is_none() && old.len() == new.len())?;
-        let same = Unchanged::of(before, after)?;
-        let mut changed = same.others().map(|index| index as usize);
         let most = self.options.sampled_items.filter(|&most| old.len() > most);
+        let same = Unchanged::of(before, after);
+        let changed: Box<dyn Iterator<Item = u64>> = match &same {
+            Some(same) => Box::new(same.others()),
+            None => {
+                // Neighbours that differ may have changed places.
+                let are_apart = |items: &Arc<[u64]>| items.windows(2).all(|pair| pair[0] + 1 < pair[1]);
+                let items = most.and_then(|_| differing_items(before, after)).filter(are_apart)?;
+                Box::new((0..items.len()).map(move |at| items[at]))
+            }
+        };
+        let mut changed = changed.map(|index| index as usize);
         let first = Vec::from_iter(changed.by_ref().take(most.unwrap_or(2)));
         let key = |array: Node, at: usize| array.with_item(at, |item| item.key().into_owned());
         if most.is_none() && (first.len() > 1 || (by_key && first.iter().any(|&at| key(old, at) != key(new, at)))) {

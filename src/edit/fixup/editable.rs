@@ -3,26 +3,20 @@
 //! A bundle's resource has a `name` that is looked up in a table of text. With the new name in its slot, the
 //! table's `write` gives a table that has it.
 
+use super::focus::{Focus, Step, path};
 use super::sites::Sites;
 use crate::edit::compare::is_same;
 use crate::edit::convert::{datum_of, tree_of};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{field_at, outwards, shape_at};
+use crate::edit::shapes::shape_at;
 use crate::edit::tree::{self, Tree};
-use crate::interp::{ArrayId, FrameId, Keep, Site, Val};
-use crate::ir::{Hints, Program, ShapeId, ShapeKind, StructId, StructKind};
+use crate::interp::{Keep, Node, Val};
+use crate::ir::{Hints, Program, ShapeId, ShapeKind, StructId};
 use crate::value::{Document, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A value of the original, and what it is to be.
 pub(in crate::edit) type Asked<'a> = (Value<'a>, Tree<'a>);
-
-/// A step of a path, as the JSON form has it.
-#[derive(Copy, Clone, PartialEq, Eq, Hash)]
-enum Step<'p> {
-    Field(&'p str),
-    Item(u64),
-}
 
 pub(in crate::edit) fn is_editable(value: Value) -> bool {
     value
@@ -37,7 +31,7 @@ fn hints(program: &Program, shape: ShapeId) -> Option<&Hints> {
 
 /// Puts what was asked in the slots of `document`'s editable fields. An edit to another field of a struct asks that
 /// they stay as in `source`. Gives the refusal for one that the file does not agree with yet.
-pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> Result<Option<Refusal>> {
+pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked], focus: &Focus) -> Result<Option<Refusal>> {
     let program = document.schema.program();
     if !program.has_hint(|hints| hints.editable) {
         return Ok(None);
@@ -45,7 +39,7 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
     let trees: FxHashMap<_, _> = asked.iter().map(|(value, tree)| (path(source, &value.child.site), *tree)).collect();
     let edited: FxHashSet<&[Step]> = trees.keys().filter_map(|path| Some(path.split_last()?.1)).collect();
     let mut unmet = Vec::new();
-    for value in editables(document)? {
+    for_each_editable(document, focus, &mut |value| {
         let site = value.child.site;
         let (path, kept);
         path = self::path(document, &site);
@@ -58,7 +52,7 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
             }
             None => None,
         };
-        let Some(tree) = tree.filter(|&tree| !is_same(value, tree)) else { continue };
+        let Some(tree) = tree.filter(|&tree| !is_same(value, tree)) else { return Ok(false) };
         let scalar = document.run(|machine| hints(program, shape_at(machine, &site)?)).map(|hints| hints.scalar);
         let datum =
             datum_of(program, tree, scalar.unwrap_or_default()).map_err(|refusal| refusal.about(&value.path()))?;
@@ -69,7 +63,8 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
         ))
         .with_help("it is computed, and the fields that it is computed from cannot give that");
         unmet.push((site, datum, refusal.about(&value.path()).at(tree.span())));
-    }
+        Ok(true)
+    })?;
     let mut first = None;
     for (site, datum, refusal) in unmet {
         let stored = document
@@ -80,37 +75,26 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked]) -> 
     Ok(first)
 }
 
-/// Those that are absent too.
-fn editables<'d>(document: &'d Document<'d>) -> Result<Vec<Value<'d>>> {
+/// Those that are absent too. `visit` says whether one has to stay in the arena.
+fn for_each_editable<'d>(
+    document: &'d Document<'d>,
+    focus: &Focus,
+    visit: &mut dyn FnMut(Value<'d>) -> Result<bool>,
+) -> Result<()> {
     let program = document.schema.program();
     let slots =
         |id: StructId| (0..).zip(&program[id].fields).filter(|(_, field)| hints(program, field.shape).is_some());
     let is_holder =
         |shape: ShapeId| matches!(program[shape].kind, ShapeKind::Struct { id, .. } if slots(id).next().is_some());
-    let holders = Sites::find(document, is_holder)?.into_iter().map(|reading| reading.node);
-    let mut found = Vec::new();
-    for node in holders.chain([document.root().child.node]) {
-        let Val::Struct(frame) = node.val else { continue };
-        document.run(|machine| {
-            let children = slots(machine.struct_id(frame)).map(|(index, _)| machine.any_field(frame, index, Keep::Yes));
-            found.extend(children.map(|child| Value { document, child }));
-        });
-    }
-    Ok(found)
-}
-
-fn path<'d>(document: &'d Document<'d>, site: &Site) -> Vec<Step<'d>> {
-    let mut steps: Vec<Step> = document.run(|machine| {
-        let step = |site: Site| match site.frame {
-            _ if site.array != ArrayId::NONE => Some(Step::Item(site.index)),
-            FrameId::NONE => None,
-            frame if machine.def_of(frame).kind == StructKind::Alias => None,
-            _ => field_at(machine, &site).filter(|field| !field.inline).map(|field| Step::Field(&field.name)),
-        };
-        outwards(machine, site).filter_map(step).collect()
-    });
-    steps.reverse();
-    steps
+    let mut visit_fields = |holder: Node| {
+        let Val::Struct(frame) = holder.val else { return Ok(false) };
+        slots(document.run(|machine| machine.struct_id(frame))).try_fold(false, |stays, (index, _)| {
+            let child = document.run(|machine| machine.any_field(frame, index, Keep::Yes));
+            Ok(visit(Value { document, child })? || stays)
+        })
+    };
+    Sites::search(document, focus, is_holder, &mut |reading| visit_fields(reading.node))?;
+    visit_fields(document.root().child.node).map(drop)
 }
 
 fn descend<'t>(tree: Tree<'t>, path: &[Step]) -> Option<Tree<'t>> {

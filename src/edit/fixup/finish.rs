@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashSet;
 
+use super::Sealed;
+use super::focus::Focus;
 use super::sites::Sites;
 use crate::edit::Edited;
 use crate::edit::area::Area;
@@ -13,47 +15,86 @@ use crate::edit::guess::Attempt;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::revise::{Reviser, item_area};
 use crate::interp::{ArrayId, BufferId, Datum, FrameId, Keep, Machine, Reading, Site, Val};
-use crate::ir::{Expr, Field, Hints, Length, ShapeId, ShapeKind};
+use crate::ir::{Expr, Field, Length, Shape, ShapeId, ShapeKind};
 use crate::value::{Document, Kind, Options};
 
 /// So many warnings of a schema are given in full.
 const MOST_WARNINGS: usize = 5;
 
+/// What the hints `warn` and `sorted` find in a file.
+#[derive(Default)]
+pub(in crate::edit) struct Remarks {
+    /// The path and the text of each.
+    warnings: Vec<(String, String)>,
+    pub(super) has_disorder: bool,
+}
+
+impl Remarks {
+    fn of(document: &Document) -> Result<Remarks> {
+        let (mut remarks, program) = (Remarks::default(), document.schema.program());
+        Sites::search(document, &Focus::everything(), |shape| Remarks::are_about(&program[shape]), &mut |reading| {
+            remarks.add(document, &reading);
+            Ok(false)
+        })?;
+        Ok(remarks)
+    }
+
+    pub(super) fn are_about(shape: &Shape) -> bool {
+        shape.hints.as_ref().is_some_and(|hints| hints.sorted || hints.warn.is_some())
+    }
+
+    pub(super) fn add(&mut self, document: &Document, reading: &Reading) {
+        let Some(hints) = &document.schema.program()[reading.shape].hints else { return };
+        self.has_disorder = self.has_disorder || (hints.sorted && disorder(document, reading).is_some());
+        self.warnings.extend(warning(document, reading));
+    }
+}
+
+/// Its path and its text.
+fn warning(document: &Document, reading: &Reading) -> Option<(String, String)> {
+    let warn = document.schema.program()[reading.shape].hints.as_ref()?.warn.as_ref()?;
+    let value = evaluate(document, warn, &reading.site, Datum::Node(reading.node)).ok()?;
+    let Kind::Text(text) = value.kind() else { return None };
+    Some((value.path(), text.into_owned()))
+}
+
+/// Each text once, unless `source` has it too. Its long arrays are read only if the rest leaves some.
+fn new_warnings(source: &Document, mut warnings: Vec<(String, String)>) -> Result<Vec<(String, String)>> {
+    let warns =
+        |shape: ShapeId| source.schema.program()[shape].hints.as_ref().is_some_and(|hints| hints.warn.is_some());
+    for focus in [Focus::default(), Focus::everything()] {
+        if warnings.is_empty() {
+            break;
+        }
+        let mut old = FxHashSet::default();
+        Sites::search(source, &focus, warns, &mut |reading| {
+            old.extend(warning(source, &reading).map(|(_, text)| text));
+            Ok(false)
+        })?;
+        warnings.retain(|(_, text)| old.insert(text.clone()));
+    }
+    Ok(warnings)
+}
+
 /// `source` is the original, in the layout that was written. What it did not keep to is not asked of the result.
-pub(in crate::edit) fn finish(source: &Document, options: &Options, mut edited: Edited) -> Result<Edited> {
-    let program = source.schema.program();
-    if edited.bytes == source.memory.bytes(BufferId::MAIN) {
+pub(in crate::edit) fn finish(source: &Document, options: &Options, sealed: Sealed) -> Result<Edited> {
+    let Sealed { mut edited, remarks } = sealed;
+    if edited.bytes == source.memory.bytes(BufferId::MAIN)
+        || !source.schema.program().shapes.iter().any(Remarks::are_about)
+    {
         return Ok(edited);
     }
-    if program.has_hint(|hints| hints.sorted) {
+    let remarks_on = |bytes: &[u8]| Remarks::of(&Document::new(source.schema, bytes, options)?);
+    let mut remarks = remarks.map_or_else(|| remarks_on(&edited.bytes), Ok)?;
+    if remarks.has_disorder {
         edited.bytes = sort(source, options, edited.bytes)?;
+        remarks = remarks_on(&edited.bytes)?;
     }
-    if program.has_hint(|hints| hints.warn.is_some()) {
-        let mut new = warnings(&Document::new(source.schema, &edited.bytes, options)?)?;
-        if !new.is_empty() {
-            let mut old: FxHashSet<String> = warnings(source)?.into_iter().map(|(_, text)| text).collect();
-            new.retain(|(_, text)| old.insert(text.clone()));
-        }
-        let more = new.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
-        let lines = new.iter().take(MOST_WARNINGS).map(|(path, text)| format!("{path}: {text}"));
-        edited.warnings.extend(lines.chain(more.map(|more| format!("the schema warns of {more} more values"))));
-    }
+    let new = new_warnings(source, remarks.warnings)?;
+    let more = new.len().checked_sub(MOST_WARNINGS).filter(|&more| more > 0);
+    let lines = new.iter().take(MOST_WARNINGS).map(|(path, text)| format!("{path}: {text}"));
+    edited.warnings.extend(lines.chain(more.map(|more| format!("the schema warns of {more} more values"))));
     Ok(edited)
-}
-
-fn with_hint(document: &Document, test: impl Fn(&Hints) -> bool) -> Result<Vec<Reading>> {
-    Sites::find(document, |shape| document.schema.program()[shape].hints.as_deref().is_some_and(&test))
-}
-
-/// The path and the text of each.
-fn warnings(document: &Document) -> Result<Vec<(String, String)>> {
-    let warning = |reading: Reading| {
-        let warn = document.schema.program()[reading.shape].hints.as_ref()?.warn.as_ref()?;
-        let value = evaluate(document, warn, &reading.site, Datum::Node(reading.node)).ok()?;
-        let Kind::Text(text) = value.kind() else { return None };
-        Some((value.path(), text.into_owned()))
-    };
-    Ok(with_hint(document, |hints| hints.warn.is_some())?.into_iter().filter_map(warning).collect())
 }
 
 /// An array that is not in strictly ascending order.
@@ -85,7 +126,7 @@ fn sort(source: &Document, options: &Options, mut bytes: Vec<u8>) -> Result<Vec<
         let attempt = Attempt::default();
         let mut reviser = Reviser::new(&document, &attempt, options.offset);
         found.iter().try_for_each(|disorder| reorder(&mut reviser, disorder))?;
-        let sorted = super::seal(source, options, reviser.finish(false)?.bytes, &[])?.bytes;
+        let sorted = super::seal(source, options, reviser.finish(false)?.bytes, &[])?.edited.bytes;
         check_sorted(&document, &Document::new(source.schema, &sorted, options)?, &found[0])?;
         drop(reviser);
         drop(document);
@@ -105,21 +146,31 @@ fn check_sorted(before: &Document, after: &Document, sorted: &Disorder) -> Resul
 }
 
 fn disorders(document: &Document) -> Result<Vec<Disorder>> {
-    let readings = with_hint(document, |hints| hints.sorted)?;
-    Ok(document.run(|machine| readings.iter().filter_map(|reading| disorder(machine, reading)).collect()))
+    let is_sorted = |shape: ShapeId| document.schema.program()[shape].hints.as_ref().is_some_and(|hints| hints.sorted);
+    Ok(Sites::find(document, is_sorted)?.iter().filter_map(|reading| disorder(document, reading)).collect())
 }
 
-fn disorder(machine: &mut Machine, reading: &Reading) -> Option<Disorder> {
+fn disorder(document: &Document, reading: &Reading) -> Option<Disorder> {
     let Val::Array(array) = reading.node.val else { return None };
-    let (key, site) = (machine.array_shape(array)?.key.as_ref()?, machine.array_site(array));
-    let length = machine.array_length(array);
+    let (key, site, length) = document.run(|machine| {
+        Some((machine.array_shape(array)?.key.as_ref()?, machine.array_site(array), machine.array_length(array)))
+    })?;
     let key_of = |index| {
-        let item = machine.item(array, index, Keep::Yes);
-        let item = Datum::Node(machine.follow(item, Keep::Yes));
-        machine.with_local(item, |machine| machine.eval_plain(key, &Site { array, index, ..site })).ok()
+        let mut found = None;
+        document.scoped_unless(|| {
+            found = document.run(|machine| {
+                let item = machine.item(array, index, Keep::No);
+                let item = Datum::Node(machine.follow(item, Keep::Yes));
+                machine.with_local(item, |machine| machine.eval_plain(key, &Site { array, index, ..site })).ok()
+            });
+            !matches!(found, Some(Datum::Int(_) | Datum::Enum(..) | Datum::Float(_) | Datum::Text(_)))
+        });
+        found
     };
     let keys: Vec<Datum> = (0..length).map(key_of).collect::<Option<_>>()?;
-    let mut compare = |a: u64, b: u64| machine.compare(&keys[a as usize], &keys[b as usize], &site).ok().flatten();
+    let compare = |a: u64, b: u64| {
+        document.run(|machine| machine.compare(&keys[a as usize], &keys[b as usize], &site)).ok().flatten()
+    };
     let mut order: Vec<u64> = (0..keys.len() as u64).collect();
     // Keys that have no order, such as NaN, leave the array as it is.
     order.iter().try_for_each(|&index| compare(0, index).map(drop))?;

@@ -2,28 +2,127 @@
 
 use rustc_hash::FxHashSet;
 
+use super::focus::{Focus, PathId};
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::shapes::{ValueId, inner_shapes, shape_at, wrapped};
-use crate::interp::{Child, Cycles, Flow, FrameId, Keep, Lifetime, Machine, Node, Reading, Traversal, Val, Visible};
+use crate::interp::{
+    ArrayId, Child, Cycles, Flow, FrameId, Identity, Keep, Lifetime, Machine, Node, Reading, Site, Traversal, Val,
+    Visible, with_stack,
+};
 use crate::ir::{Program, Role, ShapeId, ShapeKind, StructId, StructKind};
 use crate::value::Document;
 
+/// The items of a shorter array are all visited and all kept.
+const FEWEST_STREAMED: u64 = 1024;
+
+/// Is given each value that is sought, and says whether that must stay in the arena.
+pub(super) type Take<'t> = &'t mut dyn FnMut(Reading) -> Result<bool>;
+
+/// What a search has come by in the long arrays.
+#[derive(Default)]
+pub(super) struct Coverage {
+    /// Some items were out of focus.
+    pub(super) is_partial: bool,
+    /// The items that hold a value which has to stay.
+    pub(super) kept: Vec<(PathId, u64)>,
+}
+
+enum Found {
+    Value(Reading),
+    /// A long array whose items are yet to be searched.
+    Items(ArrayId, Option<Identity>),
+}
+
 pub(super) struct Sites<'s> {
+    document: &'s Document<'s>,
+    focus: &'s Focus,
     is_sought: &'s dyn Fn(ShapeId) -> bool,
     /// For each shape, whether it is sought or can hold one that is.
     leads: &'s [bool],
     seen: FxHashSet<ValueId>,
-    found: Vec<Reading>,
+    found: Vec<Found>,
+    /// The long arrays that the search is in.
+    ancestors: FxHashSet<Identity>,
+    coverage: Coverage,
 }
 
 impl Sites<'_> {
     /// Each value once, with its links followed. One that fails its check is what was found there.
     pub(super) fn find(document: &Document, is_sought: impl Fn(ShapeId) -> bool) -> Result<Vec<Reading>> {
-        let leads = leading_to(document.schema.program(), &is_sought);
-        let mut sites = Sites { is_sought: &is_sought, leads: &leads, seen: FxHashSet::default(), found: Vec::new() };
+        let mut found = Vec::new();
+        Sites::search(document, &Focus::everything(), is_sought, &mut |reading| {
+            found.push(reading);
+            Ok(true)
+        })?;
+        Ok(found)
+    }
+
+    /// The same values one by one, and of a long array only those in the items in `focus`. Each of those items is then
+    /// freed, unless one of its values has to stay.
+    pub(super) fn search(
+        document: &Document,
+        focus: &Focus,
+        is_sought: impl Fn(ShapeId) -> bool,
+        take: Take,
+    ) -> Result<Coverage> {
+        let leads = &leading_to(document.schema.program(), &is_sought);
+        let (seen, found, ancestors, coverage) = Default::default();
+        let mut sites = Sites { document, focus, is_sought: &is_sought, leads, seen, found, ancestors, coverage };
         let root = document.root().child;
         document.run(|machine| sites.descend(machine, &root));
-        Sites::check_limits(document).map(|()| sites.found)
+        sites.hand_over(take, 0).map(|_| sites.coverage)
+    }
+
+    /// Says whether anything that was found has to stay.
+    fn hand_over(&mut self, take: Take, depth: u64) -> Result<bool> {
+        Sites::check_limits(self.document)?;
+        let mut stays = false;
+        for found in std::mem::take(&mut self.found) {
+            stays |= match found {
+                Found::Value(reading) => take(reading)?,
+                Found::Items(_, Some(identity)) if !self.ancestors.insert(identity) => false,
+                Found::Items(array, identity) => {
+                    let stays = with_stack(depth, || self.items(array, take, depth + 1))?;
+                    identity.iter().for_each(|identity| _ = self.ancestors.remove(identity));
+                    stays
+                }
+            };
+        }
+        Ok(stays)
+    }
+
+    fn items(&mut self, array: ArrayId, take: Take, depth: u64) -> Result<bool> {
+        let document = self.document;
+        let (site, length) = document.run(|machine| (machine.array_site(array), machine.array_length(array)));
+        let (path, chosen) = self.focus.items_at(document, &site);
+        // A search of most items would only have to be followed by one of all.
+        let chosen = chosen.filter(|chosen| (chosen.len() as u64) < length / 4);
+        self.coverage.is_partial |= chosen.is_some();
+        let all = 0..if chosen.is_some() { 0 } else { length };
+        let known = self.coverage.kept.len();
+        for index in chosen.into_iter().flatten().filter(|&index| index < length).chain(all) {
+            let mut stays = Ok(false);
+            document.scoped_unless(|| {
+                let item = document.run(|machine| self.item(machine, Site { array, index, ..site }));
+                stays = self.hand_over(take, depth);
+                if let Ok(true) = stays {
+                    document.run(|machine| machine.keep_item(array, index, item));
+                }
+                !matches!(stays, Ok(false))
+            });
+            self.coverage.kept.extend(stays?.then_some((path, index)));
+        }
+        Ok(self.coverage.kept.len() > known)
+    }
+
+    fn item(&mut self, machine: &mut Machine, site: Site) -> Node {
+        let stored = machine.item(site.array, site.index, Keep::No);
+        let node = machine.follow(stored, Keep::Yes);
+        let child = machine.shown(Child { stored, node, site, jumped: false });
+        if machine.spend(1, &site).is_ok() && self.visit(machine, &child) == Flow::Continue {
+            self.descend(machine, &child);
+        }
+        stored
     }
 
     pub(super) fn check_limits(document: &Document) -> Result<()> {
@@ -37,10 +136,27 @@ impl Sites<'_> {
 
     fn descend(&mut self, machine: &mut Machine, parent: &Child) {
         let leads = self.leads;
+        if self.put_off(machine, &parent.node) {
+            return;
+        }
         let mut traversal = Traversal::new(Visible::All, Cycles::Cut, Lifetime::Parent);
-        traversal.descend(machine, parent, &|shape| leads[shape.0 as usize], &mut |machine, child| {
-            self.visit(machine, child)
+        traversal.descend(machine, parent, &|shape| leads[shape.0 as usize], &mut |machine, child| match self
+            .visit(machine, child)
+        {
+            Flow::Continue if self.put_off(machine, &child.node) => Flow::Skip,
+            flow => flow,
         });
+    }
+
+    /// Leaves the items of a long array for later, and says whether the value is one.
+    fn put_off(&mut self, machine: &Machine, node: &Node) -> bool {
+        let Val::Array(array) = node.val else { return false };
+        let is_long = machine.array_length(array) >= FEWEST_STREAMED
+            && machine.array_shape(array).is_some_and(|shape| self.leads[shape.item.0 as usize]);
+        if is_long {
+            self.found.push(Found::Items(array, machine.identity(node)));
+        }
+        is_long
     }
 
     /// Goes through the wrappers of a value, and through the `let` of a typedef that it is the value of.
@@ -55,7 +171,8 @@ impl Sites<'_> {
         let mut next = shape_at(machine, &site);
         while let Some(shape) = next {
             if (self.is_sought)(shape) {
-                self.found.push(Reading { shape, site, node, buffer: node.buffer, start: node.start, end: node.end });
+                let Node { buffer, start, end, .. } = node;
+                self.found.push(Found::Value(Reading { shape, site, node, buffer, start, end }));
             }
             let kind = &machine.program[shape].kind;
             if let ShapeKind::Struct { id, .. } = *kind

@@ -52,18 +52,16 @@ impl Reviser<'_> {
         wanted: Wanted,
     ) -> Result<()> {
         let draft = &self.writer.draft;
-        let bytes = parts.iter().flat_map(|part| match part {
-            Part::Kept(area) => draft.slice(*area),
-            Part::Bytes(bytes) => bytes,
-            _ => &[],
-        });
-        let claim = Claim {
-            bytes: bytes.copied().collect(),
-            owner,
-            old: Node::bare(Val::Absent),
-            site: *site,
-            splice: Some(draft.splices.len()),
-        };
+        let mut bytes = Vec::new();
+        for part in &parts {
+            match part {
+                Part::Kept(area) => draft.copy(*area, &mut bytes),
+                Part::Bytes(own) => bytes.extend_from_slice(own),
+                _ => {}
+            }
+        }
+        let claim =
+            Claim { bytes, owner, old: Node::bare(Val::Absent), site: *site, splice: Some(draft.splices.len()) };
         let place = (Area { is_run: false, ..area }, u32::MAX);
         let Some(earlier) = self.claim(place, claim, Some(wanted.span()))? else {
             let spliced = self.writer.draft.splice(area, owner, parts);

@@ -18,7 +18,7 @@ use self::claim::Claim;
 use self::pairing::Residues;
 pub(super) use self::presented::source_of;
 pub(super) use self::rewrite::{item_area, place_of};
-pub(super) use self::stale::Footprint;
+pub(super) use self::stale::{AreaSet, Footprint, widened};
 use super::area::Area;
 use super::compare::{Differences, Skimmed, is_worked_out};
 use super::fixup::is_editable;
@@ -26,9 +26,8 @@ use super::guess::{Attempt, search_note};
 use super::pictures::{Origins, paintings};
 use super::refusal::{Refusal, Result};
 use super::shapes::{has_codec_switch, is_stated, shape_at};
-use super::solve::{Changes, Constraints, Solved, solve};
+use super::solve::{Changes, Constraints, Solved, Term, solve};
 use super::tree::{self, Tree};
-use super::variable::Variable;
 use super::write::{Wanted, Writer};
 use crate::interp::{BufferId, FrameId, Keep, Node, Site, Val, with_stack};
 use crate::ir::{Role, ShapeKind};
@@ -104,8 +103,9 @@ impl<'a> Reviser<'a> {
         }
         old.constraints.retain(|constraint| !constraint.is_constant());
         if is_literal {
-            let is_set = |variable: &&Variable| draft.load(variable) != variable.value;
-            old.constraints.retain(|constraint| !constraint.expression.any(&|term| term.unknowns().iter().any(is_set)));
+            let is_set =
+                |term: &Term| matches!(term, Term::Variable(variable) if draft.load(variable) != variable.value);
+            old.constraints.retain(|constraint| !constraint.expression.any(&is_set));
         }
         let unsaid = self.writer.add_constraints(&mut old)?;
         let mut solved = solve(document, &mut self.writer.draft, old, BufferId::MAIN, &unsaid)?;

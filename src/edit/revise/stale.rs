@@ -37,7 +37,7 @@ impl AreaSet {
 }
 
 /// An empty area with the byte on either side, so that it overlaps what it touches.
-fn widened(area: Area) -> Area {
+pub(in crate::edit) fn widened(area: Area) -> Area {
     if area.is_empty() { area.part(area.start.saturating_sub(1), area.end + 1) } else { area }
 }
 

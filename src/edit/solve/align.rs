@@ -49,11 +49,11 @@ pub(super) fn gaps(targets: &[Target], program: &Program, draft: &Draft) -> Vec<
     }
     let gap = |used: u64, here: &[Target]| {
         let kept = here.iter().filter_map(|target| Some((target.kept_alignment(program, &observed)?, target)));
-        let ((align, is_guess), &Target { area, data, fill, site, .. }) =
+        let ((align, is_guess), &Target { area, data, fill, site, route, .. }) =
             kept.max_by_key(|&((align, is_guess), _)| (align, !is_guess))?;
         let before = draft.slice(area.part(used.max(area.start.saturating_sub(align - 1)), area.start));
         let padding = before.iter().rev().take_while(|&&byte| byte == fill).count() as u64;
-        let (area, guess) = (area.part(area.start - padding, area.start), is_guess.then_some(site));
+        let (area, guess) = (area.part(area.start - padding, area.start), is_guess.then_some((site, route)));
         let is_aligned = align > 1 && area.end > data.start && (area.end - data.start).is_multiple_of(align);
         is_aligned.then_some(Gap { area, origin: data, align, fill, guess })
     };

@@ -6,10 +6,14 @@ use super::term::Term;
 use crate::edit::area::Area;
 use crate::edit::draft::Draft;
 use crate::edit::fixup::formulas;
+use crate::edit::revise::widened;
 use crate::edit::shapes::{ValueId, content_of, field_at, fill_at, is_run, outwards};
 use crate::edit::variable::{Variable, key_of_bytes};
 use crate::interp::{ArrayId, Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
 use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind, Unpack};
+
+/// No varint that can be read has more bytes.
+const LONGEST_VARINT: u64 = 32;
 
 pub(in crate::edit) struct ConstraintBuilder<'r, 'a, 'm> {
     pub(in crate::edit) machine: &'r mut Machine<'a, 'm>,
@@ -143,7 +147,8 @@ impl ConstraintBuilder<'_, '_, '_> {
     /// The variable of the length that a value starts with.
     fn prefix(&mut self, shape: ShapeId, reading: &Reading, value: u64) -> Option<Variable> {
         let area = Area::taken(reading);
-        let groups = || self.draft.slice(area).iter().take_while(|&&byte| byte >= 0x80).count() as u64 + 1;
+        let head = area.part(area.start, area.end.min(area.start + LONGEST_VARINT));
+        let groups = || self.draft.slice(head).iter().take_while(|&&byte| byte >= 0x80).count() as u64 + 1;
         let end = area.start + self.machine.program[shape].size.unwrap_or_else(groups);
         let (buffer, home) = (area.buffer, reading.site.frame);
         let node = Node { shape, home, buffer, start: area.start, end, ..Node::bare(Val::int(value.into())) };
@@ -161,6 +166,9 @@ impl ConstraintBuilder<'_, '_, '_> {
             Length::Prefix(prefix) => Term::variable(self.prefix(*prefix, reading, length)?),
             _ => return None,
         };
+        if self.stays_as_fixed(&expression, reading) {
+            return None;
+        }
         area.is_run = self.changes.is_some() && is_run(self.machine, &reading.site);
         let required = match (self.changes, self.machine.program[array.item].size, &expression) {
             (None, ..) => Term::Constant(length.into()),
@@ -174,6 +182,14 @@ impl ConstraintBuilder<'_, '_, '_> {
             }
         };
         self.constraint(expression, required, "count", reading, None)
+    }
+
+    /// Whether the schema fixes the count of an old array, and no edit has come near it.
+    fn stays_as_fixed(&self, count: &Term, reading: &Reading) -> bool {
+        let (Some(changes), Some(spliced)) = (self.changes, &self.context.spliced) else { return false };
+        !count.any(&|term| !matches!(term, Term::Constant(_) | Term::Binary(..)))
+            && !spliced.overlaps(widened(Area::taken(reading)))
+            && (changes.lengths.is_empty() || !changes.lengths.contains_key(&ValueId::of(self.machine, &reading.site)))
     }
 
     fn size(&mut self, window: &ir::Window, fact: &Fact, inner: Option<Reading>) -> Option<()> {

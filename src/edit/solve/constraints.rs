@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placement::{Placement, Section};
 use super::repack::Repack;
+use super::route::Route;
 use super::term::Term;
 use crate::edit::area::Area;
 use crate::edit::shapes::ValueId;
@@ -22,6 +23,8 @@ pub(in crate::edit) struct Constraint {
     /// What the two are, such as "count".
     pub(in crate::edit) noun: &'static str,
     pub(in crate::edit) site: Site,
+    /// The way on from `site`, once its own is freed.
+    pub(in crate::edit) route: Route,
     /// Unread bytes that `real` grows and shrinks with, and the value that they belong to.
     pub(in crate::edit) slack: Option<(Area, Area)>,
     pub(in crate::edit) fill: u8,
@@ -30,8 +33,13 @@ pub(in crate::edit) struct Constraint {
 }
 
 impl Constraint {
-    pub(in crate::edit) fn new(expression: Term, required: Term, noun: &'static str, site: Site) -> Constraint {
-        Constraint { expression, required, noun, site, slack: None, fill: 0, target: None }
+    pub(in crate::edit) fn new(mut expression: Term, required: Term, noun: &'static str, site: Site) -> Constraint {
+        expression.for_each_variable(&mut |variable| variable.is_near = variable.site.frame == site.frame);
+        Constraint { expression, required, noun, site, route: Route::default(), slack: None, fill: 0, target: None }
+    }
+
+    pub(super) fn place(&self) -> (Site, Route) {
+        (self.site, self.route)
     }
 
     /// Whether it gives a number the constant that its `valid` asks for.
@@ -58,7 +66,7 @@ pub(in crate::edit) struct Gap {
     pub(in crate::edit) align: u64,
     pub(in crate::edit) fill: u8,
     /// The target that it is for, if its alignment is a guess.
-    pub(in crate::edit) guess: Option<Site>,
+    pub(in crate::edit) guess: Option<(Site, Route)>,
 }
 
 /// A value that a pointer or an `at` leads to, or the first in some data.
@@ -70,6 +78,7 @@ pub(super) struct Target {
     /// The step in which a stored offset of its own can move it, if it has one.
     pub(super) step: Option<u64>,
     pub(super) site: Site,
+    pub(super) route: Route,
     /// The pointer or the `at` that leads to it.
     pub(super) field: Option<ShapeId>,
     /// Its `target_align`.

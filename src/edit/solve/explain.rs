@@ -1,8 +1,9 @@
 //! What to say of a constraint that cannot be made to hold.
 
 use super::constraints::Constraint;
+use super::route::Route;
 use super::term::Term;
-use crate::interp::FrameId;
+use crate::interp::{FrameId, Site};
 use crate::value::Document;
 
 const SOLVABLE: &str = "`a + b`, `a - b`, `a ^ b`, and `a` with `*`, `/`, `<<`, `>>` or `&` and a constant";
@@ -15,7 +16,7 @@ pub(super) fn unsolved(document: &Document, constraint: &Constraint) -> String {
             format!("the schema fixes this {}", constraint.noun)
         }
         Some(variable) => {
-            let field = document.run(|machine| machine.path(&variable.site));
+            let field = path(document, variable.place());
             format!("no value of `{field}` makes {expression} come to that")
         }
         None => format!(
@@ -26,11 +27,19 @@ pub(super) fn unsolved(document: &Document, constraint: &Constraint) -> String {
     }
 }
 
+pub(super) fn path(document: &Document, (site, route): (Site, Route)) -> String {
+    document.run(|machine| {
+        let site = route.follow(machine, site);
+        machine.path(&site)
+    })
+}
+
 /// A constraint's expression as the schema has it, unless its field has several that may be meant.
 fn written(document: &Document, constraint: &Constraint) -> Option<String> {
-    let frame = Some(constraint.site.frame).filter(|&frame| frame != FrameId::NONE)?;
+    let site = document.run(|machine| constraint.route.follow(machine, constraint.site));
+    let frame = Some(site.frame).filter(|&frame| frame != FrameId::NONE)?;
     let field = &document.schema.program()[document.run(|machine| machine.struct_id(frame))].fields;
-    let all = &field.get(constraint.site.field as usize)?.amounts;
+    let all = &field.get(site.field as usize)?.amounts;
     let named = |noun: &str| Vec::from_iter(all.iter().filter(|(own, _)| **own == *noun).map(|(_, span)| span));
     // The size of text or bytes is written as their count.
     let spans = Some(named(constraint.noun)).filter(|spans| !spans.is_empty()).unwrap_or_else(|| named("count"));

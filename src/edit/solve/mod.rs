@@ -11,7 +11,9 @@ mod explain;
 mod open;
 mod placement;
 mod repack;
+mod route;
 mod solver;
+mod survey;
 mod targets;
 mod term;
 
@@ -22,67 +24,27 @@ pub(super) use self::constraints::{Changes, Constraint, Constraints, Gap, VALUE}
 pub(super) use self::open::Context;
 pub(super) use self::placement::Placement;
 pub(super) use self::repack::codec_given;
+pub(super) use self::route::Route;
 use self::solver::Solver;
 pub(super) use self::term::Term;
 use super::draft::{Draft, Part, is_fragment};
 use super::refusal::{Refusal, Result};
 use super::render::{Packs, Positions, render};
-use super::shapes::{inert_shapes, isolated_arrays};
-use super::variable::{Variable, VariableKey};
-use crate::interp::{BufferId, Fact, FrameId, Machine, Pruning, Reading, Val};
-use crate::ir::{ShapeKind, StructKind};
+use super::variable::VariableKey;
+use crate::interp::BufferId;
 use crate::value::Document;
 
 /// Each round may change the length of an integer or of a packed block, and so call for another.
 const MOST_ROUNDS: u32 = 64;
 
 impl Constraints {
-    /// The constraints that a decoded file keeps, as they stand after `changes`. Of a long array, a draft that has
-    /// edits gets only the constraints of the items that it touches.
-    pub(super) fn survey(document: &Document, offset: u64, draft: &Draft, changes: &Changes) -> Result<Constraints> {
-        let (inert, site) = (inert_shapes(document.schema.program()), document.root().child.site);
-        let edits = draft.patched.iter().chain(draft.splices.iter().map(|splice| &splice.area));
-        let touched = Vec::from_iter(edits.map(|area| (area.buffer, area.start, area.end)));
-        let isolated = if touched.is_empty() { FxHashMap::default() } else { isolated_arrays(document, &inert) };
-        let mut found = Constraints::default();
-        let mut context = Context::default();
-        let mut take = |machine: &mut Machine, root: Option<Reading>, facts: &[Fact]| {
-            for Fact { outer, inner, .. } in facts {
-                let ShapeKind::Struct { id, args, .. } = &machine.program[outer.shape].kind else { continue };
-                // A typedef's node is its value, which was the last thing to be read in it.
-                let frame = match (machine.program[*id].kind, outer.node.val) {
-                    (StructKind::Alias, _) => inner.map(|inner| inner.site.frame),
-                    (_, Val::Struct(frame)) => Some(frame),
-                    _ => None,
-                };
-                let is_call = |&frame: &FrameId| frame != FrameId::NONE && machine.struct_id(frame) == *id;
-                if let Some(frame) = frame.filter(|frame| !args.is_empty() && is_call(frame)) {
-                    context.calls.entry(frame).or_insert(outer.shape);
-                }
-            }
-            let mut builder =
-                ConstraintBuilder { machine, context: &context, draft, changes: Some(changes), found: &mut found };
-            root.iter().for_each(|root| builder.target(root, None));
-            facts.iter().for_each(|fact| _ = builder.add(fact));
-        };
-        document.run(|machine| {
-            let drain = &mut |machine: &mut Machine, facts: &[Fact]| take(machine, None, facts);
-            let pruning = Pruning { inert: &inert, isolated, touched: &touched, drain };
-            let journal = machine.survey(document.root_shape, &site, offset, pruning);
-            take(machine, journal.last, &journal.facts);
-        });
-        if document.is_exhausted() {
-            let refusal = Refusal::new("finding all the sizes and offsets in this file passes a limit");
-            return Err(refusal.with_help("raise it with `Limits::memory`, `Limits::values` or `Limits::depth`"));
-        }
-        Ok(found)
-    }
-
     /// The variables whose values follow from others.
     pub(super) fn derived(&self) -> FxHashSet<VariableKey> {
-        let unknowns = self.constraints.iter().flat_map(|constraint| constraint.expression.unknowns());
-        let bases = self.sections.keys();
-        unknowns.map(Variable::key).chain(self.fixups.iter().chain(bases).copied()).collect()
+        let mut derived = FxHashSet::from_iter(self.fixups.iter().chain(self.sections.keys()).copied());
+        for constraint in &self.constraints {
+            constraint.expression.for_each_unknown(&mut |variable| _ = derived.insert(variable.key()));
+        }
+        derived
     }
 }
 
@@ -111,7 +73,7 @@ pub(super) fn solve(
 ) -> Result<Solved> {
     let guesses = arrange(document, draft, &mut constraints)?;
     // A constraint with one unknown leaves no choice, so those come first.
-    constraints.constraints.sort_by_cached_key(|constraint| constraint.expression.unknowns().len());
+    constraints.constraints.sort_by_cached_key(|constraint| constraint.expression.count_unknowns().0);
     let mut solver =
         Solver { document, draft, preferred, settled: FxHashMap::default(), fillers: FxHashMap::default() };
     let (mut packs, mut restless) = (Packs::default(), None);
@@ -121,7 +83,7 @@ pub(super) fn solve(
             constraints.constraints.iter().find(|constraint| leads_nowhere(constraint, solver.draft, &positions))
         {
             let refusal =
-                Refusal::new("it leads to an item that the tree has removed").about(&solver.path(&constraint.site));
+                Refusal::new("it leads to an item that the tree has removed").about(&solver.path(constraint.place()));
             return Err(refusal.with_help("remove or change this as well"));
         }
         solver.settled.clear();
@@ -156,7 +118,8 @@ pub(super) fn solve(
             };
         }
     }
-    let (noun, path) = restless.map(|constraint| (constraint.noun, solver.path(&constraint.site))).unwrap_or_default();
+    let (noun, path) =
+        restless.map(|constraint| (constraint.noun, solver.path(constraint.place()))).unwrap_or_default();
     Err(Refusal::new(format!("its {noun} cannot be put right without breaking another rule of the schema"))
         .about(&path))
 }

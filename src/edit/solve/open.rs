@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::term::Term;
 use crate::edit::area::Area;
+use crate::edit::revise::AreaSet;
 use crate::edit::shapes::{field_at, layers};
 use crate::edit::variable::Variable;
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Selected, Site, StreamId, Val};
@@ -19,6 +20,8 @@ pub(in crate::edit) struct Context {
     pub(in crate::edit) hosts: FxHashMap<StreamId, StreamId>,
     /// The shape that gave each struct its arguments.
     pub(in crate::edit) calls: FxHashMap<FrameId, ShapeId>,
+    /// In a survey, where old bytes come or go.
+    pub(in crate::edit) spliced: Option<AreaSet>,
 }
 
 impl Context {

@@ -132,12 +132,9 @@ pub(super) fn place(constraints: &mut Constraints, draft: &mut Draft) -> Result<
             back.extend(solid.iter().flat_map(|member| member.parts(member.fragment)));
             start = Area::new(marker, 0, 0);
         }
-        constraints.constraints.push(Constraint::new(
-            Term::variable(section.base),
-            Term::offset(start, data),
-            "offset",
-            section.base.site,
-        ));
+        let (base, offset) = (section.base, Term::offset(start, data));
+        let constraint = Constraint::new(Term::variable(base), offset, "offset", base.site);
+        constraints.constraints.push(Constraint { route: base.route, ..constraint });
     }
     insertions.into_iter().try_for_each(|((data, at), parts)| draft.splice(data.point(at), data, parts).map(drop))
 }

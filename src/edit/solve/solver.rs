@@ -1,6 +1,6 @@
 //! One round of constraint propagation: each constraint in turn is solved for a variable that no earlier one has decided.
 
-use super::{Constraint, Gap, Term, explain};
+use super::{Constraint, Gap, Route, Term, explain};
 use crate::edit::area::Area;
 use crate::edit::convert::{evaluate, tree_of};
 use crate::edit::draft::{Draft, Part};
@@ -42,16 +42,14 @@ impl Solver<'_, '_> {
         else {
             return Ok(false);
         };
-        let mut unknowns = constraint.expression.unknowns();
         if expression == required {
-            if let [only] = unknowns[..] {
+            if let (1, Some(only)) = constraint.expression.count_unknowns() {
                 self.settled.entry(draft.key(only)).or_insert(index);
             }
             return Ok(false);
         }
-        unknowns.sort_by_key(|variable| {
-            (!self.preferred.contains(&variable.key()), variable.site.frame != constraint.site.frame)
-        });
+        let mut unknowns = constraint.expression.unknowns();
+        unknowns.sort_by_key(|variable| (!self.preferred.contains(&variable.key()), !variable.is_near));
         // Two constraints can share a variable where each has some bits of it.
         let is_free = |&(variable, value): &(Variable, i128)| {
             let leaf = |term: &Term| match term {
@@ -68,10 +66,10 @@ impl Solver<'_, '_> {
         if let Some((variable, value)) = solutions.find(is_free) {
             self.settled.insert(draft.key(&variable), index);
             self.store(&variable, value).map_err(|refusal| {
-                refusal.about(&self.path(&variable.site)).with_help(format!(
+                refusal.about(&self.path(variable.place())).with_help(format!(
                     "it gives the {} of `{}`",
                     constraint.noun,
-                    self.path(&constraint.site)
+                    self.path(constraint.place())
                 ))
             })?;
             return Ok(true);
@@ -89,12 +87,17 @@ impl Solver<'_, '_> {
             );
         let reason = match rival {
             Some((variable, rival)) => {
-                format!("`{}` also gives the {} of `{}`", self.path(&variable.site), rival.noun, self.path(&rival.site))
+                format!(
+                    "`{}` also gives the {} of `{}`",
+                    self.path(variable.place()),
+                    rival.noun,
+                    self.path(rival.place())
+                )
             }
             None => explain::unsolved(self.document, constraint),
         };
         let message = format!("the {noun} would be {}, but the schema gives {}", number(required), number(expression));
-        Err(Refusal::new(message).about(&self.path(&constraint.site)).with_help(reason))
+        Err(Refusal::new(message).about(&self.path(constraint.place())).with_help(reason))
     }
 
     /// Puts a number in a variable. A typedef's goes to its stored fields by its `write`.
@@ -152,11 +155,11 @@ impl Solver<'_, '_> {
         let mut used =
             guesses.iter().filter(|(splice, gap)| positions.length(*splice).is_some_and(|now| now != gap.area.len()));
         let (_, first) = used.next()?;
-        Some(guess::alignment_note(&self.path(&first.guess?), first.align, used.count()))
+        Some(guess::alignment_note(&self.path(first.guess?), first.align, used.count()))
     }
 
-    pub(super) fn path(&self, site: &Site) -> String {
-        self.document.run(|machine| machine.path(site))
+    pub(super) fn path(&self, place: (Site, Route)) -> String {
+        explain::path(self.document, place)
     }
 }
 

@@ -17,17 +17,17 @@ impl ConstraintBuilder<'_, '_, '_> {
         }
         let has_addend = |term: &Term| {
             matches!(term, Term::Binary(BinaryOp::Add | BinaryOp::Subtract, left, right)
-                if [left, right].iter().any(|side| side.unknowns().is_empty() && !side.has_positions()))
+                if [left, right].iter().any(|side| side.count_unknowns().0 == 0 && !side.has_positions()))
         };
         let (area, data) = (Area::taken(reading), self.context.data(self.machine, reading.site.stream));
         let (expression, site) =
             (lead.map(|(_, expression)| expression), lead.map_or(reading.site, |(lead, _)| lead.site));
         let stated = lead.and_then(|(lead, _)| stated_alignment(self.machine, lead.shape, &site));
         let is_movable = |expression: &&Term| {
-            !expression.unknowns().is_empty() && (stated.is_some() || !expression.any(&has_addend))
+            expression.count_unknowns().0 > 0 && (stated.is_some() || !expression.any(&has_addend))
         };
         let is_from_end = |expression: &Term| {
-            expression.unknowns().is_empty() && expression.any(&|term| matches!(term, Term::End(end) if *end == data))
+            expression.count_unknowns().0 == 0 && expression.any(&|term| matches!(term, Term::End(end) if *end == data))
         };
         let is_at = lead.is_some_and(|(lead, _)| matches!(self.machine.program[lead.shape].kind, ShapeKind::At { .. }));
         if let Some(base) =
@@ -41,6 +41,7 @@ impl ConstraintBuilder<'_, '_, '_> {
             shape: reading.shape,
             step: expression.filter(is_movable).map(Term::step),
             site,
+            route: Default::default(),
             field: lead.map(|(lead, _)| lead.shape),
             stated,
             fill: fill_at(self.machine, &site),

@@ -90,22 +90,51 @@ impl Term {
     /// The variables that it can be solved for. In `rva - section.address + section.offset`, where `section` is found
     /// in a table, those two only map the address.
     pub(in crate::edit) fn unknowns(&self) -> Vec<&Variable> {
-        let mut variables = self.open_variables();
-        if (2..variables.len()).contains(&variables.iter().filter(|variable| variable.is_looked_up).count()) {
-            variables.retain(|variable| !variable.is_looked_up);
-        }
+        let mut variables = Vec::new();
+        self.for_each_unknown(&mut |variable| variables.push(variable));
         variables
     }
 
-    fn open_variables(&self) -> Vec<&Variable> {
+    /// How many there are, and the last.
+    pub(super) fn count_unknowns(&self) -> (usize, Option<&Variable>) {
+        let mut counted = (0, None);
+        self.for_each_unknown(&mut |variable| counted = (counted.0 + 1, Some(variable)));
+        counted
+    }
+
+    pub(super) fn for_each_unknown<'t>(&'t self, visit: &mut impl FnMut(&'t Variable)) {
+        let (mut all, mut looked_up) = (0, 0);
+        self.for_each_open(&mut |variable| {
+            (all, looked_up) = (all + 1, looked_up + usize::from(variable.is_looked_up))
+        });
+        let only_map = (2..all).contains(&looked_up);
+        self.for_each_open(&mut |variable| {
+            if !(only_map && variable.is_looked_up) {
+                visit(variable);
+            }
+        });
+    }
+
+    fn for_each_open<'t>(&'t self, visit: &mut impl FnMut(&'t Variable)) {
         match self {
-            Term::Variable(variable) => vec![variable],
+            Term::Variable(variable) => visit(variable),
             Term::Binary(op, left, right) => {
                 let (first, second) = Term::open_sides(*op, left, right);
-                let open = first.then_some(left).into_iter().chain(second.then_some(right));
-                open.flat_map(|side| side.open_variables()).collect()
+                first
+                    .then_some(left)
+                    .into_iter()
+                    .chain(second.then_some(right))
+                    .for_each(|side| side.for_each_open(visit));
             }
-            _ => Vec::new(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn for_each_variable(&mut self, change: &mut impl FnMut(&mut Variable)) {
+        match self {
+            Term::Variable(variable) => change(variable),
+            Term::Binary(_, left, right) => [left, right].into_iter().for_each(|side| side.for_each_variable(change)),
+            _ => {}
         }
     }
 
@@ -118,7 +147,8 @@ impl Term {
     ) -> Option<i128> {
         use BinaryOp::*;
         let Term::Binary(op, left, right) = self else { return Some(wanted) };
-        let is_left = left.open_variables().iter().any(|variable| variable.key() == unknown.key());
+        let mut is_left = false;
+        left.for_each_open(&mut |variable| is_left |= variable.key() == unknown.key());
         let (side, other) = if is_left { (left, right.value(leaf)?) } else { (right, left.value(leaf)?) };
         let undone = |op: BinaryOp| op.on_ints(wanted, other).ok();
         let inner = match op {

@@ -84,14 +84,14 @@ fn encode<'d>(target: Value<'d>, text: &str, options: &Options) -> Result<Edited
     let (original, form) = (target.document, Form::of(target));
     // An array with no items is printed with no header.
     if form != Form::Single && target.is_empty() && text.trim_start_matches('\u{FEFF}').trim().is_empty() {
-        return finish(original, options, assign(original, &[], options, &mut |_| {})?);
+        return finish(original, options, assign(original, &[], options, &mut |_, _| {})?);
     }
     let mut columns = Column::survey(target, form)?;
     let sheet = Sheet::open(text, &mut columns, form)?;
     let Rows { tree, blanks, warnings } = Rows::read(&sheet, &columns, form, &options.limits)?;
     original.renew_budget();
     let mut verdict = Ok(());
-    let edited = assign(original, &[(target, tree.root())], options, &mut |result| {
+    let sealed = assign(original, &[(target, tree.root())], options, &mut |result, _| {
         if result.memory.bytes(BufferId::MAIN) != original.memory.bytes(BufferId::MAIN)
             && let Some(error) = new_error(original, result)
         {
@@ -102,7 +102,7 @@ fn encode<'d>(target: Value<'d>, text: &str, options: &Options) -> Result<Edited
         }
     })?;
     verdict?;
-    let mut edited = finish(original, options, edited)?;
+    let mut edited = finish(original, options, sealed)?;
     edited.notes.splice(0..0, sheet.note);
     edited.warnings.extend(warnings);
     Ok(edited)

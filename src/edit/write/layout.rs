@@ -73,7 +73,8 @@ impl<'a> Writer<'a> {
         let bytes = |placement: &Placement| self.draft.slice(self.draft.whole(placement.fragment));
         let all = placements.iter().find(|placement| placement.is_rest && placement.offset == Some(0)).map(bytes);
         for placement in placements.iter_mut().filter(|placement| placement.offset.is_none()) {
-            placement.offset = all.and_then(|all| memchr::memmem::rfind(all, bytes(placement))).map(|at| at as u64);
+            placement.offset =
+                all.as_ref().and_then(|all| memchr::memmem::rfind(all, &bytes(placement))).map(|at| at as u64);
         }
     }
 

@@ -14,7 +14,7 @@ use pest::Parser;
 use pest::iterators::Pairs;
 
 use crate::error::source::{Diagnostic, FileId, Span};
-use crate::schema::syntax::{Dialect, Expr, Name, Type};
+use crate::schema::syntax::{Dialect, Expr, Name, Type, TypeKind};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/expr.pest"]
@@ -63,6 +63,19 @@ impl<'t> Snippet<'t> {
 
     /// A native type, or Kaitai's `a::b(argument)`, which is always `TypeKind::Named`.
     pub(crate) fn ty(self) -> Parsed<Type> {
+        self.bare_type().map_or_else(|| self.ty_by_grammar(), Ok)
+    }
+
+    /// Most types are one word, and the parser costs far more than those need.
+    fn bare_type(self) -> Option<Type> {
+        let is_word = self.text.starts_with(|first: char| first.is_ascii_alphabetic())
+            && self.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let span = is_word.then(|| (self.locate)(0..self.text.len()))?;
+        let path = vec![Name { text: self.text.to_owned(), span }];
+        Some(Type { kind: TypeKind::Named { path, generics: Vec::new(), args: Vec::new(), parent: None }, span })
+    }
+
+    fn ty_by_grammar(self) -> Parsed<Type> {
         let rule = if self.is_native() { Rule::native_type } else { Rule::kaitai_type };
         self.parse(rule, |mut pairs| {
             let ty = self.build_type(next(&mut pairs))?;

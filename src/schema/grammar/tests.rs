@@ -151,3 +151,15 @@ fn depth_is_bounded() {
     assert!(parsed(&("[".repeat(1990) + &"]".repeat(1990)), Native).contains("limit of 200 levels"));
     assert!(ty(&format!("u8{}", "*".repeat(600)), FileId(0), Native).is_err());
 }
+
+#[test]
+fn a_type_of_one_word_is_what_the_grammar_makes_of_it() {
+    let locate = &|range| whole_file(FileId(0), range);
+    for (text, dialect) in ["u8", "Point_2", "if", "sizeof"].into_iter().flat_map(|it| [(it, Native), (it, Kaitai)]) {
+        let snippet = Snippet { text, dialect, locate };
+        assert_eq!(format!("{:?}", snippet.bare_type().unwrap()), format!("{:?}", snippet.ty_by_grammar().unwrap()));
+    }
+    for text in ["", "8u", "a b", "a.b", "u8*"] {
+        assert!(Snippet { text, dialect: Native, locate }.bare_type().is_none(), "{text}");
+    }
+}

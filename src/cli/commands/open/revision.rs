@@ -78,7 +78,9 @@ impl Revision {
         let (plan, may_map) = (plan.clone(), mapped.is_some());
         let work = move || {
             let ready = |facts| _ = tell.send(Ok(facts));
-            _ = serve(&plan, may_map, console, ready, waiting).map_err(|failure| tell.send(Err(failure)));
+            if let Err(failure) = serve(&plan, may_map, console, ready, waiting) {
+                _ = tell.send(Err(failure));
+            }
         };
         _ = thread::Builder::new().stack_size(STACK).spawn(work);
         Ok(Revision { jobs, facts: loaded.recv().map_err(|_| lost())??, mapped })
