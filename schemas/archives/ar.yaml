@@ -23,12 +23,12 @@ types:
       name:
         type: char[16]
         doc: 'Padded with spaces. `/12` is at 12 in the long names, and `#1/12` follows the header.'
-        write: _ + (_.size..16).map(" ").join("")
-      mtime: { type: 'char[12]', radix: 10, default: 0, show: unix_time }
-      uid: { type: 'char[6]', radix: 10, default: 0 }
-      gid: { type: 'char[6]', radix: 10, default: 0 }
-      mode: { type: 'char[8]', radix: 8, default: 0o644, show: 'f"{_:o}"' }
-      size: { type: 'char[10]', radix: 10 }
+        write: if _.trim == "" then fail("a member needs a `name`") else _ + (_.size..16).map(" ").join("")
+      mtime: { type: 'char[12]', radix: 10, fill: 0x20, default: 0, show: unix_time }
+      uid: { type: 'char[6]', radix: 10, fill: 0x20, default: 0 }
+      gid: { type: 'char[6]', radix: 10, fill: 0x20, default: 0 }
+      mode: { type: 'char[8]', radix: 8, fill: 0x20, default: 0o644, show: 'f"{_:o}"' }
+      size: { type: 'char[10]', radix: 10, fill: 0x20 }
       _: { magic: "`\n" }
       bsd_name: { if: bsd_name_size > 0, type: 'char[bsd_name_size]' }
       data:

@@ -17,7 +17,9 @@ types:
       path:
         doc: The whole name, which an entry before this one may give.
         value: given_path ?? (if (prefix ?? "") == "" then name else prefix + "/" + name)
-      name: Text(100)
+      name:
+        type: Text(100)
+        warn: if (given_path ?? _).starts_with(_) then null else f"`{_}` is named `{given_path}` by the entry before it"
       mode: { type: Number(8), default: 0o644, show: 'f"{_:o}"' }
       uid: { type: Number(8), default: 0 }
       gid: { type: Number(8), default: 0 }
