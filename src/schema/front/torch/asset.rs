@@ -3,6 +3,7 @@
 use super::entry::Entry;
 use super::game::OwnType;
 use super::memory::{AddressSpace, Blocks, Location};
+use super::palette::Palette;
 use super::{as_word, native_type, word};
 use crate::error::source::Diagnostic;
 use crate::ir::Trim;
@@ -54,12 +55,12 @@ impl Kind<'_> {
     }
 }
 
-/// The type of `entry`, placed in memory. `palette` gives an expression for a texture's.
+/// The type of `entry`, placed in memory. `palette` finds a texture's.
 pub(super) fn read(
     entry: &Entry,
     space: &AddressSpace,
     blocks: &mut Blocks,
-    palette: impl FnOnce(&mut Blocks) -> Option<String>,
+    palette: impl FnOnce(&mut Blocks) -> Option<Palette>,
     cx: &mut Context,
 ) -> Option<Type> {
     let node = entry.node;
@@ -88,8 +89,13 @@ pub(super) fn read(
             "TLUT" => format!("n64.Texture('RGBA16', {}, 1, null)", number(node, "colors", cx)?),
             format => {
                 let (width, height) = number(node, "width", cx).zip(number(node, "height", cx))?;
-                let palette = format.starts_with("CI").then(|| palette(blocks)).flatten();
-                format!("n64.Texture('{format}', {width}, {height}, {})", palette.as_deref().unwrap_or("null"))
+                match format.starts_with("CI").then(|| palette(blocks)).flatten() {
+                    Some(Palette { bytes, colours }) => {
+                        let colours = colours.unwrap_or(u32::MAX);
+                        format!("n64.IndexedTexture('{format}', {width}, {height}, {bytes}, {colours})")
+                    }
+                    None => format!("n64.Texture('{format}', {width}, {height}, null)"),
+                }
             }
         },
     };

@@ -38,8 +38,15 @@ impl<'n> Index<'n> {
     }
 }
 
-/// An expression for the bytes from a texture's palette on, if it names one. Without that, it is still worth seeing.
-pub(super) fn find(texture: &Entry, own: &Table, all: &[Table], blocks: &mut Blocks) -> Option<Result<String, Grey>> {
+pub(super) struct Palette {
+    /// An expression for the bytes from its first colour on.
+    pub(super) bytes: String,
+    /// As its entry says, if it has one.
+    pub(super) colours: Option<u32>,
+}
+
+/// A texture's palette, if it names one. Without that, it is still worth seeing.
+pub(super) fn find(texture: &Entry, own: &Table, all: &[Table], blocks: &mut Blocks) -> Option<Result<Palette, Grey>> {
     let tlut = texture.node.get("tlut").or(texture.node.get("tlut_symbol"))?;
     let address = as_word(tlut);
     let key = match address {
@@ -49,17 +56,20 @@ pub(super) fn find(texture: &Entry, own: &Table, all: &[Table], blocks: &mut Blo
     let externals = own.config.externals.iter().flatten().map(|&place| &all[place]);
     let mut tables = [own].into_iter().chain(externals.filter(|table| table.mistakes.is_empty()));
     let grey = |cause: String| Grey { palette: tlut.describe(), cause };
-    let location = match tables.find_map(|table| Some((table, *table.index.0.get(&key)?))) {
+    let (location, count) = match tables.find_map(|table| Some((table, *table.index.0.get(&key)?))) {
         Some((_, None)) => return Some(Err(grey("can only be unpacked by Torch".to_owned()))),
-        Some((table, Some(place))) => colours(&table.entries[place], table, blocks),
-        None => address.and_then(|address| own.space.locate(address, false, tlut.span, blocks).ok()),
+        Some((table, Some(place))) => {
+            let entry = &table.entries[place];
+            (colours(entry, table, blocks), entry.node.get("colors").and_then(as_word))
+        }
+        None => (address.and_then(|address| own.space.locate(address, false, tlut.span, blocks).ok()), None),
     };
     let missing = || match own.config.externals.iter().find_map(|external| external.as_ref().err()) {
         Some(path) => format!("is not in this config, and its external file {path} cannot be read"),
         None if own.config.externals.is_empty() => "is not in this config".to_owned(),
         None => "is not in this config or its external files".to_owned(),
     };
-    Some(location.map(|location| location.rest()).ok_or_else(|| grey(missing())))
+    Some(location.map(|location| Palette { bytes: location.rest(), colours: count }).ok_or_else(|| grey(missing())))
 }
 
 /// Where the colours of the entry `palette` start.
