@@ -122,6 +122,20 @@ fn a_patch_fits_after_another_mod_and_on_another_platform() {
 }
 
 #[test]
+fn an_added_item_is_not_taken_for_a_neighbour_that_is_gone() {
+    let old = Vec::from_iter((0..9).map(object));
+    let mut copy = old[4];
+    (copy[0], copy[2]) = (-1.0, -3.0);
+    let mut new = [&old[..5], &[copy], &old[5..]].concat();
+    let folder = Folder::with(&[("SET1.BIN", &set_file(&old)), ("new", &set_file(&new))]);
+    folder.expect(1, "diff SET1.BIN new -o p.patch");
+    new.remove(4);
+    folder.write("other", set_file(&new));
+    assert!(folder.expect(0, "apply p.patch other").contains("already applied"));
+    assert_eq!(folder.read("other"), set_file(&new));
+}
+
+#[test]
 fn one_change_that_does_not_fit_stops_all() {
     let (folder, mut objects, _) = level();
     objects[6][1] = 99.0;

@@ -104,7 +104,10 @@ impl Applier<'_> {
                 }
             }
         } else {
-            let places = Locator::new(self.forest, node, &sought, length_of(from)).locate(&keys);
+            let (numbers, others) = self.sought(items, 1 - from, true);
+            let added = numbers.into_iter().zip(others).filter(|&(at, _)| items[at].value.is_some());
+            let added = Vec::from_iter(added.map(|(_, sought)| sought));
+            let places = Locator::new(self.forest, node, &sought, length_of(from)).locate(&keys, &added);
             order.iter().zip(places).for_each(|(&at, place)| found[at] = place);
         }
         let staying = order.iter().enumerate().filter(|&(_, &at)| items[at].stays());

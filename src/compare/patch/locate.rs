@@ -70,6 +70,8 @@ pub(super) struct Locator<'l> {
     length: Option<usize>,
     /// For a path, the items by the hash of their value there.
     indexes: FxHashMap<&'l Path, FxHashMap<u64, Vec<usize>>>,
+    /// The items that are just like one that the patch adds. None of them is a sought one that others have edited.
+    arrived: FxHashSet<usize>,
 }
 
 /// A list's items by their keys, with a number in hex taken as that number. None for a key that several have.
@@ -92,7 +94,7 @@ impl Keys {
 
 impl<'l> Locator<'l> {
     pub(super) fn new(forest: &'l Forest, list: NodeId, sought: &'l [Sought], length: Option<usize>) -> Self {
-        Locator { forest, list, sought, length, indexes: FxHashMap::default() }
+        Locator { forest, list, sought, length, indexes: FxHashMap::default(), arrived: FxHashSet::default() }
     }
 
     fn len(&self) -> usize {
@@ -186,7 +188,7 @@ impl<'l> Locator<'l> {
     fn candidate(&self, at: usize, index: usize) -> Option<Candidate> {
         let (sought, own) = (&self.sought[at], self.fit(&self.sought[at], index));
         let total = sought.features.len();
-        if own.matched * 4 < total {
+        if own.matched * 4 < total || (!own.is_exact && self.arrived.contains(&index)) {
             return None;
         }
         let is_last = |number: usize, length: usize| number + 1 == length;
@@ -215,9 +217,10 @@ impl<'l> Locator<'l> {
         is_likely.then_some(Candidate { score, at, index, is_exact: own.is_exact, is_distinct })
     }
 
-    fn candidates(&mut self, open: &[usize], found: &[Option<Found>]) -> Vec<Candidate> {
+    fn candidates(&mut self, open: &[usize], found: &[Option<Found>], added: &'l [Sought]) -> Vec<Candidate> {
         let (forest, all) = (self.forest, self.sought);
-        for Feature { path, .. } in open.iter().flat_map(|&at| &all[at].features) {
+        let added = if open.is_empty() { &[] } else { added };
+        for Feature { path, .. } in open.iter().map(|&at| &all[at]).chain(added).flat_map(|sought| &sought.features) {
             if self.indexes.len() < MOST_INDEXES && !self.indexes.contains_key(path) {
                 let mut holders = FxHashMap::<u64, Vec<usize>>::default();
                 for (index, item) in forest.parts(self.list).enumerate() {
@@ -230,6 +233,11 @@ impl<'l> Locator<'l> {
         let mut steps = SCAN_STEPS + SCAN_STEPS_PER_ITEM * (self.len() + all.len());
         let mut suggested = Vec::from_iter(found.iter().map(|found| Vec::from_iter(found.map(|found| found.index))));
         open.iter().for_each(|&at| suggested[at] = self.suggestions(&all[at], &mut steps));
+        for item in added {
+            let mut places = self.suggestions(item, &mut steps);
+            places.retain(|&index| self.is_exact(item, index));
+            self.arrived.extend(places);
+        }
         let growth = self.length.map_or(0, |length| self.len() as isize - length as isize);
         let mut candidates = Vec::new();
         for &at in open {
@@ -246,8 +254,8 @@ impl<'l> Locator<'l> {
         candidates
     }
 
-    /// Where each sought item is.
-    pub(super) fn locate(&mut self, keys: &Keys) -> Vec<Option<Found>> {
+    /// Where each sought item is. The list may have the `added` ones already.
+    pub(super) fn locate(&mut self, keys: &Keys, added: &'l [Sought]) -> Vec<Option<Found>> {
         let all = self.sought;
         let mut assignment = Assignment { found: vec![None; all.len()], ..Assignment::default() };
         // Numbers have no identity but their place.
@@ -265,7 +273,7 @@ impl<'l> Locator<'l> {
             index.into_iter().for_each(|index| assignment.take(at, sought, index, true));
         }
         let mut ambiguous = FxHashSet::default();
-        for peers in self.candidates(&open, &assignment.found).chunk_by(|one, other| one.score == other.score) {
+        for peers in self.candidates(&open, &assignment.found, added).chunk_by(|one, other| one.score == other.score) {
             let is_allowed = |assignment: &Assignment, &Candidate { at, index, is_distinct, .. }: &Candidate| {
                 assignment.is_free(at, index) && (is_distinct || assignment.is_in_order(at, index))
             };
@@ -295,7 +303,8 @@ impl<'l> Locator<'l> {
         let sought = &self.sought[at];
         let index = self.shifted(sought.number, shift).filter(|_| before.unwrap_or(0) == shift)?;
         let fit = self.fit(sought, index);
-        let is_alike = fit.matched * 2 > sought.features.len() && before.or(after).is_some();
+        let is_alike =
+            fit.matched * 2 > sought.features.len() && before.or(after).is_some() && !self.arrived.contains(&index);
         (assignment.is_free(at, index) && (fit.is_exact || is_alike))
             .then(|| assignment.take(at, sought, index, fit.is_exact))
     }
