@@ -129,6 +129,9 @@ fn what_spreadsheets_save_gives_the_same_file() {
         4;9;120,456;6;TRUE;ff00\r\n;;;;;;\r\n";
     let (case, same) = (Case::new(), Ok(file(&[A, B, C, D])));
     assert_eq!(case.encode(german), same);
+    assert_eq!(case.encode(german.replace("1,23457E-07", "1,23E-07")), same);
+    let edited = Item(C.0, C.1, 1.24e-7, C.3, C.4, C.5, C.6, C.7);
+    assert_eq!(case.encode(german.replace("1,23457E-07", "1,24E-07")), Ok(file(&[A, B, edited, D])));
     let tabs = german.replace("sep=;\r\n", "").replace(';', "\t").replace("a\t", "a;");
     let utf16 = Vec::from_iter(tabs.encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(case.encode(&utf16), same);

@@ -12,6 +12,8 @@ use crate::value::Kind;
 pub(super) const DIGITS_KEPT: usize = 15;
 /// From here on, Excel shows and saves a number with an exponent and six digits.
 const FIRST_SHORTENED: f64 = 1e11;
+/// A number that is opened with an exponent gets the format `0.00E+00`, and is saved with so many digits.
+const SCIENTIFIC_DIGITS: usize = 3;
 /// Between thousands, besides the point and the comma.
 const SPACES: [char; 5] = [' ', '\u{A0}', '\u{202F}', '\'', '’'];
 
@@ -36,21 +38,25 @@ fn as_printed(number: f32) -> f64 {
     zmij::Buffer::new().format(number).parse().unwrap_or(number.into())
 }
 
+fn has_exponent(number: impl zmij::Float) -> bool {
+    zmij::Buffer::new().format(number).contains('e')
+}
+
 /// A float as Excel saves it. Most have so few digits that they stay as they are.
 pub(in crate::edit) fn as_saved(number: f32) -> f32 {
     if number == 0.0 || !number.is_finite() || (0.1..FIRST_SHORTENED).contains(&number.abs().into()) {
         return number;
     }
     let printed = as_printed(number);
-    round(printed, digits_shown(printed)) as f32
+    round(printed, if has_exponent(number) { SCIENTIFIC_DIGITS } else { digits_shown(printed) }) as f32
 }
 
 /// Whether a cell is what a spreadsheet makes of a float that nobody has edited: it rounds, and it has no `-0.0`.
 pub(in crate::edit) fn is_rounded(kind: &Kind, cell: Tree) -> bool {
     let Some(asked) = cell.is_table().then(|| cell.as_f64()).flatten() else { return false };
-    let number = match *kind {
-        Kind::F32(number) => as_printed(number),
-        Kind::F64(number) => number,
+    let (number, is_scientific) = match *kind {
+        Kind::F32(number) => (as_printed(number), has_exponent(number)),
+        Kind::F64(number) => (number, has_exponent(number)),
         _ => return false,
     };
     if number == 0.0 || !number.is_finite() {
@@ -61,7 +67,9 @@ pub(in crate::edit) fn is_rounded(kind: &Kind, cell: Tree) -> bool {
         let unit = 10f64.powi(number.abs().log10().floor() as i32 + 1 - digits as i32);
         (asked - number).abs() <= 0.7 * unit && round(asked, digits) == asked
     };
-    is_rounded_to(DIGITS_KEPT) || is_rounded_to(digits_shown(number))
+    is_rounded_to(DIGITS_KEPT)
+        || is_rounded_to(digits_shown(number))
+        || (is_scientific && is_rounded_to(SCIENTIFIC_DIGITS))
 }
 
 #[derive(Copy, Clone, PartialEq)]
