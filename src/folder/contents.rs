@@ -114,6 +114,7 @@ impl Contents {
         let contents = self.clone();
         let loader = Loader::new(move |path| contents.read(&normalized(path).to_string_lossy()));
         let loader = loader.with_library(Vec::new(), manifest.library.iter().map(PathBuf::from).collect());
+        let loader = loader.with_configs(manifest.configs.iter().map(PathBuf::from).collect());
         manifest.include.iter().fold(loader, Loader::include)
     }
 

@@ -1,6 +1,7 @@
 //! The user's own schemas and inputs, of which a folder keeps copies so that it stands alone.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use super::{Contents, Manifest, SOURCE};
@@ -46,10 +47,17 @@ impl Copies {
             };
             manifest.include.extend(folders.iter().map(|folder| place(folder)));
             for (path, text) in &files {
-                copies.files.insert(place(path), text.as_bytes().to_vec());
+                let below = files.iter().filter(|(other, _)| other != path && other.starts_with(path));
+                let configs = Vec::from_iter(below.map(|(other, _)| place(other)));
+                if configs.is_empty() {
+                    copies.files.insert(place(path), text.as_bytes().to_vec());
+                }
+                manifest.configs.extend(configs);
                 copies.schemas.insert(path.clone(), place(path));
             }
         }
+        manifest.configs.sort();
+        manifest.configs.dedup();
         manifest.library = in_library.iter().filter_map(|path| copies.schema_at(path)).collect();
         copies
     }
@@ -69,8 +77,10 @@ impl Copies {
     /// A folder that has only these.
     pub(crate) fn contents(&self) -> Contents {
         let files = self.files.clone();
-        Contents::new(Path::new(""), u64::MAX, move |path| {
-            Ok(files.get(path).ok_or(std::io::ErrorKind::NotFound)?.clone())
+        Contents::new(Path::new(""), u64::MAX, move |path| match files.get(path) {
+            Some(content) => Ok(content.clone()),
+            None if files.keys().any(|file| Path::new(file).starts_with(path)) => Err(ErrorKind::IsADirectory.into()),
+            None => Err(ErrorKind::NotFound.into()),
         })
     }
 }

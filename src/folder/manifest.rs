@@ -13,9 +13,9 @@ const VERSION_KEY: &str = "decode-folder";
 const VERSION: u64 = 1;
 const HEADING: &str = "# Edit the tree and the files that it names. `decode pack` makes one file of them again.\n";
 #[rustfmt::skip]
-const KEYS: [&str; 15] = [
-    VERSION_KEY, "schema", "layout", "tree", "name", "holds", "type", "offset", "base", "include", "library", "inputs",
-    "enums", "as", "original",
+const KEYS: [&str; 16] = [
+    VERSION_KEY, "schema", "layout", "tree", "name", "holds", "type", "offset", "base", "include", "library", "configs",
+    "inputs", "enums", "as", "original",
 ];
 const OPENINGS: [(&str, Opening); 3] = [("none", Opening::Closed), ("named", Opening::Named), ("all", Opening::Deep)];
 
@@ -37,6 +37,8 @@ pub(crate) struct Manifest {
     pub(crate) include: Vec<String>,
     /// The schemas that are known by their names and their `detect`.
     pub(crate) library: Vec<String>,
+    /// The files under `schema`, where that is a folder of Torch configs.
+    pub(crate) configs: Vec<String>,
     /// Each is a name and a path.
     pub(crate) inputs: Vec<(String, String)>,
     pub(crate) enums: Vec<(String, String)>,
@@ -97,6 +99,7 @@ impl Manifest {
                 hex(buf, self.base),
                 list(buf, &self.include),
                 list(buf, &self.library),
+                list(buf, &self.configs),
                 list(buf, &pairs(&self.inputs)),
                 list(buf, &pairs(&self.enums)),
                 list(buf, &pairs(&self.overlays)),
@@ -150,6 +153,7 @@ impl Manifest {
             base: field(root, "base", number)?,
             include: list(root, "include", text)?,
             library: list(root, "library", text)?,
+            configs: list(root, "configs", text)?,
             inputs: list(root, "inputs", named)?,
             enums: list(root, "enums", named)?,
             overlays: list(root, "as", overlay)?,

@@ -85,7 +85,7 @@ struct Unpacker<'p, E> {
     names: Names,
     /// The files so far, by the bytes that they show and how. What several paths show is one file.
     known: FxHashMap<(Place, Option<u64>), String>,
-    /// What `show` says of a group's numbers, such as a type's name or a date.
+    /// What `show` says of a group's numbers, such as a type's name or a date, and which of its fields are computed.
     notes: FxHashMap<usize, Vec<(TextId, String)>>,
     deepest: u64,
     put: Put<'p, E>,
@@ -209,6 +209,9 @@ fn entry_name(item: Value) -> Option<String> {
 }
 
 fn note_of(value: Value) -> Option<String> {
+    if matches!(value.kind(), Kind::Text(_) | Kind::Int(_) | Kind::F32(_) | Kind::F64(_)) && is_ignored(value) {
+        return Some("computed".to_owned());
+    }
     let is_bare = matches!(value.kind(), Kind::Int(_) | Kind::Enum { name: None, .. }) && !value.is_shown_in_hex();
     is_bare.then(|| value.note()).flatten().filter(|note| !note.is_empty())
 }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use walkdir::{DirEntry, WalkDir};
@@ -22,7 +23,7 @@ impl Loader {
         });
         Loader {
             canonical: |path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
-            list: schemas_in,
+            list: Arc::new(schemas_in),
             kaitai_folders: env::var_os("KSPATH").map(|paths| env::split_paths(&paths).collect()).unwrap_or_default(),
             ..loader
         }

@@ -44,7 +44,7 @@ pub struct Loader {
     /// Gives the same for all paths to one file.
     canonical: fn(&Path) -> PathBuf,
     /// Gives the schemas under a folder.
-    list: fn(&Path) -> Vec<PathBuf>,
+    list: Arc<ListFolder>,
     /// Further folders to look for imports in.
     include: Vec<PathBuf>,
     /// More of them, for a `.ksy` only.
@@ -55,6 +55,7 @@ pub struct Loader {
 }
 
 type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
+type ListFolder = dyn Fn(&Path) -> Vec<PathBuf> + Send + Sync;
 
 /// Where the main schema comes from.
 #[derive(Copy, Clone, Debug)]
@@ -125,7 +126,7 @@ impl Loader {
         Loader {
             read: Arc::new(read),
             canonical: normalized,
-            list: |_| Vec::new(),
+            list: Arc::new(|_| Vec::new()),
             include: Vec::new(),
             kaitai_folders: Vec::new(),
             library: Arc::default(),
@@ -152,6 +153,13 @@ impl Loader {
     #[must_use]
     pub fn with_formats(self) -> Loader {
         Loader { links_formats: true, ..self }
+    }
+
+    /// Takes a folder of Torch configs to have those of `files` that lie under it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_configs(self, files: Vec<PathBuf>) -> Loader {
+        let list = move |folder: &Path| files.iter().filter(|file| file.starts_with(folder)).cloned().collect();
+        Loader { list: Arc::new(list), ..self }
     }
 
     /// The user's own schemas, and then the bundled ones.
