@@ -43,46 +43,63 @@ pub(super) fn of_tree(opened: &Opened, bytes: &[u8]) -> Result<String, Failure> 
     if bytes == opened.file.bytes() {
         return Ok(String::new());
     }
-    let options = Options { shared_blocks: Some(Default::default()), ..opened.options() };
+    let options = with_contents(Options { shared_blocks: Some(Default::default()), ..opened.options() }, bytes);
     let before = Document::new(opened.schema, opened.file.bytes(), &options)?;
     let options = Options { layout: Some(before.layout().to_owned()), ..options.clone() };
-    describe(
-        opened,
-        [&before, &Document::new(opened.schema, bytes, &options)?],
-        diff::Options { without_keys: true, ..Default::default() },
-        false,
-    )
+    let both = [&before, &Document::new(opened.schema, bytes, &options)?];
+    // An item whose key was edited is best paired by its values, and one that is much changed by its key.
+    let removed = |changes: &[diff::Change]| changes.iter().filter(|change| change.op == diff::Op::Removed).count();
+    let mut changes = compare(opened, both, &diff::Options { without_keys: true, ..Default::default() })?;
+    if removed(&changes) > 0 && changes.iter().any(|change| change.op == diff::Op::Added) {
+        let by_keys = compare(opened, both, &diff::Options::default())?;
+        changes = std::cmp::min_by_key(changes, by_keys, |changes| removed(changes));
+    }
+    summary(&changes, false)
+}
+
+/// People read a change by its fields, also where the edit took them as bytes.
+fn with_contents<'o>(options: Options<'o>, bytes: &[u8]) -> Options<'o> {
+    let mut options = options.for_edit_of(bytes.len());
+    if options.opening == Opening::Closed {
+        options.opening = Opening::Named;
+    }
+    options
 }
 
 /// The change from a file to `bytes`, as `diff` would show it.
 pub(super) fn of_file(opened: &Opened, bytes: &[u8], colour: bool) -> Result<String, Failure> {
-    let mut options = opened.options().for_edit_of(bytes.len());
-    if options.opening == Opening::Closed {
-        options.opening = Opening::Named;
-    }
+    let mut options = with_contents(opened.options(), bytes);
     let before = Document::new(opened.schema, opened.file.bytes(), &options)?;
     options.layout = Some(before.layout().to_owned());
     describe(opened, [&before, &Document::new(opened.schema, bytes, &options)?], diff::Options::default(), colour)
 }
 
-/// The difference, in a summary where that is long. Bytes that no field shows count only if they are all of it.
+/// The difference, in a summary where that is long.
 fn describe(opened: &Opened, both: [&Document; 2], options: diff::Options, colour: bool) -> Result<String, Failure> {
     if both[0].memory.bytes(BufferId::MAIN) == both[1].memory.bytes(BufferId::MAIN) {
         return Ok(String::new());
     }
+    let text = summary(&compare(opened, both, &options)?, colour)?;
+    Ok(match options.unsampled.load(Ordering::Relaxed) {
+        0 => text,
+        rest => format!("{text}  … and changes in {}\n", counted(rest as u64, "more item")),
+    })
+}
+
+/// Bytes that no field shows count only if they are all of it.
+fn compare(opened: &Opened, both: [&Document; 2], options: &diff::Options) -> Result<Vec<diff::Change>, Failure> {
     let compare = |fields_only| {
         both.iter().for_each(|document| document.renew_budget());
         let options = diff::Options { fields_only, ..options.clone() };
         diff::compare(both[0].root(), both[1].root(), &options).map_err(|error| opened.failure(&error.into()))
     };
     let fields = compare(true)?;
-    let changes = if fields.is_empty() { compare(false)? } else { fields };
+    if fields.is_empty() { compare(false) } else { Ok(fields) }
+}
+
+fn summary(changes: &[diff::Change], colour: bool) -> Result<String, Failure> {
     let mut text = Vec::new();
-    output::changes::write_summary(&changes, output::changes::Brevity::BRIEF, colour, &mut text)
+    output::changes::write_summary(changes, output::changes::Brevity::BRIEF, colour, &mut text)
         .map_err(|error| Failure::writing("the change", &error))?;
-    let text = String::from_utf8_lossy(&text).into_owned();
-    Ok(match options.unsampled.load(Ordering::Relaxed) {
-        0 => text,
-        rest => format!("{text}  … and changes in {}\n", counted(rest as u64, "more item")),
-    })
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }
