@@ -7,6 +7,8 @@ mod common;
 mod import_c;
 #[path = "cli/infer.rs"]
 mod infer;
+#[path = "cli/mistakes.rs"]
+mod mistakes;
 #[path = "cli/slips.rs"]
 mod slips;
 #[path = "cli/unknown.rs"]
@@ -337,7 +339,13 @@ fn an_imported_header_decodes() {
 fn the_program_describes_itself() {
     let folder = Folder::new();
     let help = folder.output("-h");
-    assert!(help.lines().count() <= 40 && help.lines().all(|line| line.chars().count() <= 100), "{help}");
+    assert!(help.lines().count() < 24 && help.lines().all(|line| line.chars().count() < 80), "{help}");
+    assert_eq!(folder.tells("", 2, "Usage").stderr, help);
+    let long = folder.output("--help");
+    let commands = long.split_once("Commands:\n").unwrap().1.lines().map_while(|line| line.split_whitespace().next());
+    let left_out = Vec::from_iter(commands.filter(|command| !help.contains(&format!("  {command}  "))));
+    assert_eq!(left_out, ["completions", "man"]);
+    assert_eq!(folder.output("-V"), format!("decode {}\n", env!("CARGO_PKG_VERSION")));
     assert!(folder.output("completions bash").contains("--max-depth"));
     let page = folder.output("man");
     assert!(page.contains(".SH \"DECODE CHECK\"") && page.contains("How deep values may nest"));

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::failure::{Failure, Status};
+use super::failure::Failure;
 use super::reader::Opened;
 use crate::compare::diff;
 use crate::edit::Edited;
@@ -30,7 +30,7 @@ pub(super) fn assign(
     if edited.is_err() && opened.link_missing_formats()? {
         edited = set(opened);
     }
-    Ok((edited.map_err(|error| Failure { status: Status::Trouble, ..opened.failure(&error) })?, change?))
+    Ok((edited.map_err(|error| opened.failure(&error).into_trouble())?, change?))
 }
 
 /// The change that `set` has made. An item whose key was set is still the same item.

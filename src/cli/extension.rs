@@ -62,11 +62,10 @@ pub(super) fn check(path: Option<&Path>, content: Content, console: Console) {
     let extension = extension.as_str();
     let (is_text, is_picture) = (TEXT.contains(&extension), PICTURES.contains(&extension));
     let is_binary = is_picture || OTHER_BINARY.contains(&extension);
+    let text = |format: &str| if format == "text" { format.to_owned() } else { format!("text ({format})") };
     let (written, help) = match content {
-        Content::Text(format) if is_binary => {
-            (format!("text ({format})"), Some("`decode extract` writes pictures and bytes"))
-        }
-        Content::Text(format) if is_text && format != extension => (format!("text ({format})"), None),
+        Content::Text(format) if is_binary => (text(format), Some("`decode extract` writes pictures and bytes")),
+        Content::Text(format) if is_text && format != extension => (text(format), None),
         Content::Picture(format) if (is_text || is_picture) && format != extension => {
             (format!("a picture ({format})"), Some("pictures are written as png or dds"))
         }

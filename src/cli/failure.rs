@@ -2,9 +2,9 @@
 
 use std::io;
 
-use crate::error::Error;
 use crate::error::source::Sources;
-use crate::output::report::{self, Report};
+use crate::error::{Error, cause};
+use crate::output::report::Report;
 
 /// The exit status. That of several files is the greatest of theirs.
 #[derive(Copy, Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,19 +44,24 @@ impl Failure {
         self
     }
 
+    /// For a command whose status 1 has another meaning, or that writes a file: damaged data is trouble there.
+    pub(super) fn into_trouble(self) -> Failure {
+        Failure { status: Status::Trouble, ..self }
+    }
+
     pub(super) fn is_closed_pipe(&self) -> bool {
         self.status == Status::Fine
     }
 
     pub(super) fn reading(name: &str, error: &io::Error) -> Failure {
-        Failure::usage(format!("cannot read {name}: {}", report::cause(error)), None)
+        Failure::usage(format!("cannot read {name}: {}", cause(error)), None)
     }
 
     /// A closed pipe means that the reader has all it wants, so that ends the command quietly.
     pub(super) fn writing(name: &str, error: &io::Error) -> Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Failure::default(),
-            _ => Failure::usage(format!("cannot write {name}: {}", report::cause(error)), None),
+            _ => Failure::usage(format!("cannot write {name}: {}", cause(error)), None),
         }
     }
 }

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome, Status};
-use super::reader::no_schema;
+use super::reader::Reader;
 use crate::value::text::counted;
 
 pub(super) struct Listed {
@@ -33,11 +33,15 @@ pub(super) fn list(paths: &[PathBuf]) -> Result<Vec<Listed>, Failure> {
         files.extend(under(path)?.into_iter().map(|path| Listed { path, in_folder: true }));
     }
     if let (true, Some(folder)) = (files.is_empty(), paths.first()) {
-        return Err(Failure::usage(format!("there are no files in {}", folder.display()), None));
+        return Err(none_in(folder));
     }
     let mut seen = FxHashSet::default();
     files.retain(|file| seen.insert(file.path.clone()));
     Ok(files)
+}
+
+pub(super) fn none_in(folder: &Path) -> Failure {
+    Failure::usage(format!("there are no files in {}", folder.display()), None)
 }
 
 /// The files under a folder that are not hidden, by name.
@@ -88,12 +92,13 @@ impl Tally {
         self.decoded > 0
     }
 
-    pub(super) fn finish(self, console: Console) -> Outcome {
+    pub(super) fn finish(self, reader: &Reader, console: Console) -> Outcome {
         if self.decoded + self.failed == 0 {
-            return Err(no_schema("any of the files is"));
+            return Err(reader.no_schema_for_any());
         }
         if self.skipped > 0 {
-            console.note(&format!("skipped {} that no bundled schema is for", counted(self.skipped, "file")));
+            let why = reader.folder_hint().map_or(" that no schema is for".to_owned(), |hint| format!("; {hint}"));
+            console.note(&format!("skipped {}{why}", counted(self.skipped, "file")));
         }
         Ok(self.status)
     }

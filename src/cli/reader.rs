@@ -16,6 +16,7 @@ use super::files::Listed;
 use super::schema_args::SchemaArgs;
 use super::schemas::{Choice, Schemas};
 use super::{idle_options, library};
+use crate::compare::diff;
 use crate::compare::forest::Input;
 use crate::error::Error;
 use crate::output::Title;
@@ -107,7 +108,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn open(&self, path: &Path) -> Result<Opened<'_>, Failure> {
         let file = (self.read)(path)?;
-        let choice = self.pick(&file, false)?.ok_or_else(|| no_schema(&format!("{} is", file.name)))?;
+        let choice = self.pick(&file, false)?.ok_or_else(|| no_schema(&file))?;
         self.adopt_as(file, choice)
     }
 
@@ -157,6 +158,19 @@ impl<'a> Reader<'a> {
 
     pub(super) fn pick(&self, file: &DataFile, in_folder: bool) -> Result<Option<Choice>, Failure> {
         self.schemas.pick(file, in_folder)
+    }
+
+    /// How to have the files read that were passed over in a folder, if an option would do that.
+    pub(super) fn folder_hint(&self) -> Option<&'static str> {
+        self.schemas.passed_over_common().then_some(ALL_FORMATS)
+    }
+
+    /// For folders all of whose files were passed over.
+    pub(super) fn no_schema_for_any(&self) -> Failure {
+        match self.folder_hint() {
+            Some(hint) => Failure::usage("none of the files was read", hint.to_owned()),
+            None => Failure::usage("cannot tell what format any of the files is in", NAME_A_SCHEMA.to_owned()),
+        }
     }
 
     pub(super) fn pick_beside(&self, file: &DataFile, other: &DataFile) -> Result<Option<Choice>, Failure> {
@@ -264,6 +278,18 @@ impl Opened<'_> {
         Failure::of(error, &self.file.name, self.schema.sources())
     }
 
+    /// Warns of the first error in the file, for a command that goes on in spite of it.
+    pub(super) fn misfit(&self, problems: &Problems) -> Option<Report> {
+        let (first, file, schema) = (problems.errors.first()?, &self.file.name, self.schema.name());
+        Some(Report::warning(format!("{file} does not fit `{schema}` at {}: {}", first.path, first.message)))
+    }
+
+    /// Adds the file's own first error to a failed edit of it, as the likely cause.
+    pub(super) fn explain(&self, mut failure: Failure) -> Failure {
+        failure.reports.extend(self.decode().ok().and_then(|document| self.misfit(&diff::problems(document.root()))));
+        failure
+    }
+
     /// What to say of all that a walk met. With no problems it is empty, and its status is fine.
     pub(super) fn verdict(&self, problems: &Problems) -> Failure {
         let Problems { errors, warnings, more_errors } = problems;
@@ -284,8 +310,18 @@ impl Opened<'_> {
     }
 }
 
-/// `subject` ends in a verb: `a.bin is`.
-pub(super) fn no_schema(subject: &str) -> Failure {
-    let help = "give `--schema` a schema file, or one of the names that `decode list` shows".to_owned();
-    Failure::usage(format!("cannot tell what format {subject} in"), help)
+const NAME_A_SCHEMA: &str = "give `--schema` a schema file, or one of the names that `decode list` shows";
+const ALL_FORMATS: &str = "in a folder, common formats such as PNG are read only with `--all-formats`";
+
+/// For a file that no schema is picked for.
+pub(super) fn no_schema(file: &DataFile) -> Failure {
+    let message = format!("cannot tell what format {} is in", file.name);
+    if file.bytes().is_empty() {
+        return Failure::usage(format!("{message}: it is empty"), None);
+    }
+    Failure::usage(message, format!("{NAME_A_SCHEMA};\n`decode scan`, `decode infer` and `decode open` need none"))
+}
+
+pub(super) fn no_schema_to_write(tree: &DataFile) -> Failure {
+    Failure::usage(format!("cannot tell what format to write {} in", tree.name), NAME_A_SCHEMA.to_owned())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use super::data_file::is_standard;
+use super::data_file::{display_name, is_standard};
 use super::destination::Destination;
 use super::extension::{self, Content};
 use super::failure::Failure;
@@ -19,7 +19,7 @@ pub(super) struct RewriteArgs {
     #[arg(short = 'n', long)]
     dry_run: bool,
 
-    /// Do not keep the old file as NAME.bak
+    /// Do not keep the old file as FILE.bak
     #[arg(long)]
     no_backup: bool,
 }
@@ -36,9 +36,9 @@ pub(super) struct Rewrite<'r> {
 
 impl RewriteArgs {
     pub(super) fn begin<'r>(&'r self, file: &'r Path, console: Console) -> Result<Rewrite<'r>, Failure> {
-        let is_stream = |path: &Path| is_standard(path) || (path.exists() && !path.is_file());
+        let is_stream = |path: &Path| is_standard(path) || (path.exists() && !path.is_file() && !path.is_dir());
         if self.output.is_none() && !self.dry_run && is_stream(file) {
-            let message = format!("{} is not a file that can be changed in place", file.display());
+            let message = format!("{} is not a file that can be changed in place", display_name(file));
             return Err(Failure::usage(message, "say where the result goes with `-o`".to_owned()));
         }
         let target = self.output.as_deref().unwrap_or(file);

@@ -1,6 +1,7 @@
 //! The schemas that one run of a command uses. Each is loaded once, however many files and threads call for it.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::console::Console;
@@ -44,6 +45,7 @@ pub(super) struct Schemas<'a> {
     library: Vec<Slots>,
     /// The library's schemas as they are tried on files: without the options, which are for the one that is picked.
     on_trial: Vec<Slot>,
+    passed_over_common: AtomicBool,
 }
 
 impl<'a> Schemas<'a> {
@@ -63,8 +65,21 @@ impl<'a> Schemas<'a> {
         let releases = args.schema.as_deref().and_then(|schema| Releases::of(schema, &loader));
         let folders = releases.iter().flat_map(|releases| &releases.folders).map(|_| Slots::default()).collect();
         let given = Slots::default();
-        let mut schemas =
-            Schemas { args, console, loader, enums, piped, given, releases, folders, is_given, library, on_trial };
+        let passed_over_common = AtomicBool::new(false);
+        let mut schemas = Schemas {
+            args,
+            console,
+            loader,
+            enums,
+            piped,
+            given,
+            releases,
+            folders,
+            is_given,
+            library,
+            on_trial,
+            passed_over_common,
+        };
         if is_given && schemas.releases.is_none() {
             schemas.get(Choice::Given, false)?;
         } else if !is_given && args.root_type.is_some() && args.layout.is_none() {
@@ -140,6 +155,12 @@ impl<'a> Schemas<'a> {
         }
         let takes_common = !in_folder || self.args.all_formats;
         let candidates = self.loader.candidates(file_name, bytes, |entry| takes_common || !entry.is_common());
+        if candidates.is_empty()
+            && !takes_common
+            && self.loader.candidates(file_name, bytes, |_| true).iter().any(|candidate| candidate.is_sure)
+        {
+            self.passed_over_common.store(true, Ordering::Relaxed);
+        }
         let load = |index: usize| self.on_trial(index).as_deref().map_err(Failure::clone);
         // With no schema to declare it, what is wrong is the type.
         let fallback = (self.args.root_type.is_some() && !in_folder).then_some(Choice::Given);
@@ -153,6 +174,11 @@ impl<'a> Schemas<'a> {
                 Ok(picked.map(|(index, _)| Choice::Entry(index)).or(fallback))
             }
         }
+    }
+
+    /// Whether a folder has had a file that `--all-formats` would read.
+    pub(super) fn passed_over_common(&self) -> bool {
+        self.passed_over_common.load(Ordering::Relaxed)
     }
 
     /// The schema for one of two versions of a file. A copy may have a name that tells nothing, and a mod another hash.

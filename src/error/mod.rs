@@ -166,3 +166,11 @@ impl From<DataError> for Error {
         Error::Data(error)
     }
 }
+
+/// What went wrong, without the system's number for it.
+pub(crate) fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    let text = text.split(" (os error").next().unwrap_or(&text);
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
+}

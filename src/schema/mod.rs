@@ -204,10 +204,7 @@ impl From<LoadError> for Error {
             LoadError::Unknown { suggestion: Some(best), .. } => {
                 Error::usage(message, format!("did you mean `{best}`?"))
             }
-            LoadError::Unknown { .. } => {
-                let names: Vec<&str> = load::bundled::all().iter().map(|schema| schema.name).collect();
-                Error::usage(message, format!("the bundled schemas are {}", names.join(", ")))
-            }
+            LoadError::Unknown { .. } => Error::usage(message, "`decode list` names the bundled schemas".to_owned()),
         }
     }
 }

@@ -227,7 +227,7 @@ fn bytes_come_from_files() {
     assert_eq!(schema.set(&[0, 0], &["data=@a.bin", "name=@a"], &options).unwrap().bytes, b"\x02@a\x02\x01\x02");
     let tree = |name: &str, data: &str| schema.encode(&format!("{{ name: {name}, data: {data} }}"), None, &options);
     assert_eq!(tree("a", "{ $file: a.bin }").unwrap().bytes, b"\x01a\x02\x01\x02");
-    assert!(tree("a", "{ $file: b.bin }").unwrap_err().to_string().contains("cannot read `b.bin`"));
+    assert!(tree("a", "{ $file: b.bin }").unwrap_err().to_string().contains("cannot read b.bin"));
     assert!(tree("{ $file: a.bin }", "''").unwrap_err().to_string().contains("expected text, found bytes"));
     assert!(set(&schema, &[0, 0], "data=@a.bin").unwrap_err().contains("no way to read files"));
 }

@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let choice = reader.pick(&file, false)?.ok_or_else(|| {
         let made_with =
             patch.header.schema.as_ref().map(|name| format!("give `--schema`; the patch was made with {name}"));
-        crate::cli::reader::no_schema(&format!("{} is", file.name)).with_help(made_with)
+        crate::cli::reader::no_schema(&file).with_help(made_with)
     })?;
     let mut opened = reader.adopt_as(file, choice)?;
     opened.link_formats()?;
@@ -64,7 +64,10 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let direction = if args.reverse { Direction::Reverse } else { Direction::Forward };
     let read = reader.paths().chain([args.patch.as_path()]);
     console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
-    let unchanged = match patch.apply(&opened.input(), direction).map_err(|failed| opened.failure(&failed.1))? {
+    let unchanged = match patch
+        .apply(&opened.input(), direction)
+        .map_err(|failed| opened.failure(&failed.1).into_trouble())?
+    {
         Applied::Rejected(rejects) => return Err(rejection(&rejects, &source.name, name)),
         Applied::Empty => format!("{} has no changes", source.name),
         Applied::Already if args.reverse => format!("{} is not applied to {name}, or is reversed already", source.name),

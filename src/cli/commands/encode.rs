@@ -9,7 +9,7 @@ use crate::cli::destination::Destination;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::in_place::InPlace;
-use crate::cli::reader::{Reader, no_schema};
+use crate::cli::reader::{Reader, no_schema_to_write};
 use crate::cli::schema_args::SchemaArgs;
 use crate::interp::Limits;
 use crate::output::Format;
@@ -61,7 +61,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         None => {
             let name = args.output.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
             let schema = reader.schema_to_write(name.as_deref())?;
-            (schema.ok_or_else(|| no_schema(&format!("to write {}", tree.name)))?, reader.options(name))
+            (schema.ok_or_else(|| no_schema_to_write(&tree))?, reader.options(name))
         }
     };
     let like = original.as_ref().map(|original| original.file.bytes());
@@ -77,7 +77,12 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
             as_tree().or_else(|error| if looks_like_table(&text) { as_table(like) } else { Err(error) })
         }
         _ => as_tree(),
-    }?;
+    };
+    let edited = edited.map_err(|error| match &original {
+        _ if text.trim().is_empty() => Failure::usage(format!("{} is empty", tree.name), None),
+        Some(original) => original.explain(error.into()),
+        None => error.into(),
+    })?;
 
     let destination = Destination::open(args.output.as_deref(), reader.paths().chain([args.tree.as_path()]), console)?;
     if destination.is_terminal() && args.output.is_none() {

@@ -9,9 +9,9 @@ use crate::cli::destination::Destination;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::files::{self, Listed};
-use crate::cli::library;
 use crate::cli::reader::{Opened, Reader};
 use crate::cli::schema_args::SchemaArgs;
+use crate::cli::{idle_options, library};
 use crate::compare::diff;
 use crate::schema::Schema;
 use crate::value::text::counted;
@@ -44,15 +44,22 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let listed = files::list(&args.files)?;
     let reader = Reader::new(&args.schema, console)?.asking(args.get.as_deref());
     let inferred = match args.schema.schema {
-        Some(_) => fill_in(args, &listed.iter().map(|file| reader.open(&file.path)).collect::<Result<Vec<_>, _>>()?)?,
-        None => afresh(args, &listed)?,
+        Some(_) => {
+            fill_in(args, &listed.iter().map(|file| reader.open(&file.path)).collect::<Result<Vec<_>, _>>()?, console)?
+        }
+        None => {
+            idle_options::without_schema(&args.schema, &[], "there is no `--schema`", console);
+            afresh(args, &listed)?
+        }
     };
     Destination::open(args.output.as_deref(), listed.iter().map(Listed::as_ref), console)?
         .put(inferred.schema.as_bytes())?;
     extension::check(args.output.as_deref(), Content::Text("yaml"), console);
     let (explained, size) = inferred.explained;
-    let share = (100 * explained).checked_div(size).unwrap_or(0);
-    console.note(&format!("explained {explained} of {} ({share}%)", counted(size, "byte")));
+    match (100 * explained).checked_div(size) {
+        Some(share) => console.note(&format!("explained {explained} of {} ({share}%)", counted(size, "byte"))),
+        None => console.note("there is nothing to fill in"),
+    }
     Ok(Status::Fine)
 }
 
@@ -75,7 +82,7 @@ fn afresh(args: &Args, listed: &[Listed]) -> Result<Inferred, Failure> {
     Ok(infer::infer(&data, &name, reads))
 }
 
-fn fill_in(args: &Args, opened: &[Opened]) -> Result<Inferred, Failure> {
+fn fill_in(args: &Args, opened: &[Opened], console: Console) -> Result<Inferred, Failure> {
     let source = opened[0].schema.sources().iter().next().filter(|_| opened[0].schema.is_native());
     let source = source.ok_or_else(|| {
         let help = "`decode extract --get` writes a value's bytes to a file, which needs no schema".to_owned();
@@ -103,7 +110,12 @@ fn fill_in(args: &Args, opened: &[Opened]) -> Result<Inferred, Failure> {
     let beside = source.path.as_deref().and_then(Path::parent).map(Path::to_owned);
     let loader = library::loader(&Vec::from_iter(beside.into_iter().chain(args.schema.include.iter().cloned())));
     let errors = |document: &Document| diff::problems(document.root()).errors.len();
-    let before = Vec::from_iter(documents.iter().map(errors));
+    let mut before = Vec::new();
+    for (opened, document) in opened.iter().zip(&documents) {
+        let problems = diff::problems(document.root());
+        opened.misfit(&problems).inspect(|warning| console.report(warning));
+        before.push(problems.errors.len());
+    }
     let reads = |text: &str| {
         let Ok(schema) = loader.parse(text) else { return false };
         let after = |opened: &Opened| {

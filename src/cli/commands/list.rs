@@ -27,7 +27,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let entry = loader.entry(name).ok_or_else(|| {
         let help = match closest(name, loader.library().iter().map(|entry| entry.name.as_str())) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => "`decode list` shows them all".to_owned(),
+            None => "`decode list` names the bundled schemas".to_owned(),
         };
         Failure::usage(format!("no bundled schema is named `{name}`"), help)
     })?;

@@ -16,7 +16,7 @@ const EXIT_STATUS: &str = "\
 All is well.
 .TP
 1
-The data does not fit the schema, or there are differences.
+The data does not fit the schema, there are differences, a patch does not fit, a merge has conflicts, or nothing is found.
 .TP
 2
 A bad schema, bad usage or an I/O failure.

@@ -67,7 +67,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     }
     // A backup or a copy may have a name that tells nothing.
     let choice = [1, 0, 2].into_iter().find_map(|side| reader.pick(&files[side], false).transpose());
-    let choice = choice.ok_or_else(|| no_schema(&format!("{} is", files[1].name)))??;
+    let choice = choice.ok_or_else(|| no_schema(&files[1]))??;
     let open = |side: usize| {
         let mut opened = reader.adopt_as(files[side].clone(), choice)?;
         opened.link_formats().map(|()| opened)
@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let opened = [open(0)?, open(1)?, open(2)?];
     let winner = if args.ours { Some(Side::Ours) } else { args.theirs.then_some(Side::Theirs) };
     let Merged { conflicts, edited } = merge(&opened.each_ref().map(|opened| opened.input()), winner)
-        .map_err(|failed| Failure { status: Status::Trouble, ..opened[failed.0].failure(&failed.1) })?;
+        .map_err(|failed| opened[failed.0].failure(&failed.1).into_trouble())?;
     console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
     show(&conflicts, if args.all { usize::MAX } else { MOST_SHOWN }, console);
     let count = counted(conflicts.len() as u64, "conflict");

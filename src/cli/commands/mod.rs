@@ -39,7 +39,7 @@ pub(super) enum Command {
     Encode(encode::Args),
     /// Turn a file into a folder to edit: a tree, pictures and bytes
     Unpack(unpack::Args),
-    /// Turn such a folder back into a file
+    /// Turn an unpacked folder back into a file
     Pack(pack::Args),
     /// Show what changed between two files, snapshots or folders
     Diff(diff::Args),

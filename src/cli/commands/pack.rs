@@ -9,7 +9,7 @@ use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::destination::Destination;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::reader::{Reader, no_schema};
+use crate::cli::reader::{Reader, no_schema, no_schema_to_write};
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::{change, files, library};
 use crate::folder::{Contents, Manifest, ORIGINAL, SOURCE};
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
     let opened = match original {
         Some(original) => {
             let file = DataFile::holding(Path::new(name.as_deref().unwrap_or(ORIGINAL)), contents.original(original)?);
-            let choice = reader.pick(&file, false)?.ok_or_else(|| no_schema(&format!("{} is", file.name)))?;
+            let choice = reader.pick(&file, false)?.ok_or_else(|| no_schema(&file))?;
             Some(reader.adopt_as(file, choice)?)
         }
         None => None,
@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         Some(opened) => (opened.schema, opened.options()),
         None => {
             let schema = reader.schema_to_write(name.as_deref())?;
-            (schema.ok_or_else(|| no_schema(&format!("to write {}", tree.name)))?, reader.options(name))
+            (schema.ok_or_else(|| no_schema_to_write(&tree))?, reader.options(name))
         }
     };
     let like = opened.as_ref().map(|opened| opened.file.bytes());

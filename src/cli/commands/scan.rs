@@ -100,10 +100,7 @@ pub(super) fn describe<'d>(
     let mut walk = Walk::new(document.root());
     let described = Described::new(document.root(), &mut walk);
     let problems = walk.finish();
-    if let (Some(first), Some(_)) = (problems.errors.first(), &described) {
-        let (file, schema) = (&opened.file.name, opened.schema.name());
-        console.warn(format!("{file} does not fit `{schema}` at {}: {}", first.path, first.message));
-    }
+    described.as_ref().and(opened.misfit(&problems)).inspect(|warning| console.report(warning));
     described.ok_or_else(|| opened.verdict(&problems))
 }
 

@@ -27,20 +27,19 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args, console: Console) -> Outcome {
-    let mut rewrite = args.rewrite.begin(&args.file, console)?;
     let reader = Reader::copying(&args.schema, console)?;
+    let mut rewrite = args.rewrite.begin(&args.file, console)?;
     let mut opened = reader.open(&args.file)?;
     let assignments: Vec<&str> = args.assignments.iter().map(String::as_str).collect();
     let colour = rewrite.has_colour();
     let (edited, change) =
-        change::assign(&mut opened, &assignments, |options| options.reading_files(|path| std::fs::read(path)), colour)?;
+        change::assign(&mut opened, &assignments, |options| options.reading_files(|path| std::fs::read(path)), colour)
+            .map_err(|failure| opened.explain(failure))?;
     rewrite.write(opened.file.bytes(), &edited.bytes, reader.paths())?;
     console.warn_if_idle(args.schema.strict, "--strict", "an edit does not fail on warnings");
     edited.notes.iter().chain(&edited.warnings).for_each(|note| console.report(&Report::warning(note)));
     if edited.bytes == opened.file.bytes() {
         console.note("nothing changes");
-    } else {
-        rewrite.show(&change)?;
     }
-    Ok(Status::Fine)
+    rewrite.show(&change).map(|()| Status::Fine)
 }

@@ -73,7 +73,7 @@ pub(super) fn run(args: &Args, console: Console) -> Outcome {
         };
         out.put(text.as_bytes())?;
     }
-    tally.finish(console)
+    tally.finish(&reader, console)
 }
 
 /// One file's schema and figures, and the verdict on its data.

@@ -4,14 +4,14 @@ mod dump;
 mod snippet;
 
 use std::ops::Range;
-use std::{fmt, io, iter};
+use std::{fmt, iter};
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode, ThemeCharacters, ThemeStyles};
 
 use self::dump::Dump;
 use self::snippet::Snippet;
 use crate::error::source::{Diagnostic, Sources, Span};
-use crate::error::{DataError, Error};
+use crate::error::{DataError, Error, cause};
 use crate::output::Glossary;
 use crate::value::text::escaped;
 
@@ -147,12 +147,4 @@ impl miette::Diagnostic for Shown<'_> {
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
         Some(Box::new(iter::once(LabeledSpan::underline(self.report.snippet.as_ref()?.marked.clone()))))
     }
-}
-
-/// What went wrong, without the system's number for it.
-pub(crate) fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    let text = text.split(" (os error").next().unwrap_or(&text);
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
 }

@@ -19,7 +19,9 @@ impl Loading<'_> {
             (None, LoadError::Io { error, .. })
                 if path.components().count() == 1 && error.kind() == std::io::ErrorKind::NotFound =>
             {
-                let suggestion = source::closest(name.trim_end_matches(".yaml"), self.known_names()).map(str::to_owned);
+                // A short file name, such as `my.yaml`, is one letter away from some schema by chance.
+                let stem = name.strip_suffix(".yaml").filter(|stem| stem.len() > 3).unwrap_or(&name);
+                let suggestion = source::closest(stem, self.known_names()).map(str::to_owned);
                 Err(LoadError::Unknown { name: name.into_owned(), suggestion })
             }
             (None, LoadError::Io { error, .. }) if error.kind() == std::io::ErrorKind::IsADirectory => {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Tree, TreeBuf};
+use crate::error::cause;
 use crate::error::source::Diagnostic;
 
 type Read = dyn Fn(&str) -> std::io::Result<Vec<u8>> + Send + Sync;
@@ -21,8 +22,8 @@ impl fmt::Debug for Files {
 impl Files {
     pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         let read =
-            self.0.as_ref().ok_or_else(|| format!("cannot read `{path}`: this edit was given no way to read files"))?;
-        read(path).map_err(|error| format!("cannot read `{path}`: {error}"))
+            self.0.as_ref().ok_or_else(|| format!("cannot read {path}: this edit was given no way to read files"))?;
+        read(path).map_err(|error| format!("cannot read {path}: {}", cause(&error)))
     }
 }
 

@@ -33,7 +33,7 @@ pub(in crate::cli) struct Args {
     pub(in crate::cli) get: Option<String>,
 
     /// Run a jq filter on the JSON
-    #[arg(long, value_name = "FILTER", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILTER", allow_hyphen_values = true, hide_short_help = true)]
     jq: Option<String>,
 
     /// Give the filter of --jq a text as $NAME
@@ -49,7 +49,7 @@ pub(in crate::cli) struct Args {
     format: Option<Format>,
 
     /// List the bytes that no field reads, or several do
-    #[arg(long, conflicts_with_all = ["format", "jq"])]
+    #[arg(long, conflicts_with_all = ["format", "jq"], hide_short_help = true)]
     gaps: bool,
 
     /// Put JSON on one line
@@ -73,7 +73,7 @@ pub(in crate::cli) struct Args {
     pub(in crate::cli) output: Option<PathBuf>,
 
     /// Decode again whenever the schema or the data is saved
-    #[arg(short, long)]
+    #[arg(short, long, hide_short_help = true)]
     watch: bool,
 }
 

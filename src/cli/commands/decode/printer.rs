@@ -90,7 +90,7 @@ impl<'a> Printer<'a> {
         if tally.any_decoded() {
             out.finish()?;
         }
-        tally.finish(self.console)
+        tally.finish(reader, self.console)
     }
 
     /// Writes one file's text, and gives the verdict on its data.

@@ -50,6 +50,7 @@ pub(super) fn run(args: &Args, comparer: &Comparer, folders: [&Path; 2], console
     let written = listing.finish(pairs.len() as u64).and(written);
     written.map_err(|error| destination.failure(&error))?;
     destination.finish()?;
+    comparer.folder_hint().into_iter().for_each(|hint| console.note(hint));
     Ok(status.max(if differing > 0 { Status::Mismatch } else { Status::Fine }))
 }
 
@@ -78,8 +79,8 @@ fn compare_pair(
         return Ok((FileDiff::Whole(if paths[0].is_some() { Op::Removed } else { Op::Added }), Failure::default()));
     };
     let files = [DataFile::open(old)?, DataFile::open(new)?];
-    let (is_same, can_read) = (files[0].bytes() == files[1].bytes(), comparer.can_read(&files));
-    if can_read && (!is_same || args.schema_b.is_some()) {
+    let is_same = files[0].bytes() == files[1].bytes();
+    if (!is_same || args.schema_b.is_some()) && comparer.can_read(&files) {
         return comparer.compare(files).map(|(changes, warnings)| (FileDiff::Fields(changes), warnings));
     }
     Ok((if is_same { FileDiff::Fields(Vec::new()) } else { FileDiff::Whole(Op::Changed) }, Failure::default()))
@@ -121,7 +122,7 @@ impl Listing<'_> {
                 output::changes::write_summary(changes, self.brevity, self.colour, out)?;
                 writeln!(out)
             }
-            (_, FileDiff::Whole(Op::Changed)) => writeln!(out, "{title} differs, and no schema is for it\n"),
+            (_, FileDiff::Whole(Op::Changed)) => writeln!(out, "{title} differs, and no schema was picked for it\n"),
             (_, FileDiff::Whole(op)) => writeln!(out, "{title} was {}\n", op.name()),
         }
     }

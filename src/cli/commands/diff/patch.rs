@@ -34,7 +34,7 @@ pub(super) fn run(args: &Args, paths: [&Path; 2], console: Console) -> Outcome {
     }
     let choice = files.iter().find_map(|file| reader.pick(file, false).transpose()).ok_or_else(|| {
         let help = "give `--schema`, or `--type 'bytes[]'` for a patch of plain bytes".to_owned();
-        no_schema(&format!("{} is", files[0].name)).with_help(help)
+        no_schema(&files[0]).with_help(help)
     })??;
     let opened = [reader.adopt_as(files[0].clone(), choice)?, reader.adopt_as(files[1].clone(), choice)?];
     let out = args.destination(paths.into_iter().chain(reader.paths()), console)?;

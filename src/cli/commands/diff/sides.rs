@@ -50,6 +50,10 @@ impl<'a> Comparer<'a> {
         self.reader.paths().chain(self.reader_b.iter().flat_map(Reader::paths))
     }
 
+    pub(super) fn folder_hint(&self) -> Option<&str> {
+        self.reader.folder_hint()
+    }
+
     /// Whether a schema is to be had for the two.
     pub(super) fn can_read(&self, files: &[DataFile; 2]) -> bool {
         files.iter().any(|file| is_snapshot(file.bytes()) || !matches!(self.reader.pick(file, true), Ok(None)))
@@ -66,7 +70,7 @@ impl<'a> Comparer<'a> {
         files: [DataFile; 2],
         show: impl FnOnce(Decoded, &[Change]) -> Result<(), Failure>,
     ) -> Result<(Vec<Change>, Failure), Failure> {
-        self.changes(files, show).map_err(|failure| Failure { status: Status::Trouble, ..failure })
+        self.changes(files, show).map_err(Failure::into_trouble)
     }
 
     fn changes(
@@ -93,7 +97,7 @@ impl<'a> Comparer<'a> {
         let opened = both(|side| {
             let open = || {
                 let schema = readers[side].pick_beside(&files[side], &files[1 - side])?;
-                let schema = schema.ok_or_else(|| no_schema(&format!("{} is", files[side].name)))?;
+                let schema = schema.ok_or_else(|| no_schema(&files[side]))?;
                 readers[side].adopt_as(files[side].clone(), schema)
             };
             stored[side].is_none().then(open).transpose()

@@ -12,8 +12,8 @@ use super::queries::Answer;
 use super::session::{Session, describe};
 use crate::bytes::encoding::push_hex;
 use crate::cli::failure::Failure;
+use crate::error::cause;
 use crate::output::html::live;
-use crate::output::report::cause;
 
 const LONGEST_REQUEST: u64 = 16 << 20;
 /// The page's own policy forbids the rest. This part has to be a header.

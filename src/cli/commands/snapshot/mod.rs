@@ -14,7 +14,8 @@ use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
 use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::reader::{Reader, no_schema};
+use crate::cli::files;
+use crate::cli::reader::Reader;
 use crate::cli::schema_args::SchemaArgs;
 use crate::pool;
 use crate::value::text::counted;
@@ -95,7 +96,8 @@ pub(in crate::cli) fn run(args: &Args, console: Console) -> Outcome {
         },
     );
     drop(bar);
-    finished.and_then(|()| summary.finish(args, console))
+    let reader = readers[0].as_ref().map_err(Failure::clone)?;
+    finished.and_then(|()| summary.finish(args, reader, console))
 }
 
 fn sole_file(args: &Args) -> Result<&Path, Failure> {
@@ -130,13 +132,15 @@ impl Summary {
         console.print(text).map(drop).or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
     }
 
-    fn finish(self, args: &Args, console: Console) -> Outcome {
+    fn finish(self, args: &Args, reader: &Reader, console: Console) -> Outcome {
         let count = |state: State| self.states.iter().filter(|&&known| known == state).count();
         let total = (self.states.len() - count(State::Skipped)) as u64;
         if total == 0 && args.check {
             return Err(Failure::usage("there are no snapshots to check", "record them without `--check`".to_owned()));
+        } else if self.states.is_empty() {
+            return Err(files::none_in(&args.files[0]));
         } else if total == 0 {
-            return Err(no_schema("any of the files is"));
+            return Err(reader.no_schema_for_any());
         }
         if !args.check && count(State::Differing) == 0 {
             args.ignored.warn_as_idle("a snapshot holds every value; give it with `--check`", console);
