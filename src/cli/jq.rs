@@ -39,7 +39,7 @@ impl<'a> HasLut<'a, Guarded> for GuardedTable<'a> {
         if stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
             self.1
                 .report(&Report::error("`--jq` failed: the filter calls itself deeper than its fixed limit of stack"));
-            super::draft::discard_all();
+            super::save::atomic::discard_all();
             std::process::exit(Status::Trouble as i32);
         }
         self.0

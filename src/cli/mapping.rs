@@ -68,8 +68,8 @@ mod shrinking {
     use std::{mem, ptr};
 
     use super::OnLoss;
-    use crate::cli::draft;
     use crate::cli::failure::Status;
+    use crate::cli::save::atomic;
 
     /// The addresses of each mapping.
     type Guarded = Vec<(Range<usize>, OnLoss)>;
@@ -101,14 +101,14 @@ mod shrinking {
         // Returning runs the faulting read again, and so comes back here once the lock is free.
         let Ok(guarded) = GUARDED.try_lock() else { return };
         // SAFETY: the kernel passes a valid `info`, and each libc call below is async-signal-safe. The fault
-        // is in a read of the mapping, so this thread is neither allocating nor holding the lock of the drafts.
+        // is in a read of the mapping, so this thread is neither allocating nor holding the lock of the temporary files.
         // `mmap` is a bare system call, and replaces only pages that the mapping owns.
         unsafe {
             let address = (*info).si_addr().addr();
             match guarded.iter().find(|(addresses, _)| addresses.contains(&address)) {
                 Some((_, OnLoss::Exit(message))) => {
                     libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
-                    draft::discard_all();
+                    atomic::discard_all();
                     libc::_exit(Status::Trouble as i32);
                 }
                 Some((addresses, OnLoss::Flag(is_lost))) => {

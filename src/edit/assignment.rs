@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compare::is_worked_out;
+use super::check::compare::is_worked_out;
 use super::fixup::is_editable;
 use super::hoist::{hoist, uses_old};
 use super::pictures::Image;

@@ -1,7 +1,7 @@
 //! A whole file from a tree, afresh or after an original.
 
-use super::compare::Exemptions;
-use super::conclude::{conclude, paint_and_finish};
+use super::check::compare::Exemptions;
+use super::check::conclude::{conclude, paint_and_finish};
 use super::fixup::Sealed;
 use super::guess::attempts;
 use super::refusal::{Refusal, Result};

@@ -3,7 +3,7 @@
 //! The bytes might still read as an earlier type. Reading the result back finds that.
 
 use super::refusal::{Refusal, Result};
-use super::shapes::{field_at, layers};
+use super::shapes::layers;
 use super::tree::{self, Tree};
 use super::write::parse_number;
 use crate::interp::{ArrayId, Machine, Node, Site};
@@ -44,7 +44,7 @@ pub(super) fn takes_another_type(old: Value, tree: Tree) -> bool {
 }
 
 pub(super) fn is_inline_at(machine: &Machine, site: &Site) -> bool {
-    site.array == ArrayId::NONE && field_at(machine, site).is_some_and(|field| field.inline)
+    site.array == ArrayId::NONE && machine.field_at(site).is_some_and(|field| field.inline)
 }
 
 fn has_form(program: &Program, id: ShapeId, tree: Tree, depth: u32, is_inline: bool) -> bool {

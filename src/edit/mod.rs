@@ -3,20 +3,17 @@
 //! 1. `revise` walks the original's values beside the tree, and `write` runs shapes backwards for
 //!    values that are new. Both only add patches, fragments and splices to a `draft`.
 //! 2. `solve` turns each count, size and offset into a constraint, and `render`s the draft until all hold.
-//! 3. `conclude` applies each `fixup`, such as a checksum, and `compare`s the result with what was asked.
+//! 3. Each `fixup`, such as a checksum, is applied, and `check` compares the result with what was asked.
 //! 4. `pictures` that were given as files are painted on that result.
 //!
 //! What a schema leaves unsaid is guessed in `guess`, and nowhere else.
 
 mod area;
 mod assignment;
-mod caution;
-mod compare;
-mod conclude;
+mod check;
 mod convert;
 mod draft;
 mod encode;
-mod explain;
 mod first_of;
 mod fixup;
 mod guess;
@@ -26,7 +23,6 @@ mod origin;
 mod pages;
 mod pictures;
 mod precedent;
-mod preserve;
 pub(crate) mod reference;
 mod refusal;
 mod render;
@@ -140,7 +136,7 @@ impl Schema {
 /// Whether a value is computed, so that nothing comes of an edit to it.
 #[cfg(feature = "cli")]
 pub(crate) fn is_ignored(value: crate::value::Value) -> bool {
-    compare::is_worked_out(value) && !fixup::is_editable(value)
+    check::compare::is_worked_out(value) && !fixup::is_editable(value)
 }
 
 /// An edit goes through the values several times, and keeps a record of each size and offset. That is work in

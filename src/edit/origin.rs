@@ -1,7 +1,7 @@
 //! For trees that a program makes of a file's values: which values they need, and how they are written back.
 
-use super::compare::is_worked_out;
-use super::conclude::Derived;
+use super::check::compare::is_worked_out;
+use super::check::conclude::Derived;
 use super::fixup::is_editable;
 use super::{Edited, encode, with_room};
 use crate::error::Error;

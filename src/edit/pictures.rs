@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use rustc_hash::FxHashMap;
 
-use super::compare::beside;
+use super::check::compare::beside;
 use super::fixup::Sealed;
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};

@@ -1,6 +1,5 @@
 //! `{"$ref": PATH}`: the value that a path names, in a tree or in a file.
 
-use super::shapes::field_at;
 use super::tree::Tree;
 use crate::interp::ArrayId;
 use crate::value::{Kind, Value};
@@ -64,7 +63,7 @@ pub(super) fn shown_field<'d>(holder: Value<'d>, name: &str) -> Option<Value<'d>
     let value = holder.get(name)?;
     let site = value.child.site;
     let is_inline = site.array == ArrayId::NONE
-        && value.document.run(|machine| field_at(machine, &site)).is_some_and(|field| field.inline);
+        && value.document.run(|machine| machine.field_at(&site)).is_some_and(|field| field.inline);
     let inner = (is_inline && matches!(value.kind(), Kind::Struct | Kind::Map)).then(|| value.get(name));
     Some(inner.flatten().unwrap_or(value))
 }

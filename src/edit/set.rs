@@ -3,19 +3,20 @@
 use indexmap::IndexSet;
 
 use super::assignment::{Assignment, check_settable};
-use super::compare::{Exemptions, verify};
-use super::conclude::Derived;
+use super::check::caution;
+use super::check::compare::{Exemptions, verify};
+use super::check::conclude::Derived;
+use super::check::preserve::{self, Scope};
 use super::draft::Part;
 use super::fixup::{Sealed, finish, seal};
 use super::guess::Attempt;
-use super::preserve::{self, Scope};
 use super::refusal::{Refusal, Result};
 use super::revise::{Footprint, Reviser};
 use super::shapes::layers;
 use super::sweep::{Swept, reads_back, sweep};
 use super::tree::{Tree, TreeBuf};
 use super::variable::Variable;
-use super::{Edited, caution, pictures, pinned};
+use super::{Edited, pictures, pinned};
 use crate::error::{DataError, Error};
 use crate::interp::BufferId;
 use crate::ir::{Check, ShapeKind};

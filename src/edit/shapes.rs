@@ -79,24 +79,10 @@ pub(super) fn can_pad(window: &Window) -> bool {
     matches!(window.extent, Extent::Size(_)) && (window.trim.terminator.is_some() || window.trim.padding.is_some())
 }
 
-/// The field that a site is in.
-pub(super) fn field_at<'a>(machine: &Machine<'a, '_>, site: &Site) -> Option<&'a Field> {
-    (site.frame != FrameId::NONE).then(|| machine.def_of(site.frame))?.fields.get(site.field as usize)
-}
-
-/// The shape of the field or the item at a site.
-pub(super) fn shape_at(machine: &Machine, site: &Site) -> Option<ShapeId> {
-    if site.array == ArrayId::NONE {
-        field_at(machine, site).map(|field| field.shape)
-    } else {
-        machine.array_shape(site.array).map(|array| array.item)
-    }
-}
-
 /// The shape at a site and all that it wraps there, from the outside in.
 pub(super) fn layers<'a>(machine: &mut Machine<'a, '_>, site: &Site) -> Vec<&'a ShapeKind> {
     let mut layers = Vec::new();
-    let mut next = shape_at(machine, site);
+    let mut next = machine.shape_at(site);
     while let Some(id) = next.filter(|_| layers.len() < DEEPEST as usize) {
         let kind = &machine.program[id].kind;
         layers.push(kind);
@@ -202,7 +188,7 @@ pub(super) fn inverse_of<'p>(program: &'p Program, def: &Struct) -> Option<&'p H
 
 /// Whether a site is in a field that the schema hides, up to the nearest that lies elsewhere.
 pub(super) fn is_hidden(machine: &Machine, site: &Site) -> bool {
-    let mut fields = outwards(machine, site).filter_map(|site| field_at(machine, &site));
+    let mut fields = outwards(machine, site).filter_map(|site| machine.field_at(&site));
     fields.find(|field| !field.shown || field.role != Role::Stored).is_some_and(|field| !field.shown)
 }
 
@@ -219,7 +205,7 @@ pub(super) fn stated_alignment(machine: &mut Machine, shape: ShapeId, site: &Sit
 
 /// The `fill` of the field or the item at a site.
 pub(super) fn own_fill(machine: &Machine, site: &Site) -> Option<u8> {
-    machine.program.hint(shape_at(machine, site)?, |hints| hints.fill)
+    machine.program.hint(machine.shape_at(site)?, |hints| hints.fill)
 }
 
 /// Whether a field says what it is, so that it is written even if the schema hides it.

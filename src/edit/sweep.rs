@@ -6,9 +6,9 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::assignment::Assignment;
-use super::caution;
+use super::check::caution;
 use super::fixup::formulas;
-use super::shapes::{has_codec_switch, shape_at};
+use super::shapes::has_codec_switch;
 use super::tree::{Tree, TreeBuf};
 use super::variable::{Format, Variable};
 use super::write::parse_number;
@@ -58,7 +58,7 @@ pub(super) fn sweep<'d>(document: &'d Document<'d>, assignment: &Assignment) -> 
 fn plain_number(target: Value) -> Option<Variable> {
     let (schema, node, site) = (target.document.schema, target.child.node, target.child.site);
     let (variable, shape) =
-        target.document.run(|machine| Variable::of(machine, &node, &site).zip(shape_at(machine, &site)))?;
+        target.document.run(|machine| Variable::of(machine, &node, &site).zip(machine.shape_at(&site)))?;
     let is_plain = schema.dependencies().grade(shape) == Grade::Plain && schema.program()[shape].hints.is_none();
     (is_plain && node.buffer == BufferId::MAIN && matches!(variable.format, Format::Fixed { .. })).then_some(variable)
 }

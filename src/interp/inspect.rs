@@ -2,7 +2,7 @@
 
 use super::arena::{ArrayId, Cursor, FaultId, FrameId, Scope, ScopeId, Site, Stream, StreamId};
 use super::{BufferId, Machine, Node};
-use crate::ir::{Struct, StructId};
+use crate::ir::{Field, ShapeId, Struct, StructId};
 
 impl<'a> Machine<'a, '_> {
     pub(crate) fn struct_id(&self, frame: FrameId) -> StructId {
@@ -11,6 +11,20 @@ impl<'a> Machine<'a, '_> {
 
     pub(crate) fn def_of(&self, frame: FrameId) -> &'a Struct {
         &self.program[self.arena[frame].id]
+    }
+
+    /// The field that a site is in.
+    pub(crate) fn field_at(&self, site: &Site) -> Option<&'a Field> {
+        (site.frame != FrameId::NONE).then(|| self.def_of(site.frame))?.fields.get(site.field as usize)
+    }
+
+    /// The shape of the field or the item at a site.
+    pub(crate) fn shape_at(&self, site: &Site) -> Option<ShapeId> {
+        if site.array == ArrayId::NONE {
+            self.field_at(site).map(|field| field.shape)
+        } else {
+            self.array_shape(site.array).map(|array| array.item)
+        }
     }
 
     /// Where a struct was read.

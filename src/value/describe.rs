@@ -61,7 +61,7 @@ impl<'d> Value<'d> {
     /// The doc of its field, or else of its struct.
     pub(crate) fn doc(&self) -> Option<&'d str> {
         self.document.run(|machine| {
-            let of_field = field_at(machine, &self.child.site).and_then(|field| field.doc.as_deref());
+            let of_field = own_field(machine, &self.child.site).and_then(|field| field.doc.as_deref());
             of_field.or(match self.child.node.val {
                 Val::Struct(frame) => machine.program[machine.arena[frame].id].doc.as_deref(),
                 _ => None,
@@ -71,7 +71,7 @@ impl<'d> Value<'d> {
 
     /// Where its field is declared.
     pub(crate) fn span(&self) -> Option<Span> {
-        self.document.run(|machine| Some(field_at(machine, &self.child.site)?.span))
+        self.document.run(|machine| Some(own_field(machine, &self.child.site)?.span))
     }
 
     /// For a bit field, which bits it has.
@@ -186,7 +186,7 @@ impl<'d> Value<'d> {
 
     /// The `show` of a computed field, whose text, bytes or struct keeps the shape that read it.
     fn computed_show(&self, machine: &Machine<'d, '_>) -> Option<(&'d Show, Site)> {
-        let shape = &machine.program[machine.program.placeless(field_at(machine, &self.child.site)?.shape)];
+        let shape = &machine.program[machine.program.placeless(own_field(machine, &self.child.site)?.shape)];
         Some((shape.show.as_ref().filter(|_| matches!(shape.kind, ShapeKind::Value(_)))?, self.child.site))
     }
 }
@@ -227,18 +227,12 @@ fn shape_of<'d>(machine: &Machine<'d, '_>, node: &Node) -> Option<&'d Shape> {
 }
 
 /// The field that a site is, as against an item of one.
-pub(super) fn field_at<'d>(machine: &Machine<'d, '_>, site: &Site) -> Option<&'d Field> {
-    let is_field = site.frame != FrameId::NONE && site.array == ArrayId::NONE;
-    is_field.then(|| machine.program[machine.arena[site.frame].id].fields.get(site.field as usize))?
+pub(super) fn own_field<'d>(machine: &Machine<'d, '_>, site: &Site) -> Option<&'d Field> {
+    machine.field_at(site).filter(|_| site.array == ArrayId::NONE)
 }
 
 fn declared_shape<'d>(machine: &Machine<'d, '_>, site: &Site) -> Option<&'d Shape> {
-    let id = if site.array == ArrayId::NONE {
-        field_at(machine, site)?.shape
-    } else {
-        machine.array_shape(site.array)?.item
-    };
-    Some(&machine.program[id])
+    Some(&machine.program[machine.shape_at(site)?])
 }
 
 /// A number in hex, in binary or as a date, or a number or bytes as four characters.

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::describe::field_at;
+use super::describe::own_field;
 use super::position::Selector;
 use super::{Key, Kind, Value, Walk};
 use crate::interp::{BufferId, Child, Datum, Keep, Machine, Val, push_name};
@@ -117,7 +117,7 @@ impl<'d> Search<'d> {
         }
         let Ok(()) = walk.children::<Infallible>(value, |walk, key, child| {
             let is_computed = value.document.run(|machine| {
-                field_at(machine, &child.child.site).is_some_and(|field| machine.program.is_computed(field.shape))
+                own_field(machine, &child.child.site).is_some_and(|field| machine.program.is_computed(field.shape))
             });
             let slot = child.slot().filter(|_| !child.is_borrowed());
             let is_target = self.targets.contains(&position(child));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::describe::field_at;
+use super::describe::own_field;
 use super::{Homes, Kind, Preview, Problems, Silent, Value, Writer};
 use crate::error::DataError;
 use crate::interp::{Child, Cycles, Datum, Lifetime, Node, Traversal, Val, Visible, with_stack};
@@ -184,7 +184,7 @@ impl<'d> Walk<'d> {
                 let next = document.run(|machine| {
                     let (index, mut child) = self.traversal.next(machine, &mut level)?;
                     self.homes.iter().for_each(|homes| homes.refer(machine, &mut child));
-                    Some((index, child, is_struct.then(|| field_at(machine, &child.site)).flatten()))
+                    Some((index, child, is_struct.then(|| own_field(machine, &child.site)).flatten()))
                 });
                 match next {
                     Some((_, child, Some(field))) => self.visit_field(field, document.value(child), visit)?,

@@ -6,7 +6,7 @@ use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::reader::Reader;
-use crate::cli::rewrite::RewriteArgs;
+use crate::cli::save::rewrite::RewriteArgs;
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::{change, library};
 use crate::compare::patch::{Applied, Direction, Header, Patch};

@@ -7,11 +7,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::cli::console::Console;
 use crate::cli::data_file::is_standard;
-use crate::cli::destination::Destination;
-use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::folder::{Folder, Stored};
 use crate::cli::reader::{Opened, Reader};
+use crate::cli::save::destination::Destination;
+use crate::cli::save::extension::{self, Content};
+use crate::cli::save::folder::{Folder, Stored};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::extract::{Extraction, PictureFormat};
 use crate::value::text::counted;

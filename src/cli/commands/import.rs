@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use crate::author::import::{self, ImportError, Width};
 use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
-use crate::cli::destination::Destination;
-use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Outcome, Status};
+use crate::cli::save::destination::Destination;
+use crate::cli::save::extension::{self, Content};
 use crate::output::report::Report;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use crate::cli::console::Console;
 use crate::cli::data_file::{DataFile, is_standard};
 use crate::cli::failure::{Failure, Outcome, Status};
 use crate::cli::reader::{Reader, no_schema};
-use crate::cli::rewrite::RewriteArgs;
+use crate::cli::save::rewrite::RewriteArgs;
 use crate::cli::schema_args::SchemaArgs;
 use crate::compare::merge::{Conflict, Merged, Side, merge};
 use crate::value::text::counted;

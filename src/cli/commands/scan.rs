@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use crate::author::scan::{self, Content, Described, Item, Scanner};
 use crate::cli::console::Console;
 use crate::cli::data_file::DataFile;
-use crate::cli::destination::Destination;
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::folder::{Folder, Stored};
 use crate::cli::reader::{Opened, Reader};
+use crate::cli::save::destination::Destination;
+use crate::cli::save::extension;
+use crate::cli::save::folder::{Folder, Stored};
 use crate::cli::schema_args::SchemaArgs;
-use crate::cli::{extension, idle_options, library};
+use crate::cli::{idle_options, library};
 use crate::value::text::counted;
 use crate::value::{Document, Walk};
 

@@ -6,7 +6,7 @@ use crate::cli::change;
 use crate::cli::console::Console;
 use crate::cli::failure::{Outcome, Status};
 use crate::cli::reader::Reader;
-use crate::cli::rewrite::RewriteArgs;
+use crate::cli::save::rewrite::RewriteArgs;
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::report::Report;
 

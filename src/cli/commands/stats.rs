@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use crate::cli::console::Console;
-use crate::cli::destination::Destination;
-use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, Listed, Tally};
 use crate::cli::reader::{Opened, Reader};
+use crate::cli::save::destination::Destination;
+use crate::cli::save::extension::{self, Content};
 use crate::cli::schema_args::SchemaArgs;
 use crate::output::stats::Stats;
 use crate::pool;

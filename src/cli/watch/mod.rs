@@ -13,11 +13,11 @@ pub(super) use self::saves::SaveWatcher;
 use super::commands::decode::{self, Args};
 use super::console::Console;
 use super::data_file::is_standard;
-use super::destination::Destination;
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::library;
 use super::reader::Reader;
+use super::save::destination::Destination;
 use super::schema_args::SchemaArgs;
 
 /// Long enough that half a save is seldom printed.

@@ -5,10 +5,9 @@
 
 use super::focus::{Focus, Step, path};
 use super::sites::Sites;
-use crate::edit::compare::is_same;
+use crate::edit::check::compare::is_same;
 use crate::edit::convert::{datum_of, tree_of};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::shape_at;
 use crate::edit::tree::{self, Tree};
 use crate::interp::{Keep, Node, Val};
 use crate::ir::{Hints, Program, ShapeId, ShapeKind, StructId};
@@ -21,7 +20,7 @@ pub(in crate::edit) type Asked<'a> = (Value<'a>, Tree<'a>);
 pub(in crate::edit) fn is_editable(value: Value) -> bool {
     value
         .document
-        .run(|machine| shape_at(machine, &value.child.site).and_then(|shape| hints(machine.program, shape)))
+        .run(|machine| machine.shape_at(&value.child.site).and_then(|shape| hints(machine.program, shape)))
         .is_some()
 }
 
@@ -53,7 +52,7 @@ pub(super) fn apply(document: &Document, source: &Document, asked: &[Asked], foc
             None => None,
         };
         let Some(tree) = tree.filter(|&tree| !is_same(value, tree)) else { return Ok(false) };
-        let scalar = document.run(|machine| hints(program, shape_at(machine, &site)?)).map(|hints| hints.scalar);
+        let scalar = document.run(|machine| hints(program, machine.shape_at(&site)?)).map(|hints| hints.scalar);
         let datum =
             datum_of(program, tree, scalar.unwrap_or_default()).map_err(|refusal| refusal.about(&value.path()))?;
         let refusal = Refusal::new(format!(

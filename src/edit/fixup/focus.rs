@@ -7,7 +7,7 @@ use foldhash::quality::FixedState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Asked;
-use crate::edit::shapes::{field_at, outwards};
+use crate::edit::shapes::outwards;
 use crate::interp::{ArrayId, FrameId, Site};
 use crate::ir::StructKind;
 use crate::value::Document;
@@ -85,7 +85,7 @@ pub(super) fn path<'d>(document: &'d Document<'d>, site: &Site) -> Vec<Step<'d>>
             _ if site.array != ArrayId::NONE => Some(Step::Item(site.index)),
             FrameId::NONE => None,
             frame if machine.def_of(frame).kind == StructKind::Alias => None,
-            _ => field_at(machine, &site).filter(|field| !field.inline).map(|field| Step::Field(&field.name)),
+            _ => machine.field_at(&site).filter(|field| !field.inline).map(|field| Step::Field(&field.name)),
         };
         outwards(machine, site).filter_map(step).collect()
     });

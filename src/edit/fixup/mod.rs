@@ -18,7 +18,7 @@ pub(super) use self::finish::finish;
 use self::focus::Focus;
 use self::sites::{Coverage, Sites};
 use super::Edited;
-use super::compare::{is_same, is_worked_out};
+use super::check::compare::{is_same, is_worked_out};
 use super::convert::{evaluate, tree_of, value_at};
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::focus::{Focus, PathId};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{ValueId, inner_shapes, shape_at, wrapped};
+use crate::edit::shapes::{ValueId, inner_shapes, wrapped};
 use crate::interp::{
     ArrayId, Child, Cycles, Flow, FrameId, Identity, Keep, Lifetime, Machine, Node, Reading, Site, Traversal, Val,
     Visible, with_stack,
@@ -168,7 +168,7 @@ impl Sites<'_> {
             node => Some(node),
         };
         let Some(node) = node.filter(|_| self.seen.insert(ValueId::of(machine, &site))) else { return Flow::Skip };
-        let mut next = shape_at(machine, &site);
+        let mut next = machine.shape_at(&site);
         while let Some(shape) = next {
             if (self.is_sought)(shape) {
                 let Node { buffer, start, end, .. } = node;

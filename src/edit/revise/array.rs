@@ -6,10 +6,10 @@ use super::Reviser;
 use super::pairing::pair;
 use super::rewrite::item_area;
 use crate::edit::area::Area;
-use crate::edit::compare::Skimmed;
+use crate::edit::check::compare::Skimmed;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{ValueId, field_at, is_run};
+use crate::edit::shapes::{ValueId, is_run};
 use crate::edit::tree::{self, Tree};
 use crate::edit::write::{Wanted, check_length};
 use crate::interp::{ArrayId, Keep, Machine, Node, Site, Val};
@@ -34,8 +34,7 @@ impl<'a> Reviser<'a> {
             (inside.frame, inside.scope) = (site.frame, site.scope);
         }
         let at = |index: usize| Site { array: id, index: index as u64, ..inside };
-        if shape.name.is_some() && self.writer.run(|machine| field_at(machine, site)).is_some_and(|field| field.inline)
-        {
+        if shape.name.is_some() && self.writer.run(|machine| machine.field_at(site)).is_some_and(|field| field.inline) {
             for (index, (name, item)) in old.entries().into_iter().enumerate() {
                 tree.get(&name).map(|part| self.value(item, &at(index), part)).transpose()?;
             }

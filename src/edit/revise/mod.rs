@@ -20,12 +20,12 @@ pub(super) use self::presented::source_of;
 pub(super) use self::rewrite::{item_area, place_of};
 pub(super) use self::stale::{AreaSet, Footprint, widened};
 use super::area::Area;
-use super::compare::{Differences, Skimmed, is_worked_out};
+use super::check::compare::{Differences, Skimmed, is_worked_out};
 use super::fixup::is_editable;
 use super::guess::{Attempt, search_note};
 use super::pictures::{Origins, paintings};
 use super::refusal::{Refusal, Result};
-use super::shapes::{has_codec_switch, is_stated, shape_at};
+use super::shapes::{has_codec_switch, is_stated};
 use super::solve::{Changes, Constraints, Solved, Term, solve};
 use super::tree::{self, Tree};
 use super::write::{Wanted, Writer};
@@ -141,7 +141,7 @@ impl<'a> Reviser<'a> {
         }
         if is_worked_out(old) {
             // A switch may have an empty list for one case, and stored items for another.
-            let is_stored = self.writer.run(|machine| shape_at(machine, site)).is_some_and(|shape| {
+            let is_stored = self.writer.run(|machine| machine.shape_at(site)).is_some_and(|shape| {
                 matches!(self.writer.program[shape].kind, ShapeKind::Switch(_))
                     && !self.writer.program.is_computed(shape)
             });

@@ -1,7 +1,7 @@
 //! Typedefs that show their stored fields as something else, such as a name or a fraction.
 
 use super::Reviser;
-use crate::edit::compare::is_same;
+use crate::edit::check::compare::is_same;
 use crate::edit::convert::value_at;
 use crate::edit::guess;
 use crate::edit::refusal::{Refusal, Result};

@@ -4,7 +4,7 @@ use super::Reviser;
 use crate::edit::area::Area;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::{ValueId, outwards, shape_at, wrapped};
+use crate::edit::shapes::{ValueId, outwards, wrapped};
 use crate::edit::write::Wanted;
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Site};
 use crate::ir::{Expr, Role, ShapeId, ShapeKind};
@@ -75,7 +75,7 @@ pub(in crate::edit) struct OldPlace {
 
 pub(in crate::edit) fn place_of(machine: &mut Machine, site: &Site) -> Option<OldPlace> {
     let (shape, area, holder) =
-        (shape_at(machine, site)?, stored_area(machine, site)?, Area::of_frame(machine, site.frame));
+        (machine.shape_at(site)?, stored_area(machine, site)?, Area::of_frame(machine, site.frame));
     let lead = if holder.contains(area) { area.start - holder.start } else { 0 };
     Some(OldPlace { shape, area, owner: surroundings(machine, site, area), lead })
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Reviser, item_area, source_of};
 use crate::edit::area::Area;
-use crate::edit::compare::{Exemption, Exemptions, Skimmed, beside};
+use crate::edit::check::compare::{Exemption, Exemptions, Skimmed, beside};
 use crate::edit::draft::Part;
 use crate::edit::shapes::ValueId;
 use crate::edit::tree::Tree;

@@ -7,7 +7,7 @@ use crate::edit::area::Area;
 use crate::edit::draft::Draft;
 use crate::edit::fixup::formulas;
 use crate::edit::revise::widened;
-use crate::edit::shapes::{ValueId, content_of, field_at, fill_at, is_run, outwards};
+use crate::edit::shapes::{ValueId, content_of, fill_at, is_run, outwards};
 use crate::edit::variable::{Variable, key_of_bytes};
 use crate::interp::{ArrayId, Datum, Fact, FrameId, Keep, Machine, Node, Reading, Site, Val};
 use crate::ir::{self, BinaryOp, Check, Expr, Extent, Length, ShapeId, ShapeKind, Unpack};
@@ -209,7 +209,7 @@ impl ConstraintBuilder<'_, '_, '_> {
                 let expression = self.term(size, reading)?;
                 // New text and bytes stay as they are, even if empty and next to data that grows.
                 // Hidden bytes are made of the values that lie `in` them.
-                let is_shown = field_at(self.machine, &reading.site).is_none_or(|field| field.shown);
+                let is_shown = self.machine.field_at(&reading.site).is_none_or(|field| field.shown);
                 let is_content = matches!(reading.node.val, Val::Link(_));
                 let is_final = self.changes.is_none() && !fact.opened && !is_content && (is_shown || !area.is_empty());
                 let required = if is_final { Term::Constant(area.len().into()) } else { Term::length(area) };

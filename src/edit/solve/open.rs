@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::term::Term;
 use crate::edit::area::Area;
 use crate::edit::revise::AreaSet;
-use crate::edit::shapes::{field_at, layers};
+use crate::edit::shapes::layers;
 use crate::edit::variable::Variable;
 use crate::interp::{ArrayId, Datum, FrameId, Keep, Machine, Node, Selected, Site, StreamId, Val};
 use crate::ir::{BinaryOp, Const, Expr, Method, Role, ShapeId, ShapeKind, StructKind, UnaryOp};
@@ -169,7 +169,9 @@ impl TermBuilder<'_, '_, '_> {
                 return self.term(value, &self.machine.field_site(node.home, def.fields.len() as u32 - 1));
             }
         }
-        let field = field_at(self.machine, &site)
+        let field = self
+            .machine
+            .field_at(&site)
             .filter(|_| !matches!(expr, Expr::Local(_)))
             .filter(|_| site.array == ArrayId::NONE)?;
         if field.role == Role::Param {

@@ -16,12 +16,12 @@ use self::columns::Column;
 pub(super) use self::number::{as_saved, is_rounded};
 use self::rows::{Blank, Form, Rows};
 use self::sheet::Sheet;
-use super::compare::is_worked_out;
-use super::conclude::Derived;
+use super::check::compare::is_worked_out;
+use super::check::conclude::Derived;
 use super::fixup::{finish, formulas};
 use super::refusal::{Refusal, Result};
 use super::set::{assign, counterpart, new_error};
-use super::shapes::{field_at, is_hidden, is_stated};
+use super::shapes::{is_hidden, is_stated};
 use super::target::Path;
 use super::{Edited, pinned, with_room};
 use crate::error::Error;
@@ -115,7 +115,8 @@ fn check_blank(blank: &Blank, rows: Value, form: Form, derived: &Derived) -> Res
         let site = &value.child.site;
         document.run(|machine| {
             let program = machine.program;
-            let is_stated = field_at(machine, site)
+            let is_stated = machine
+                .field_at(site)
                 .is_some_and(|field| is_stated(program, field) || !formulas(program, field.shape).is_empty());
             is_stated || is_hidden(machine, site)
         })

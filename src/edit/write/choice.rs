@@ -2,7 +2,6 @@
 
 use super::{Wanted, Writer};
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::field_at;
 use crate::edit::solve::Term;
 use crate::edit::tree::Tree;
 use crate::interp::{FaultId, Machine, Site};
@@ -16,7 +15,7 @@ impl<'a> Writer<'a> {
         let Wanted::Given(tree) = wanted else { return chosen };
         let can_hold = |&case: &ShapeId| can_hold(self.program, case, tree);
         let is_hidden = |slot| {
-            let field = self.run(|machine| field_at(machine, &Site { field: slot, ..*site }));
+            let field = self.run(|machine| machine.field_at(&Site { field: slot, ..*site }));
             field.is_some_and(|field| !field.shown && field.role != Role::Param)
         };
         if chosen.as_ref().is_ok_and(can_hold)

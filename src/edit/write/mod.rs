@@ -32,7 +32,7 @@ use super::area::Area;
 use super::draft::Draft;
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
-use super::shapes::{ValueId, field_at};
+use super::shapes::ValueId;
 use super::solve::{ConstraintBuilder, Constraints, Context, Placement, Term};
 use super::tree::{Tree, TreeId};
 use super::variable::{Variable, VariableKey};
@@ -235,7 +235,7 @@ impl<'a> Writer<'a> {
     fn lack(&self, site: &Site, wanted: Wanted) -> Refusal {
         let refusal = match wanted {
             Wanted::Missing(map) => {
-                let name = self.run(|machine| field_at(machine, site)).map_or("", |field| &field.name);
+                let name = self.run(|machine| machine.field_at(site)).map_or("", |field| &field.name);
                 let keys = map.parts().filter_map(Tree::name);
                 let fields = self.run(|machine| &machine.def_of(site.frame).fields);
                 let strangers = keys.filter(|key| fields.iter().all(|field| field.name != *key));

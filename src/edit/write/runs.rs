@@ -2,7 +2,7 @@
 
 use super::{Wanted, Writer};
 use crate::edit::area::Area;
-use crate::edit::compare::is_equivalent;
+use crate::edit::check::compare::is_equivalent;
 use crate::edit::draft::Part;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::solve::{Constraint, Term};

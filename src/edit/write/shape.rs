@@ -3,7 +3,6 @@
 use super::{Wanted, Writer, placed};
 use crate::edit::first_of;
 use crate::edit::refusal::{Refusal, Result};
-use crate::edit::shapes::field_at;
 use crate::edit::solve::{Constraint, Term, VALUE};
 use crate::edit::tree;
 use crate::edit::variable::Variable;
@@ -103,7 +102,7 @@ impl<'a> Writer<'a> {
 
     /// A value that the tree has is written, since its condition may use a count that is not right yet.
     fn is_present(&mut self, condition: &Expr, site: &Site, wanted: Wanted) -> Result<bool> {
-        let is_inline = self.run(|machine| field_at(machine, site)).is_some_and(|field| field.inline);
+        let is_inline = self.run(|machine| machine.field_at(site)).is_some_and(|field| field.inline);
         Ok(match wanted {
             Wanted::Given(tree) if !tree.is_null() && !is_inline => true,
             // The fragment does not know where it will lie, nor how much will follow it.

@@ -1,7 +1,7 @@
 //! The values that a schema gives where a tree has none: `default`, and the `write` of a typedef.
 
 use super::{Wanted, Writer};
-use crate::edit::compare::is_same;
+use crate::edit::check::compare::is_same;
 use crate::edit::convert::{datum_of, evaluate, tree_of};
 use crate::edit::fixup::formulas;
 use crate::edit::refusal::{Refusal, Result};

@@ -8,11 +8,11 @@ use clap::{CommandFactory, ValueEnum};
 
 use self::printer::Printer;
 use crate::cli::console::Console;
-use crate::cli::destination::Destination;
-use crate::cli::extension::{self, Content};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, Listed};
 use crate::cli::reader::Reader;
+use crate::cli::save::destination::Destination;
+use crate::cli::save::extension::{self, Content};
 use crate::cli::schema_args::SchemaArgs;
 use crate::cli::{Arguments, watch};
 use crate::error::source::closest;

@@ -1,8 +1,8 @@
 //! `decode diff --format html`: both files on one page, with the changes marked.
 
 use super::sides::Decoded;
-use crate::cli::destination::Destination;
 use crate::cli::failure::Failure;
+use crate::cli::save::destination::Destination;
 use crate::compare::diff::{Change, Op, Side};
 use crate::output::changes::Tally;
 use crate::output::html::{self, Difference, Extent};

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::edit::compare::is_worked_out;
+use crate::edit::check::compare::is_worked_out;
 use crate::edit::table::as_saved;
 use crate::edit::tree::{self, Tree};
 use crate::interp::Val;

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use self::features::{Features, key_paths};
 use self::linkage::Linkage;
 pub(super) use self::residue::Residues;
-use crate::edit::compare::Differences;
+use crate::edit::check::compare::Differences;
 use crate::edit::refusal::{Refusal, Result};
 use crate::edit::tree::Tree;
 use crate::value::Value;

@@ -6,8 +6,8 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 use rustc_hash::FxHashSet;
 
-use crate::edit::compare::is_worked_out;
-use crate::edit::conclude::Derived;
+use crate::edit::check::compare::is_worked_out;
+use crate::edit::check::conclude::Derived;
 use crate::edit::tree::Tree;
 use crate::interp::{Keep, Val, with_stack};
 use crate::ir::{Role, ShapeKind};

@@ -5,21 +5,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::console::Console;
 use super::signals;
+use crate::cli::console::Console;
 
-/// The paths of all drafts. Making, renaming and removing one all hold this lock.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The paths of all temporary files. Making, renaming and removing one all hold this lock.
+static PENDING: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+fn pending() -> MutexGuard<'static, Vec<PathBuf>> {
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every draft, for an exit that runs no destructors. From then on, a thread that touches one blocks.
-pub(super) fn discard_all() {
-    let drafts = drafts();
-    drafts.iter().for_each(|path| _ = fs::remove_file(path));
-    std::mem::forget(drafts);
+/// Removes every temporary file, for an exit that runs no destructors. From then on, a thread that touches one blocks.
+pub(in crate::cli) fn discard_all() {
+    let pending = pending();
+    pending.iter().for_each(|path| _ = fs::remove_file(path));
+    std::mem::forget(pending);
 }
 
 /// The canonical path, or else an absolute one: some of Windows' file systems, such as RAM disks, can give no other.
@@ -27,24 +27,24 @@ pub(super) fn resolved(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }
 
-pub(super) struct Draft {
+pub(super) struct AtomicFile {
     pub(super) file: File,
     path: PathBuf,
     target: PathBuf,
 }
 
-impl Draft {
+impl AtomicFile {
     /// A hidden file beside `target`, with the permissions that any new file gets.
-    pub(super) fn new(target: &Path) -> io::Result<Draft> {
+    pub(super) fn new(target: &Path) -> io::Result<AtomicFile> {
         signals::before_termination(discard_all);
-        let mut drafts = drafts();
+        let mut pending = pending();
         let folder = target.parent().unwrap_or(target);
         // tempfile's `keep` would fail for a path of over 260 characters on Windows.
         let mut builder = tempfile::Builder::new();
         let made = builder.prefix(".decode-").disable_cleanup(true).make_in(folder, |path| File::create_new(path))?;
         let (path, file) = (made.path().to_owned(), made.into_file());
-        drafts.push(path.clone());
-        Ok(Draft { file, path, target: target.to_owned() })
+        pending.push(path.clone());
+        Ok(AtomicFile { file, path, target: target.to_owned() })
     }
 
     /// Takes the owner, the group and the permissions of another file.
@@ -74,7 +74,7 @@ impl Draft {
         })
     }
 
-    /// Like [`Draft::commit`], but fails if the target exists.
+    /// Like [`AtomicFile::commit`], but fails if the target exists.
     pub(super) fn commit_new(self) -> io::Result<()> {
         self.rename(|path, target| {
             // tempfile gives Windows the paths as they are, and only canonical ones may have over 260 characters.
@@ -85,18 +85,18 @@ impl Draft {
     }
 
     fn rename(self, rename: impl FnOnce(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
-        let mut drafts = drafts();
+        let mut pending = pending();
         rename(&self.path, &self.target)?;
-        drafts.retain(|path| *path != self.path);
+        pending.retain(|path| *path != self.path);
         Ok(())
     }
 }
 
-impl Drop for Draft {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
-        let mut drafts = drafts();
-        if let Some(index) = drafts.iter().position(|path| *path == self.path) {
-            _ = fs::remove_file(drafts.swap_remove(index));
+        let mut pending = pending();
+        if let Some(index) = pending.iter().position(|path| *path == self.path) {
+            _ = fs::remove_file(pending.swap_remove(index));
         }
     }
 }

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console::Console;
-use super::data_file::{display_name, is_standard};
 use super::destination::Destination;
 use super::extension::{self, Content};
-use super::failure::Failure;
 use super::in_place::InPlace;
+use crate::cli::console::Console;
+use crate::cli::data_file::{display_name, is_standard};
+use crate::cli::failure::Failure;
 
 #[derive(clap::Args)]
-pub(super) struct RewriteArgs {
+pub(in crate::cli) struct RewriteArgs {
     /// Write to this file, and leave the original as it is
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -25,7 +25,7 @@ pub(super) struct RewriteArgs {
 }
 
 /// An edit under way. It is begun before the file is read, so that edits of one file take turns.
-pub(super) struct Rewrite<'r> {
+pub(in crate::cli) struct Rewrite<'r> {
     args: &'r RewriteArgs,
     target: &'r Path,
     in_place: Option<InPlace<'r>>,
@@ -35,7 +35,7 @@ pub(super) struct Rewrite<'r> {
 }
 
 impl RewriteArgs {
-    pub(super) fn begin<'r>(&'r self, file: &'r Path, console: Console) -> Result<Rewrite<'r>, Failure> {
+    pub(in crate::cli) fn begin<'r>(&'r self, file: &'r Path, console: Console) -> Result<Rewrite<'r>, Failure> {
         let is_stream = |path: &Path| is_standard(path) || (path.exists() && !path.is_file() && !path.is_dir());
         if self.output.is_none() && !self.dry_run && is_stream(file) {
             let message = format!("{} is not a file that can be changed in place", display_name(file));
@@ -50,12 +50,12 @@ impl RewriteArgs {
 
 impl Rewrite<'_> {
     /// Whether the text of the change takes colour.
-    pub(super) fn has_colour(&self) -> bool {
+    pub(in crate::cli) fn has_colour(&self) -> bool {
         !self.is_aside && self.console.output_has_colour()
     }
 
     /// `read` are the other files of the command, none of which may be overwritten.
-    pub(super) fn write<'p>(
+    pub(in crate::cli) fn write<'p>(
         &mut self,
         old: &[u8],
         new: &[u8],
@@ -70,7 +70,7 @@ impl Rewrite<'_> {
         }
     }
 
-    pub(super) fn show(&self, change: &str) -> Result<(), Failure> {
+    pub(in crate::cli) fn show(&self, change: &str) -> Result<(), Failure> {
         if self.is_aside {
             change.lines().for_each(|line| self.console.note(line));
             return Ok(());

@@ -6,16 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conclude::Derived;
 use super::explain;
-use super::pictures::is_painting;
-use super::reference::{is_cycle, leads_to};
-use super::refusal::{Refusal, Result};
-use super::revise::source_of;
-use super::shapes::{field_at, own_data, shape_at};
-use super::shown;
-use super::table::is_rounded;
-use super::tree::{self, Tree, TreeId};
 use crate::bytes::encoding::Encoding;
 use crate::bytes::text_file::magnitude;
+use crate::edit::pictures::is_painting;
+use crate::edit::reference::{is_cycle, leads_to};
+use crate::edit::refusal::{Refusal, Result};
+use crate::edit::revise::source_of;
+use crate::edit::shapes::own_data;
+use crate::edit::shown;
+use crate::edit::table::is_rounded;
+use crate::edit::tree::{self, Tree, TreeId};
 use crate::interp::{BufferId, Keep, Val};
 use crate::ir::{Field, Grade, Role, ShapeId};
 use crate::value::{Key, Kind, Unchanged, Value, Walk};
@@ -23,22 +23,22 @@ use uuid::Uuid;
 
 /// The parts of a tree that need not be read back as they stand.
 #[derive(Default)]
-pub(super) struct Exemptions<'e> {
+pub(in crate::edit) struct Exemptions<'e> {
     /// Those that were left alone, and whose bytes have changed all the same.
-    pub(super) parts: FxHashMap<TreeId, Exemption>,
-    pub(super) skimmed: FxHashMap<TreeId, &'e Skimmed<'e>>,
+    pub(in crate::edit) parts: FxHashMap<TreeId, Exemption>,
+    pub(in crate::edit) skimmed: FxHashMap<TreeId, &'e Skimmed<'e>>,
 }
 
 /// A long array of the original. Where the result has the bytes of one of its items, that is proof enough.
-pub(super) struct Skimmed<'s> {
-    pub(super) old: Value<'s>,
-    pub(super) tree: Tree<'s>,
+pub(in crate::edit) struct Skimmed<'s> {
+    pub(in crate::edit) old: Value<'s>,
+    pub(in crate::edit) tree: Tree<'s>,
     /// For each item of the tree, the old one that it was found to equal.
-    pub(super) same: Vec<Option<u64>>,
+    pub(in crate::edit) same: Vec<Option<u64>>,
 }
 
 #[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) enum Exemption {
+pub(in crate::edit) enum Exemption {
     /// It is a value that was edited by another path.
     Alias,
     /// It is a count, a size or an offset that was worked out again.
@@ -48,7 +48,7 @@ pub(super) enum Exemption {
 }
 
 /// Whether a tree says nothing new of a value. What it leaves out does not count.
-pub(super) fn is_same(value: Value, tree: Tree) -> bool {
+pub(in crate::edit) fn is_same(value: Value, tree: Tree) -> bool {
     Comparison { counts_computed: true, ..Comparison::default() }.value(&mut Walk::new(value), value, tree).is_ok()
 }
 
@@ -63,13 +63,13 @@ fn pair_of(value: Value, tree: Tree) -> Pair {
 /// The long ways to differences that have been found. An edit at the end of a linked list would
 /// otherwise be searched for anew from each node.
 #[derive(Default)]
-pub(super) struct Differences(RefCell<FxHashSet<Pair>>);
+pub(in crate::edit) struct Differences(RefCell<FxHashSet<Pair>>);
 
 impl Differences {
     const SHORTEST_KEPT: usize = 32;
 
     /// Like [`is_same`].
-    pub(super) fn is_same(&self, value: Value, tree: Tree) -> bool {
+    pub(in crate::edit) fn is_same(&self, value: Value, tree: Tree) -> bool {
         if self.0.borrow().contains(&pair_of(value, tree)) {
             return false;
         }
@@ -83,12 +83,12 @@ impl Differences {
 }
 
 /// Like [`is_same`], but for computed fields.
-pub(super) fn is_equivalent(value: Value, tree: Tree) -> bool {
+pub(in crate::edit) fn is_equivalent(value: Value, tree: Tree) -> bool {
     Comparison::default().value(&mut Walk::new(value), value, tree).is_ok()
 }
 
 /// Checks a result against what was asked, and gives a line for each derived number that differs.
-pub(super) fn verify(value: Value, tree: Tree, stale: &Exemptions, derived: &Derived) -> Result<Vec<String>> {
+pub(in crate::edit) fn verify(value: Value, tree: Tree, stale: &Exemptions, derived: &Derived) -> Result<Vec<String>> {
     let mut comparison = Comparison { leeway: Some((stale, derived)), ..Comparison::default() };
     match comparison.value(&mut Walk::new(value), value, tree) {
         Ok(()) => Ok(comparison.adjusted),
@@ -97,17 +97,17 @@ pub(super) fn verify(value: Value, tree: Tree, stale: &Exemptions, derived: &Der
 }
 
 /// Whether a value is worked out from others, and has no bytes of its own.
-pub(super) fn is_worked_out(value: Value) -> bool {
+pub(in crate::edit) fn is_worked_out(value: Value) -> bool {
     let node = &value.child.node;
     let is_nothing = matches!(node.val, Val::Absent | Val::Null | Val::Fault(_) | Val::Skipped(_));
     (!node.has_bytes() && !is_nothing && source_of(value).is_none())
         || value
             .document
-            .run(|machine| shape_at(machine, &value.child.site).is_some_and(|shape| machine.program.is_computed(shape)))
+            .run(|machine| machine.shape_at(&value.child.site).is_some_and(|shape| machine.program.is_computed(shape)))
 }
 
 /// Visits each child of a value with what the tree has for it, and gives how many of those there were.
-pub(super) fn beside<'d, 't, E>(
+pub(in crate::edit) fn beside<'d, 't, E>(
     walk: &mut Walk<'d>,
     value: Value<'d>,
     tree: Tree<'t>,
@@ -256,7 +256,7 @@ fn is_plainly_same(value: Value, tree: Tree) -> bool {
 /// Whether a field's failure makes the file fail.
 fn is_needed(value: Value) -> bool {
     !is_worked_out(value)
-        && value.document.run(|machine| field_at(machine, &value.child.site)).is_none_or(|field| !field.optional)
+        && value.document.run(|machine| machine.field_at(&value.child.site)).is_none_or(|field| !field.optional)
 }
 
 fn is_same_scalar(value: Value, kind: &Kind, tree: Tree) -> bool {

@@ -4,20 +4,21 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
+use super::caution;
 use super::compare::{Exemptions, verify};
-use super::draft::Draft;
-use super::fixup::{Sealed, finish, seal};
-use super::pictures::{Origins, paint};
-use super::refusal::Result;
-use super::revise::source_of;
-use super::solve::{Changes, Constraints, Solved};
-use super::tree::Tree;
-use super::variable::{Variable, VariableKey, key_of_bytes};
-use super::{Edited, caution, pinned};
+use crate::edit::draft::Draft;
+use crate::edit::fixup::{Sealed, finish, seal};
+use crate::edit::pictures::{Origins, paint};
+use crate::edit::refusal::Result;
+use crate::edit::revise::source_of;
+use crate::edit::solve::{Changes, Constraints, Solved};
+use crate::edit::tree::Tree;
+use crate::edit::variable::{Variable, VariableKey, key_of_bytes};
+use crate::edit::{Edited, pinned};
 use crate::value::{Document, Options, Value};
 
 /// Recomputes the checksums, decodes the result, and checks it against the tree.
-pub(super) fn conclude<'a>(
+pub(in crate::edit) fn conclude<'a>(
     source: &'a Document<'a>,
     options: &Options,
     solved: Solved,
@@ -36,7 +37,7 @@ pub(super) fn conclude<'a>(
 }
 
 /// What follows once a file has all of the tree but its pictures.
-pub(super) fn paint_and_finish(
+pub(in crate::edit) fn paint_and_finish(
     source: &Document,
     options: &Options,
     tree: Tree,
@@ -60,7 +61,7 @@ fn read_back(
 }
 
 /// The values of a file that follow from others. They are looked for when one is first asked about.
-pub(super) struct Derived<'d> {
+pub(in crate::edit) struct Derived<'d> {
     document: &'d Document<'d>,
     /// Where the root starts.
     offset: u64,
@@ -68,16 +69,16 @@ pub(super) struct Derived<'d> {
 }
 
 impl<'d> Derived<'d> {
-    pub(super) fn of(document: &'d Document<'d>, offset: u64) -> Self {
+    pub(in crate::edit) fn of(document: &'d Document<'d>, offset: u64) -> Self {
         Derived { document, offset, variables: OnceCell::new() }
     }
 
     /// One that has no value at all.
-    pub(super) fn none(document: &'d Document<'d>) -> Self {
+    pub(in crate::edit) fn none(document: &'d Document<'d>) -> Self {
         Derived { document, offset: 0, variables: FxHashSet::default().into() }
     }
 
-    pub(super) fn has(&self, value: Value) -> bool {
+    pub(in crate::edit) fn has(&self, value: Value) -> bool {
         let (document, node) = (self.document, value.child.node);
         let variable_of =
             |value: Value| document.run(|machine| Variable::of(machine, &value.child.node, &value.child.site));

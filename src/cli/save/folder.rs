@@ -4,11 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::console::Console;
-use super::draft::{Draft, resolved};
-use super::failure::Failure;
+use super::atomic::{AtomicFile, resolved};
+use crate::cli::console::Console;
+use crate::cli::failure::Failure;
 
-pub(super) struct Folder {
+pub(in crate::cli) struct Folder {
     root: PathBuf,
     overwrite: bool,
     /// The files that are being read, which are never replaced.
@@ -17,7 +17,7 @@ pub(super) struct Folder {
 }
 
 #[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) enum Stored {
+pub(in crate::cli) enum Stored {
     Written,
     /// The file was there already, with these very bytes.
     Unchanged,
@@ -27,7 +27,7 @@ pub(super) enum Stored {
 
 impl Folder {
     /// The folder is made with its first file.
-    pub(super) fn new<'p>(
+    pub(in crate::cli) fn new<'p>(
         root: PathBuf,
         overwrite: bool,
         read: impl Iterator<Item = &'p Path>,
@@ -36,12 +36,12 @@ impl Folder {
         Folder { root, overwrite, read: read.filter_map(|path| resolved(path).ok()).collect(), console }
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(in crate::cli) fn path(&self) -> &Path {
         &self.root
     }
 
     /// Writes a file whole or not at all. `relative` has only plain names.
-    pub(super) fn put(&self, relative: &Path, content: &[u8]) -> Result<Stored, Failure> {
+    pub(in crate::cli) fn put(&self, relative: &Path, content: &[u8]) -> Result<Stored, Failure> {
         let path = self.root.join(relative);
         let stored = self.make_folders(relative).and_then(|()| self.store(&path, content));
         stored.map_err(|error| Failure::writing(&path.display().to_string(), &error))
@@ -75,10 +75,10 @@ impl Folder {
                 return Err(io::Error::other("it is being read"));
             }
         }
-        let mut draft = Draft::new(path)?;
-        old.iter().filter(|old| old.is_file()).for_each(|old| draft.inherit(old, self.console));
-        draft.file.write_all(content)?;
-        if old.is_some() { draft.commit() } else { draft.commit_new() }?;
+        let mut temporary = AtomicFile::new(path)?;
+        old.iter().filter(|old| old.is_file()).for_each(|old| temporary.inherit(old, self.console));
+        temporary.file.write_all(content)?;
+        if old.is_some() { temporary.commit() } else { temporary.commit_new() }?;
         Ok(Stored::Written)
     }
 }

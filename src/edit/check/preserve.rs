@@ -3,15 +3,15 @@
 use super::compare::is_worked_out;
 use super::conclude::Derived;
 use super::explain;
-use super::reference::shown_field;
-use super::refusal::{Refusal, Result};
-use super::revise::{Footprint, source_of};
+use crate::edit::reference::shown_field;
+use crate::edit::refusal::{Refusal, Result};
+use crate::edit::revise::{Footprint, source_of};
 use crate::interp::{ArrayId, BufferId, Val};
 use crate::value::{Key, Kind, Unchanged, Value, Walk, differing_items};
 
 /// Which values must have stayed.
 #[derive(Copy, Clone, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(in crate::edit) enum Scope {
     /// No bytes have moved, so a value differs only where it depends on what was set. But text is stored as the
     /// tail of other text only to save room.
     SharedText,
@@ -20,7 +20,7 @@ pub(super) enum Scope {
     All,
 }
 
-pub(super) fn check<'d>(
+pub(in crate::edit) fn check<'d>(
     old: Value<'d>,
     new: Value,
     footprint: &Footprint,

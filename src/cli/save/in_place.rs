@@ -8,18 +8,18 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::console::Console;
-use super::data_file::{DataFile, is_standard};
+use super::atomic::AtomicFile;
 use super::destination::{Destination, is_same_file, refuse_read_only};
-use super::draft::Draft;
-use super::failure::Failure;
+use crate::cli::console::Console;
+use crate::cli::data_file::{DataFile, is_standard};
+use crate::cli::failure::Failure;
 
 /// How often a lock is tried, and for how long one holder is waited for.
 const POLL: Duration = Duration::from_millis(5);
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A file that is being edited. Other edits of it wait until this is dropped.
-pub(super) struct InPlace<'p> {
+pub(in crate::cli) struct InPlace<'p> {
     path: &'p Path,
     console: Console,
     _lock: Option<File>,
@@ -27,30 +27,36 @@ pub(super) struct InPlace<'p> {
 
 impl<'p> InPlace<'p> {
     /// Locks `output` if it is the file `original`, under any name.
-    pub(super) fn lock(original: &Path, output: &'p Path, console: Console) -> Option<Self> {
+    pub(in crate::cli) fn lock(original: &Path, output: &'p Path, console: Console) -> Option<Self> {
         let is_in_place = !is_standard(original) && !is_standard(output) && is_same_file(original, output);
         is_in_place.then(|| InPlace { path: output, console, _lock: lock(output, console) })
     }
 
     /// Puts `new` in the place of `old`, through `destination`. Any backup is complete before that.
-    pub(super) fn replace(self, destination: Destination, old: &[u8], new: &[u8], backup: bool) -> Result<(), Failure> {
+    pub(in crate::cli) fn replace(
+        self,
+        destination: Destination,
+        old: &[u8],
+        new: &[u8],
+        backup: bool,
+    ) -> Result<(), Failure> {
         let backup_path = &self.path.with_file_name({
             let mut name = self.path.file_name().unwrap_or_default().to_owned();
             name.push(".bak");
             name
         });
         let failed = |error| Failure::writing(&backup_path.display().to_string(), &error);
-        let backup = backup.then(|| self.draft_backup(backup_path, old)).transpose().map_err(failed)?;
+        let backup = backup.then(|| self.prepare_backup(backup_path, old)).transpose().map_err(failed)?;
         destination.put_if(new, || {
             if DataFile::open(self.path)?.bytes() != old {
                 let message = format!("{} was changed by another program during this edit", self.path.display());
                 return Err(Failure::usage(message, "nothing was written; edit the file as it is now".to_owned()));
             }
-            backup.map_or(Ok(()), Draft::commit).map_err(failed)
+            backup.map_or(Ok(()), AtomicFile::commit).map_err(failed)
         })
     }
 
-    fn draft_backup(&self, path: &Path, old: &[u8]) -> io::Result<Draft> {
+    fn prepare_backup(&self, path: &Path, old: &[u8]) -> io::Result<AtomicFile> {
         match fs::symlink_metadata(path) {
             Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
             Ok(_) if self.path.is_symlink() && is_same_file(self.path, path) => {
@@ -59,11 +65,11 @@ impl<'p> InPlace<'p> {
             Ok(found) if found.is_file() => refuse_read_only(path, &found)?,
             _ => {}
         }
-        let mut draft = Draft::new(&std::path::absolute(path)?)?;
-        draft.inherit(&fs::metadata(self.path)?, self.console);
-        draft.file.write_all(old)?;
-        draft.file.sync_all()?;
-        Ok(draft)
+        let mut temporary = AtomicFile::new(&std::path::absolute(path)?)?;
+        temporary.inherit(&fs::metadata(self.path)?, self.console);
+        temporary.file.write_all(old)?;
+        temporary.file.sync_all()?;
+        Ok(temporary)
     }
 }
 
@@ -103,7 +109,7 @@ fn lock(path: &Path, console: Console) -> Option<File> {
     const ERROR_SHARING_VIOLATION: i32 = 32;
     /// Access is denied for a moment while the last holder's file is deleted, and for good in a read-only folder.
     const MOST_DENIALS: u32 = 100;
-    let path = super::draft::resolved(path).ok()?;
+    let path = super::atomic::resolved(path).ok()?;
     let lock_path = path.with_file_name(format!(".decode-{}.lock", path.file_name()?.display()));
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);

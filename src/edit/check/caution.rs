@@ -6,11 +6,10 @@ use std::convert::Infallible;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::area::Area;
 use super::compare::is_worked_out;
-use super::shapes::field_at;
-use super::solve::Solved;
-use super::variable::Variable;
+use crate::edit::area::Area;
+use crate::edit::solve::Solved;
+use crate::edit::variable::Variable;
 use crate::interp::{BufferId, Val};
 use crate::ir::StructId;
 use crate::value::text::counted;
@@ -26,7 +25,7 @@ const OFFSET_WORDS: [&str; 9] = ["offset", "offsets", "ofs", "off", "ptr", "poin
 const CHECKSUM_WORDS: [&str; 9] = ["crc", "checksum", "chksum", "cksum", "adler", "digest", "hash", "md5", "sha"];
 
 /// What to tell the user of an edit to `original` that gave `solved`.
-pub(super) fn warnings(original: &Document, solved: &Solved) -> Vec<String> {
+pub(in crate::edit) fn warnings(original: &Document, solved: &Solved) -> Vec<String> {
     let old = original.memory.bytes(BufferId::MAIN);
     if solved.bytes == old {
         return Vec::new();
@@ -41,7 +40,7 @@ pub(super) fn warnings(original: &Document, solved: &Solved) -> Vec<String> {
     warnings
 }
 
-pub(super) fn checksums(original: &Document, has_moved: bool) -> Option<String> {
+pub(in crate::edit) fn checksums(original: &Document, has_moved: bool) -> Option<String> {
     if !original.schema.has_kaitai() {
         return None;
     }
@@ -131,7 +130,7 @@ impl<'s> Sample<'s> {
         value.document.run(|machine| {
             let variable = Variable::of(machine, &value.child.node, &site)?;
             let field =
-                field_at(machine, &site).filter(|_| number > 0 && !self.solved.derived.contains(&variable.key()))?;
+                machine.field_at(&site).filter(|_| number > 0 && !self.solved.derived.contains(&variable.key()))?;
             let column = self.columns.entry((machine.struct_id(site.frame), site.field)).or_insert_with(|| Column {
                 path: machine.path(&site),
                 is_named_so: words(&field.name).any(|word| OFFSET_WORDS.contains(&word.as_str())),

@@ -8,13 +8,13 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use anstream::AutoStream;
 use same_file::Handle;
 
-use super::console::Console;
-use super::data_file::is_standard;
-use super::draft::{Draft, resolved};
-use super::failure::Failure;
+use super::atomic::{AtomicFile, resolved};
+use crate::cli::console::Console;
+use crate::cli::data_file::is_standard;
+use crate::cli::failure::Failure;
 
 /// Dropping it without [`Destination::finish`] leaves a file as it was. It does no buffering.
-pub(super) struct Destination {
+pub(in crate::cli) struct Destination {
     name: String,
     sink: Sink,
 }
@@ -33,12 +33,12 @@ enum Sink {
         text: Vec<u8>,
         receive: Receive,
     },
-    Replacement(Draft),
+    Replacement(AtomicFile),
 }
 
 impl Destination {
     /// Opens the value of `-o`, unless that is one of the files in `read`.
-    pub(super) fn open(
+    pub(in crate::cli) fn open(
         path: Option<&Path>,
         read: impl IntoIterator<Item: AsRef<Path>>,
         console: Console,
@@ -58,15 +58,15 @@ impl Destination {
     }
 
     /// Gathers the result, without colour, and gives it to `receive` once it is whole.
-    pub(super) fn buffer(receive: impl FnOnce(Vec<u8>) -> Result<(), Failure> + 'static) -> Self {
+    pub(in crate::cli) fn buffer(receive: impl FnOnce(Vec<u8>) -> Result<(), Failure> + 'static) -> Self {
         Destination { name: "the output".into(), sink: Sink::Buffer { text: Vec::new(), receive: Box::new(receive) } }
     }
 
-    pub(super) fn is_terminal(&self) -> bool {
+    pub(in crate::cli) fn is_terminal(&self) -> bool {
         matches!(self.sink, Sink::Standard(_)) && io::stdout().is_terminal()
     }
 
-    pub(super) fn has_colour(&self, console: Console) -> bool {
+    pub(in crate::cli) fn has_colour(&self, console: Console) -> bool {
         match self.sink {
             Sink::Standard(_) => console.output_has_colour(),
             #[cfg(unix)]
@@ -77,32 +77,36 @@ impl Destination {
     }
 
     /// What to say of an error in writing here.
-    pub(super) fn failure(&self, error: &io::Error) -> Failure {
+    pub(in crate::cli) fn failure(&self, error: &io::Error) -> Failure {
         Failure::writing(&self.name, error)
     }
 
     /// Writes the whole result, and finishes.
-    pub(super) fn put(self, bytes: &[u8]) -> Result<(), Failure> {
+    pub(in crate::cli) fn put(self, bytes: &[u8]) -> Result<(), Failure> {
         self.put_if(bytes, || Ok(()))
     }
 
     /// Like [`Destination::put`]. `check` runs just before a file is replaced, and may stop that.
-    pub(super) fn put_if(mut self, bytes: &[u8], check: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    pub(in crate::cli) fn put_if(
+        mut self,
+        bytes: &[u8],
+        check: impl FnOnce() -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         self.write_all(bytes).and_then(|()| self.flush()).map_err(|error| self.failure(&error))?;
         let failed = |error| Failure::writing(&self.name, &error);
         match self.sink {
-            Sink::Replacement(draft) => {
+            Sink::Replacement(temporary) => {
                 // A full disk may show only now, and must do so before the old file is gone.
-                draft.file.sync_all().map_err(failed)?;
+                temporary.file.sync_all().map_err(failed)?;
                 check()?;
-                draft.commit().map_err(failed)
+                temporary.commit().map_err(failed)
             }
             Sink::Buffer { text, receive } => receive(text),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn finish(self) -> Result<(), Failure> {
+    pub(in crate::cli) fn finish(self) -> Result<(), Failure> {
         self.put(&[])
     }
 
@@ -113,7 +117,7 @@ impl Destination {
             Sink::Redirected(file) => file,
             Sink::Stream(file) => file,
             Sink::Buffer { text, .. } => text,
-            Sink::Replacement(draft) => &mut draft.file,
+            Sink::Replacement(temporary) => &mut temporary.file,
         }
     }
 }
@@ -153,9 +157,9 @@ fn sink(path: &Path, console: Console) -> io::Result<Sink> {
         None => {}
     }
     // A link stays a link: the file that it leads to is replaced.
-    let draft = Draft::new(&resolved(&link_target(path))?)?;
-    old.inspect(|old| draft.inherit(old, console));
-    Ok(Sink::Replacement(draft))
+    let temporary = AtomicFile::new(&resolved(&link_target(path))?)?;
+    old.inspect(|old| temporary.inherit(old, console));
+    Ok(Sink::Replacement(temporary))
 }
 
 fn is_windows_device(path: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use super::console::Console;
+use crate::cli::console::Console;
 
 /// Extensions that name a text format. Others, such as `txt`, may hold any text.
 const TEXT: &[&str] = &["json", "jsonl", "yaml", "csv", "html", "tsv", "xml", "toml", "ksy", "svg"];
@@ -15,7 +15,7 @@ const OTHER_BINARY: &[&str] = &[
 ];
 
 #[derive(Copy, Clone)]
-pub(super) enum Content<'a> {
+pub(in crate::cli) enum Content<'a> {
     /// Text in the format of this name.
     Text(&'a str),
     /// A picture in the format of this name.
@@ -36,28 +36,28 @@ fn of(path: &Path) -> Option<String> {
 }
 
 /// The value of `--format` that the extension names.
-pub(super) fn format<F: ValueEnum>(path: Option<&Path>) -> Option<F> {
+pub(in crate::cli) fn format<F: ValueEnum>(path: Option<&Path>) -> Option<F> {
     F::from_str(&of(path?)?, true).ok()
 }
 
 /// The name of a value of `--format`.
-pub(super) fn name(format: &impl ValueEnum) -> String {
+pub(in crate::cli) fn name(format: &impl ValueEnum) -> String {
     format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
-pub(super) fn is_table(path: &Path) -> bool {
+pub(in crate::cli) fn is_table(path: &Path) -> bool {
     matches!(of(path).as_deref(), Some("csv" | "tsv" | "tab"))
 }
 
-pub(super) fn is_workbook(path: &Path) -> bool {
+pub(in crate::cli) fn is_workbook(path: &Path) -> bool {
     matches!(of(path).as_deref(), Some("xls" | "xlsx" | "ods" | "numbers"))
 }
 
-pub(super) fn is_text(path: Option<&Path>) -> bool {
+pub(in crate::cli) fn is_text(path: Option<&Path>) -> bool {
     path.and_then(of).is_some_and(|extension| TEXT.contains(&extension.as_str()))
 }
 
-pub(super) fn check(path: Option<&Path>, content: Content, console: Console) {
+pub(in crate::cli) fn check(path: Option<&Path>, content: Content, console: Console) {
     let Some((path, extension)) = path.and_then(|path| Some((path.display(), of(path)?))) else { return };
     let extension = extension.as_str();
     let (is_text, is_picture) = (TEXT.contains(&extension), PICTURES.contains(&extension));

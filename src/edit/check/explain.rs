@@ -1,7 +1,7 @@
 //! What to say where a result does not read as the tree has it.
 
-use super::refusal::Refusal;
-use super::tree::{self, Tree, TreeBuf};
+use crate::edit::refusal::Refusal;
+use crate::edit::tree::{self, Tree, TreeBuf};
 use crate::interp::Val;
 use crate::ir::Length;
 use crate::value::text::{counted, push_scalar};
