@@ -110,6 +110,22 @@ fn an_item_whose_key_is_set_is_one_change() {
 }
 
 #[test]
+fn a_trees_items_are_paired_by_values_or_by_keys() {
+    let schema =
+        "format: a\ntypes: { Root: { type: 'Item[]', key: id }, Item: { fields: { id: u8, x: u8, y: u8, z: u8 } } }";
+    let folder = Folder::with(&[("a.yaml", schema.as_bytes()), ("a", &[1, 10, 11, 12, 2, 20, 21, 22])]);
+    let change = |items: &str| {
+        folder.write("tree.yaml", format!("[{items}]"));
+        folder.run(&["encode", "--schema", "a.yaml", "tree.yaml", "--like", "a", "-o", "b"]).stderr
+    };
+    let marks = |said: &str| String::from_iter(said.lines().filter_map(|line| line.chars().next()));
+    let new_key = change("{ id: 7, x: 10, y: 11, z: 12 }, { id: 2, x: 20, y: 21, z: 22 }");
+    assert!(new_key.contains(".id  1 → 7") && marks(&new_key) == "~", "{new_key}");
+    let new_values = change("{ id: 9, x: 0, y: 0, z: 0 }, { id: 1, x: 5, y: 6, z: 7 }, { id: 2, x: 20, y: 21, z: 22 }");
+    assert!(new_values.contains(".x  10 → 5") && marks(&new_values) == "+~~~", "{new_values}");
+}
+
+#[test]
 fn the_name_of_the_output_picks_the_schema() {
     let folder = folder();
     folder.write("tree.json", folder.run(&[LEVEL, "--format", "json"]).stdout);

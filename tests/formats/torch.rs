@@ -2,7 +2,7 @@
 
 use sha1::{Digest, Sha1};
 
-use crate::common::{Folder, Run};
+use crate::common::{Folder, Run, png};
 
 const COMMON: &str = "
 :config: { segments: [[2, 0x100]] }
@@ -136,6 +136,36 @@ fn a_palette_may_lie_in_an_external_file() {
     }
     std::fs::remove_file(folder.path("port/assets/us/common.yml")).unwrap();
     says(&folder, "-s port us.z64", 0, "its external file assets/us/common.yml cannot be read");
+}
+
+#[test]
+fn a_texture_is_painted_only_with_the_colours_of_its_palette() {
+    let (folder, mut rom) = (project(), rom(0));
+    // What follows the palette would be a perfect green.
+    rom[0x104..0x106].copy_from_slice(&[0x07, 0xC1]);
+    folder.write("us.z64", &rom);
+    folder.write("new.png", png(2, &[[40, 255, 0, 255], [0, 0, 255, 255]]));
+    let command = r#"set -s port/assets/us us.z64 _root["levels/one"].by_symbol=@new.png -o mod.z64"#;
+    says(&folder, command, 0, "palette loses some colour: 1 of 2 pixels");
+    rom[0x200..0x202].copy_from_slice(&[0, 1]);
+    assert_eq!(folder.read("mod.z64"), rom);
+}
+
+#[test]
+fn an_unpacked_rom_is_packed_without_its_project() {
+    for schema in ["port", "port/config.yml", "port/assets/us"] {
+        let folder = project();
+        says(&folder, &format!("unpack -s {schema} us.z64 -o d"), 0, "");
+        std::fs::remove_dir_all(folder.path("port")).unwrap();
+        says(&folder, "pack d -o same.z64", 0, "");
+        assert_eq!(folder.read("same.z64"), rom(0));
+
+        folder.write("d/tree.yaml", folder.text("d/tree.yaml").replace("[0, 5]", "[0, 9]"));
+        says(&folder, "pack d -o mod.z64", 0, "");
+        let mut expected = rom(0);
+        expected[0x211] = 9;
+        assert_eq!(folder.read("mod.z64"), expected);
+    }
 }
 
 #[test]

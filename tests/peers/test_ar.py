@@ -23,3 +23,9 @@ def test_edit(tmp_path):
 def test_built_from_nothing(tmp_path):
     (tmp_path / "a.a").write_bytes(built("ar", {"members": [{"name": "new.txt/", "data": b"odd".hex()}]}))
     assert run("ar", "p", tmp_path / "a.a", "new.txt") == b"odd"
+
+
+def test_built_as_ar_builds_it():
+    files = {"new.txt": b"odd", "even.txt": b"even"}
+    members = [{"name": name + "/", "data": body.hex()} for name, body in files.items()]
+    assert built("ar", {"members": members}) == made("a.a", "ar", "rcD", "a.a", *files, files=files)
