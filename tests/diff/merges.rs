@@ -76,6 +76,25 @@ fn edits_inside_one_packed_block_are_merged() {
 }
 
 #[test]
+fn a_side_from_another_platform_is_merged_by_its_values() {
+    let types = "Root: { fields: { one: { type: u16, valid: 1 }, own: u8, held: { type: 'bytes[2]', holds: N }, raw: 'bytes[2]' } },
+        N: { fields: { n: u16 } }";
+    let schema =
+        format!("format: s\nlayouts: {{ le: {{ endian: little }}, be: {{ endian: big }} }}\ntypes: {{ {types} }}");
+    let folder = Folder::with(&[("s", schema.as_bytes()), ("base", &[1, 0, 0, 5, 0, 7, 8])]);
+    folder.write("ours", [1, 0, 9, 5, 0, 7, 8]);
+    for (theirs, merged, warns) in [
+        ([0, 1, 0, 0, 5, 7, 8], [1, 0, 9, 5, 0, 7, 8], false),
+        ([0, 1, 0, 5, 0, 7, 8], [1, 0, 9, 0, 5, 7, 8], false),
+        ([0, 1, 0, 0, 6, 8, 7], [1, 0, 9, 6, 0, 8, 7], true),
+    ] {
+        folder.write("theirs", theirs);
+        let said = squeezed(&folder.expect(0, "merge -s s base ours theirs -o out"));
+        assert_eq!((folder.read("out"), said.contains("not converted to le")), (merged.to_vec(), warns), "{said}");
+    }
+}
+
+#[test]
 fn a_damaged_side_is_not_merged() {
     let folder = Folder::with(&[("base", &level(&[])), ("SET1.BIN", &level(&[])), ("cut", &level(&[])[..100])]);
     folder.expect(2, "merge base SET1.BIN cut");

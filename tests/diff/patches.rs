@@ -122,6 +122,18 @@ fn a_patch_fits_after_another_mod_and_on_another_platform() {
 }
 
 #[test]
+fn bytes_that_are_added_on_another_platform_are_warned_of() {
+    let schema = "format: s\nlayouts: { le: { endian: little }, be: { endian: big } }
+types: { Root: { fields: { one: { type: u16, valid: 1 }, all: 'P[]' } }, P: { fields: { id: u16, raw: 'bytes[2]' } } }";
+    let folder =
+        Folder::with(&[("s", schema.as_bytes()), ("old", &[1, 0]), ("new", &[1, 0, 5, 0, 7, 8]), ("big", &[0, 1])]);
+    folder.expect(1, "diff -s s old new -o p.patch");
+    assert!(!folder.expect(0, "apply -s s p.patch old").contains("not converted"));
+    assert!(folder.expect(0, "apply -s s p.patch big").contains("has the layout le"));
+    assert_eq!(folder.read("big"), [0, 1, 0, 5, 7, 8]);
+}
+
+#[test]
 fn an_added_item_is_not_taken_for_a_neighbour_that_is_gone() {
     let old = Vec::from_iter((0..9).map(object));
     let mut copy = old[4];

@@ -18,6 +18,7 @@ pub(crate) use self::leaves::Leaf;
 pub(crate) use self::matching::{Aligned, Matching, alignment};
 pub(crate) use self::path::{Path, Step};
 pub(crate) use self::record::{Input, InputError, Version, with_contents};
+pub(crate) use self::write::unconverted;
 use super::diff::scalar;
 use crate::value::{Content, Entry, Kind, TextId, Tree, TreeBuf};
 

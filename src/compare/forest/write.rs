@@ -17,6 +17,11 @@ pub(crate) struct Mismatch {
     pub(crate) derived: usize,
 }
 
+/// The warning where a file of the layout `to` gets bytes from `source`.
+pub(crate) fn unconverted(source: &str, from: &str, to: &str) -> String {
+    format!("{source} has the layout {from}, and what it gives as bytes is not converted to {to}")
+}
+
 impl Forest {
     /// The file `like` with the values of `root`.
     pub(crate) fn write(&mut self, root: NodeId, like: &Version) -> Result<Edited, InputError> {

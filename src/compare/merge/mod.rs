@@ -5,9 +5,11 @@ mod scalars;
 mod unread;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::forest::{Forest, Form, Input, InputError, Matching, NodeId, Path, Step, Version, with_contents};
+use super::forest::{
+    Forest, Form, Input, InputError, Matching, NodeId, Path, Step, Version, unconverted, with_contents,
+};
 use crate::edit::Edited;
 use crate::stack::with_stack;
 
@@ -36,7 +38,8 @@ pub(crate) struct Merged {
 pub(crate) fn merge(inputs: &[Input; 3], winner: Option<Side>) -> Result<Merged, InputError> {
     let mut versions = Version::all(inputs);
     let [base, ours, theirs] = inputs.each_ref().map(|input| input.bytes);
-    let is_theirs = ours == base && versions[1].layout()? == versions[2].layout()?;
+    let layouts = [versions[0].layout()?, versions[1].layout()?, versions[2].layout()?];
+    let is_theirs = ours == base && layouts[1] == layouts[2];
     if is_theirs || theirs == base || theirs == ours {
         let side = if is_theirs { Side::Theirs } else { Side::Ours } as usize;
         Forest::default().record(&mut versions[side])?;
@@ -45,7 +48,15 @@ pub(crate) fn merge(inputs: &[Input; 3], winner: Option<Side>) -> Result<Merged,
             edited: Some(Edited::new(inputs[side].bytes.to_vec(), Vec::new())),
         });
     }
-    let (mut forest, _, (root, mut conflicts, has_shifted)) = with_contents(&mut versions, |forest, roots| {
+    let (mut forest, roots, (root, mut conflicts, has_shifted)) = with_contents(&mut versions, |forest, roots| {
+        // In another layout the same bytes are other values, so every content is merged by its fields.
+        if layouts.iter().any(|layout| *layout != layouts[0]) {
+            let all = roots.into_iter().flat_map(|root| forest.descendants(root));
+            let closed = Vec::from_iter(all.filter(|&node| forest.may_open(node)));
+            if !closed.is_empty() {
+                return ((roots[1], Vec::new(), false), closed);
+            }
+        }
         let mut merger = Merger::new(forest, roots, winner.unwrap_or(Side::Ours));
         let root = merger.value(roots);
         ((root, merger.conflicts, merger.has_shifted), merger.wanted)
@@ -53,7 +64,13 @@ pub(crate) fn merge(inputs: &[Input; 3], winner: Option<Side>) -> Result<Merged,
     if winner.is_none() && !conflicts.is_empty() {
         return Ok(Merged { conflicts, edited: None });
     }
-    let edited = unread::write(&mut forest, root, &versions, has_shifted, winner, &mut conflicts)?;
+    let has_foreign_bytes = layouts[1] != layouts[2] && {
+        let runs = |root| forest.descendants(root).filter_map(|node| forest.bytes(node)).filter(|run| run.len() > 1);
+        let own = FxHashSet::from_iter(runs(roots[1]));
+        runs(root).any(|run| !own.contains(run))
+    };
+    let mut edited = unread::write(&mut forest, root, &versions, has_shifted, winner, &mut conflicts)?;
+    edited.warnings.extend(has_foreign_bytes.then(|| unconverted("theirs", &layouts[2], &layouts[1])));
     Ok(Merged { edited: (winner.is_some() || conflicts.is_empty()).then_some(edited), conflicts })
 }
 

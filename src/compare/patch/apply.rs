@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{Change, EditId, Field, Hunk, Patch, Script, bytes, parse};
-use crate::compare::forest::{Forest, Form, Input, InputError, NodeId, Path, Step, Version, with_contents};
+use crate::compare::forest::{
+    Forest, Form, Input, InputError, NodeId, Path, Step, Version, unconverted, with_contents,
+};
 use crate::edit::Edited;
 use crate::stack::with_stack;
 use crate::value::TextId;
@@ -44,6 +46,9 @@ impl Patch<'_> {
             Tally { made: 0, .. } => Applied::Already,
             Tally { present, mut warnings, .. } => {
                 let mut edited = forest.write(root, &versions[0])?;
+                let own = versions[0].layout()?;
+                let other = self.header.layout.as_ref().filter(|layout| **layout != own);
+                edited.warnings.extend(other.map(|layout| unconverted("the patch", layout, &own)));
                 edited.warnings.append(&mut warnings);
                 Applied::Edited { edited, present }
             }

@@ -49,10 +49,12 @@ pub(crate) fn make(inputs: &[Input; 2], header: &Header) -> Result<Made, InputEr
 
 fn attempt(inputs: &[Input; 2], header: &Header, detail: Detail, has_opened: &mut bool) -> Result<Made, InputError> {
     let mut versions = Version::all(inputs);
+    let layout = versions[1].layout()?;
     let (_, _, (text, has_changes)) = with_contents(&mut versions, |forest, roots| {
         let mut differ = Differ::new(forest, roots, detail);
         differ.run(roots);
-        let Differ { forest, script, matching, wanted, .. } = differ;
+        let Differ { forest, script, matching, wanted, has_bytes, .. } = differ;
+        let header = &Header { layout: has_bytes.then(|| layout.clone()), ..header.clone() };
         let text = if wanted.is_empty() { print::print(header, &script, forest, &matching) } else { String::new() };
         ((text, !matches!(script[0].change, Change::None)), wanted)
     })?;
@@ -91,6 +93,8 @@ struct Differ<'f> {
     script: Script,
     /// The values that the patch holds whole.
     literals: Vec<NodeId>,
+    /// Some of those have bytes.
+    has_bytes: bool,
     /// The old values that links in those lead to.
     anchors: FxHashSet<NodeId>,
     /// The contents to open.
@@ -103,7 +107,7 @@ impl<'f> Differ<'f> {
         let mut matching = Matching::default();
         matching.add(forest, roots);
         let (script, literals, anchors, wanted) = Default::default();
-        Differ { forest, matching, detail, script, literals, anchors, wanted, depth: 0 }
+        Differ { forest, matching, detail, script, literals, has_bytes: false, anchors, wanted, depth: 0 }
     }
 
     /// The first pass finds which values links lead to, and the second gives those their context too.
@@ -114,6 +118,7 @@ impl<'f> Differ<'f> {
                 self.script.swap_remove(0);
             }
             let nodes = self.literals.drain(..).flat_map(|literal| self.forest.descendants(literal));
+            let nodes = nodes.inspect(|&node| self.has_bytes |= self.forest.bytes(node).is_some_and(|it| it.len() > 1));
             let targets = nodes.filter_map(|node| match self.forest.form(node) {
                 Form::Link(target) => Some(self.matching.origin(target)),
                 _ => None,

@@ -36,6 +36,8 @@ pub(crate) struct Header {
     /// Its name in the library, or else the name of its file.
     pub(crate) schema: Option<String>,
     pub(crate) root_type: Option<String>,
+    /// Only a patch with whole runs of bytes has one, since nothing converts those.
+    pub(crate) layout: Option<String>,
 }
 
 impl<'t> Patch<'t> {

@@ -64,7 +64,11 @@ fn header(text: &str) -> Parsed<(Header, usize)> {
                 *(if key == "type" { &mut header.root_type } else { &mut header.schema }) = Some(value.to_owned());
                 continue;
             }
-            _ => "expected `schema:`, `type:` or a change".to_owned(),
+            ("layout", value) => {
+                header.layout = Some(value.to_owned());
+                continue;
+            }
+            _ => "expected `schema:`, `type:`, `layout:` or a change".to_owned(),
         };
         return Err(Malformed { message: message.into(), span });
     }

@@ -18,7 +18,7 @@ const BYTES_PER_LINE: usize = 48;
 
 pub(super) fn print(header: &Header, script: &Script, forest: &Forest, matching: &Matching) -> String {
     let mut text = format!("{VERSION_KEY}: {VERSION}\n");
-    for (key, value) in [("schema", &header.schema), ("type", &header.root_type)] {
+    for (key, value) in [("schema", &header.schema), ("type", &header.root_type), ("layout", &header.layout)] {
         value.iter().for_each(|value| _ = writeln!(text, "{key}: {}", escaped(value)));
     }
     let (path, labels) = Default::default();

@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args, paths: [&Path; 2], console: Console) -> Outcome {
     })??;
     let opened = [reader.adopt_as(files[0].clone(), choice)?, reader.adopt_as(files[1].clone(), choice)?];
     let out = args.destination(paths.into_iter().chain(reader.paths()), console)?;
-    let header = Header { schema: schema_name(&opened[0]), root_type: args.schema.root_type.clone() };
+    let header = Header { schema: schema_name(&opened[0]), root_type: args.schema.root_type.clone(), layout: None };
     let made = make(&opened.each_ref().map(Opened::input), &header)
         .map_err(|failed| Failure { status: Status::Trouble, ..opened[failed.0].failure(&failed.1) })?;
     out.put(made.text.as_bytes())?;
