@@ -23,7 +23,7 @@ types:
   Name:
     doc: A CgsID that stands for up to 12 letters, as the digits of a number in base 40.
     type: u64
-    show: (0..12).map(i => letter(_ / pow(40, 11 - i) % 40)).join("").trim
+    show: if _ == 0 or _ >= pow(40, 12) then null else (0..12).map(i => letter(_ / pow(40, 11 - i) % 40)).join("").trim
   Hash32: { type: u32, show: hex }
   Hash64: { type: u64, show: hex }
   ResourceSize:

@@ -97,7 +97,7 @@ fn rows_are_edited_added_removed_and_sorted() {
     let new = Item(5, 1, 1.0, 0x4000, true, [1, 2], 0, "-new");
     assert_eq!(case.encode([HEADER, table].concat()), Ok(file(&[Item { 7: "dd", ..D }, new, B])));
     assert_eq!(case.encode(HEADER), Ok(file(&[])));
-    case.refuses("", "the table is empty");
+    case.refuses("", "t.csv is empty");
     let empty = Case::of(SCHEMA, &file(&[]));
     assert_eq!(empty.encode(empty.csv()), Ok(file(&[])));
     assert_eq!(empty.encode([HEADER, "5,Spring,1,90°,true,0102,'-new"].concat()), Ok(file(&[new])));
@@ -226,6 +226,19 @@ fn a_value_may_be_given_as_it_is_shown() {
     case.0.write("tree.yaml", "{ turn: 45°, tilt: 0°, time: 1970-01-01, tag: 0, size: 0 KiB, fixed: 0 }");
     assert_eq!(case.outcome(&["encode", "tree.yaml"]), with(0, &[0, 0x20]));
     assert_eq!(case.outcome(&["encode", "tree.yaml", "--like", "t.bin"]), with(0, &[0, 0x20]));
+}
+
+#[test]
+fn letters_that_are_packed_as_digits_are_turned_back() {
+    let types = r#"{ Root: { fields: {
+        id: { type: u32, show: 'if _ < 729000000 then (0..6).map(i => "abcdefghijklmnopqrstuvwxyz{|}~".substring(_ / pow(30, 5 - i) % 30).substring(0, 1)).join("") else null' },
+        coarse: { type: u32, show: 'f"x{_ >> 8:08x}x"' } } } }"#;
+    let case = Case::typed(types, &[0; 8]);
+    let id = [17u32, 8, 13, 6, 4, 17].into_iter().fold(0, |id, digit| id * 30 + digit);
+    assert_eq!(case.set("id=ringer"), Ok([id.to_le_bytes(), [0; 4]].concat()));
+    for refused in ["id=ring", "id=RINGER", "coarse=x00123456x"] {
+        assert!(case.set(refused).unwrap_err().contains("expected an integer"), "{refused}");
+    }
 }
 
 #[test]

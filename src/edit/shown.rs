@@ -51,7 +51,7 @@ pub(super) fn stored(value: Value, tree: Tree) -> Option<Result<Val>> {
             let search = Search { value, show, site, numbers, names, text: text.trim() };
             match search.by_bisection() {
                 found @ Some(Ok(_)) => found,
-                missed => search.by_trying().or(missed),
+                missed => search.by_trying().or(missed).or_else(|| search.by_order().map(Ok)),
             }
         }
         _ => None,
@@ -188,6 +188,29 @@ impl Search<'_> {
         Some(Err(shown
             .into_iter()
             .fold(refusal, |refusal, shown| refusal.with_help(format!("the nearest is {shown}")))))
+    }
+
+    /// The number that is shown just so, where the texts sort as their numbers do, like letters packed as digits.
+    /// Numbers at the top may have no text. Any two that are seen out of order end the search.
+    fn by_order(&self) -> Option<Val> {
+        let Numbers::Integers(range) = &self.numbers else { return None };
+        let (mut least, mut most) = range.clone().into_inner();
+        let (mut below, mut above) = (None::<String>, None::<String>);
+        while least <= most {
+            let middle = least + (most - least) / 2;
+            let shown = self.shown(middle);
+            let is_below_above = above.is_none() || (shown.is_some() && shown < above);
+            if !is_below_above || (shown.is_some() && shown <= below) {
+                return None;
+            }
+            if shown.as_deref().is_some_and(|shown| shown < self.text) {
+                (least, below) = (middle + 1, shown);
+            } else {
+                (most, above) = (middle - 1, shown);
+            }
+        }
+        let is_alone = least == *range.end() || self.shown(least + 1) != above;
+        (above.as_deref() == Some(self.text) && is_alone).then(|| Val::int(least))
     }
 
     /// The one number that is shown just so, among the small ones and the keys of the tables that the `show` uses.

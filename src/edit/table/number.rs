@@ -65,7 +65,7 @@ pub(in crate::edit) fn is_rounded(kind: &Kind, cell: Tree) -> bool {
     // Either way of rounding a last 5 will do.
     let is_rounded_to = |digits: usize| {
         let unit = 10f64.powi(number.abs().log10().floor() as i32 + 1 - digits as i32);
-        (asked - number).abs() <= 0.7 * unit && round(asked, digits) == asked
+        (asked - number).abs() <= 0.5 * unit + 2.0 * f64::EPSILON * number.abs() && round(asked, digits) == asked
     };
     is_rounded_to(DIGITS_KEPT)
         || is_rounded_to(digits_shown(number))
