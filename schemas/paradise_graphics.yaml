@@ -19,8 +19,8 @@ types:
       _1: pad[16]
       Format: DXGI_FORMAT
       flags: { type: u32, show: hex }
-      Width: u16
-      Height: u16
+      Width: { type: u16, warn: 'part_of_a_block(Format, _)' }
+      Height: { type: u16, warn: 'part_of_a_block(Format, _)' }
       Depth: u16
       ArraySize: u16
       MostDetailedMip: u8
@@ -43,8 +43,8 @@ types:
       Pool: { type: u16, valid: 1 }
       unknown_E: u8[2]
       Format: D3DFORMAT
-      Width: u16
-      Height: u16
+      Width: { type: u16, warn: 'part_of_a_block(Format, _)' }
+      Height: { type: u16, warn: 'part_of_a_block(Format, _)' }
       Depth: u8
       MipLevels: u8
       texture_type: { type: u8, doc: 1 is a cube. }
@@ -269,6 +269,11 @@ types:
       muVersion: u32
       mpWheelModel: Imported(imports)
       mpCaliperModel: Imported(imports)
+
+functions:
+  part_of_a_block: |
+    (format, length) => if length % 4 == 0 or format.to_s.match('^(BC|DXT)') == null then null
+      else f"{length} is no multiple of 4, which Direct3D asks of a texture in {format}"
 
 constants:
   pixel_formats:

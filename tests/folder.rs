@@ -110,6 +110,45 @@ fn folders_of_version_1_are_packed() {
 }
 
 #[test]
+fn the_manual_walks_from_a_file_to_a_patch() {
+    const GAME: &str = "examples/data/particles-ps3.bundle";
+    let page = String::from_utf8(sample("docs/modding.md")).unwrap().replace("\r\n", "\n");
+    let walk = page.split("\n## ").nth(1).unwrap();
+    let mut commands = walk.lines().filter_map(|line| line.strip_prefix("decode ")).map(|line| line.replace('\'', ""));
+    let folder = Folder::with(&[(GAME, &sample(GAME))]);
+    let mut next = || folder.command(&commands.next().unwrap()).status;
+    let state = |file: &str| {
+        let values = "[resources[0].name,resources[1].data.mpLocatorTable[0].mPosition.y]";
+        let pixels = folder.ok(&format!("{file} --get resources[2].buffers[1] --compact")).stdout;
+        (folder.ok(&format!("{file} --get {values} --compact")).stdout, pixels.starts_with("\"00f8"))
+    };
+    assert_eq!(next(), 0);
+    folder.edit("particles/tree.yaml", "name: notes", "name: readme");
+    folder.write("particles/resources/sunset.data.image.png", png(64, &[[255, 0, 0, 255]; 64 * 64]));
+    assert_eq!([next(), next(), next(), next()], [0, 1, 0, 0]);
+    let shown = walk.split("```text\n").nth(1).unwrap().split('…').next().unwrap();
+    assert!(folder.text("sunset.patch").starts_with(shown));
+    assert_eq!(state("player.bundle"), ("[\"readme\",9.0]\n".to_owned(), true));
+    assert_eq!(next(), 0);
+    assert_eq!(state("player.bundle"), ("[\"notes\",9.0]\n".to_owned(), false));
+}
+
+#[test]
+fn a_size_that_direct3d_refuses_is_warned_of() {
+    let header = "usage: 0, dimension: 2D, Format: BC1_UNORM, flags: 0, Width: 4, Height: 4, Depth: 1, ArraySize: 1,
+        MostDetailedMip: 0, MipLevels: 1";
+    let texture = format!("{{ id: 1, type: Texture, data: {{ {header} }}, buffers: ['0000000000000000', ''] }}");
+    let tree = format!("{{ version: 2, platform: PC, flags: [], resources: [{texture}] }}");
+    let folder = Folder::with(&[("tree.yaml", tree.as_bytes())]);
+    folder.ok("encode --deep tree.yaml -s bnd2 -o old");
+    for (width, is_warned_of) in [(8, false), (6, true)] {
+        folder.write("new.png", png(width, &vec![[255, 0, 0, 255]; 4 * width]));
+        let said = folder.run(&["set", "old", "resources[0].data.image=@new.png", "-o", "new"]);
+        assert_eq!((said.status, said.stderr.contains("no multiple of 4")), (0, is_warned_of), "{}", said.stderr);
+    }
+}
+
+#[test]
 fn an_archive_gains_loses_and_renames_entries() {
     let folder = Folder::with(&[("a.zip", &zip_of(&[("a.txt", "same"), ("b/c.txt", "same"), ("d.txt", "gone")]))]);
     folder.ok("unpack a.zip -o d");
@@ -266,6 +305,13 @@ fn a_number_has_what_is_shown_of_it_as_a_comment() {
     let folder = unpacked(&format!("Root: {{ fields: {{ first: {kind}, second: {kind} }} }}"), &[1, 2]);
     assert_eq!(folder.text("d/tree.yaml"), "first: 1 # one\\nb: 9\nsecond: 2\n");
     assert_eq!(folder.packed(), [1, 2]);
+}
+
+#[test]
+fn a_computed_value_is_marked() {
+    let folder =
+        unpacked("Root: { fields: { half: u8, whole: { value: half * 2 }, is_big: { value: half > 9 } } }", &[4]);
+    assert_eq!(folder.text("d/tree.yaml"), "half: 4\nwhole: 8 # computed\nis_big: false # computed\n");
 }
 
 #[test]

@@ -209,7 +209,8 @@ fn entry_name(item: Value) -> Option<String> {
 }
 
 fn note_of(value: Value) -> Option<String> {
-    if matches!(value.kind(), Kind::Text(_) | Kind::Int(_) | Kind::F32(_) | Kind::F64(_)) && is_ignored(value) {
+    let is_word = matches!(value.kind(), Kind::Text(_) | Kind::Bool(_) | Kind::Enum { .. });
+    if (is_word || matches!(value.kind(), Kind::Int(_) | Kind::F32(_) | Kind::F64(_))) && is_ignored(value) {
         return Some("computed".to_owned());
     }
     let is_bare = matches!(value.kind(), Kind::Int(_) | Kind::Enum { name: None, .. }) && !value.is_shown_in_hex();

@@ -197,6 +197,7 @@ fn nothing_found(extraction: Extraction, value: Value, verdict: Failure) -> Fail
         (true, false) => "pictures",
         (false, _) => "bytes",
     };
-    let help = "a picture may need an `--input`; for the bytes that any value was read from, use `--get PATH._bytes`";
+    let help = "a picture may need `--deep`, if it lies in bytes that hold another format, or an `--input`; \
+        for the bytes that any value was read from, use `--get PATH._bytes`";
     Failure::usage(format!("there are no {wanted} in `{}`", value.path()), help.to_owned())
 }
