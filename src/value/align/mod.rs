@@ -9,7 +9,7 @@ mod runs;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use likeness::Sketch;
 pub(crate) use runs::{common_suffix, first_difference, longest_rising};
@@ -83,7 +83,30 @@ pub(crate) fn align(old: &[u64], new: &[u64], items: &Items) -> Vec<Piece> {
             return in_place(old, new);
         }
     }
+    if matches!(items, Items::Containers { .. }) {
+        join_as_moves(&mut pieces, old, new);
+    }
     pieces
+}
+
+/// One of many equal items that has turned out to be no edit has moved, if one like it is added.
+fn join_as_moves(pieces: &mut Vec<Piece>, old: &[u64], new: &[u64]) {
+    let mut removed = FxHashMap::<u64, VecDeque<usize>>::default();
+    for piece in pieces.iter() {
+        if let Piece::Removed(at) = *piece {
+            removed.entry(old[at]).or_default().push_back(at);
+        }
+    }
+    let mut moved = FxHashSet::default();
+    for piece in pieces.iter_mut() {
+        if let Piece::Added(at) = *piece
+            && let Some(from) = removed.get_mut(&new[at]).and_then(VecDeque::pop_front)
+        {
+            moved.insert(from);
+            *piece = Piece::Moved { old: from, new: at };
+        }
+    }
+    pieces.retain(|piece| !matches!(piece, Piece::Removed(at) if moved.contains(at)));
 }
 
 /// Pairs each item with the one of the same number.
@@ -124,11 +147,16 @@ fn match_leftovers(old: &[u64], new: &[u64], mut runs: Vec<Match>, items: &Items
     old.iter().for_each(|hash| _ = arriving.get_mut(hash).map(|candidates| candidates.copies += 1));
     // Where as many items came as went, one of many equal items was more likely edited than moved.
     let is_even = |stretch: usize| all[stretch].0.len() == all[stretch].1.len();
+    let mut gone = Vec::from_iter(all.iter().flat_map(|(olds, ..)| &old[olds.clone()]));
+    let mut come = Vec::from_iter(all.iter().flat_map(|(_, news, _)| &new[news.clone()]));
+    [&mut gone, &mut come].into_iter().for_each(|hashes| hashes.sort_unstable());
+    let is_only_sorted = gone == come;
     let (mut staying, mut moves) = (Vec::new(), Vec::new());
     for (from, (olds, ..)) in all.iter().enumerate() {
         for at in olds.clone() {
             let Some(Candidates { places, copies }) = arriving.get_mut(&old[at]) else { continue };
-            let is_telling = matches!(items, Items::Keys) || (*copies == 1 && !matches!(items, Items::Scalars));
+            let is_telling =
+                matches!(items, Items::Keys) || ((*copies == 1 || is_only_sorted) && !matches!(items, Items::Scalars));
             let Some(&(to, stretch)) = places.front() else { continue };
             if is_telling || !(is_even(from) || is_even(stretch)) {
                 places.pop_front();
@@ -213,6 +241,18 @@ mod tests {
     fn edits_among_equal_items_stay_in_place() {
         let edited = |at| Piece::Edited { old: at, new: at };
         assert_eq!(edits(&[0, 0, 0, 0, 0, 7], &[0, 1, 0, 2, 0, 0], &BLANK), [edited(1), edited(3), edited(5)]);
+    }
+
+    #[test]
+    fn equal_items_move_too() {
+        let count = |old: &[u64], new: &[u64]| {
+            let found = edits(old, new, &BLANK);
+            let moves = found.iter().filter(|piece| matches!(piece, Piece::Moved { .. })).count();
+            (moves, found.len() - moves)
+        };
+        let old = [8, 9, 8, 1, 2, 3, 9, 4, 5, 6, 7];
+        assert_eq!(count(&old, &[8, 9, 9, 1, 2, 3, 8, 4, 5, 6, 7]), (2, 0));
+        assert_eq!(count(&old, &[8, 9, 7, 1, 2, 3, 9, 4, 5, 6, 8, 20]), (2, 1));
     }
 
     #[test]
