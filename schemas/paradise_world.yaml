@@ -29,7 +29,10 @@ types:
       miRoamingLocationCount: s32
       mpSpawnLocations: SpawnLocation[miSpawnLocationCount]*
       miSpawnLocationCount: s32
-      mppRegions: { type: 'RegionPointer[miRegionCount]*', doc: 'Every region of the tables above, at its `miRegionIndex`.' }
+      mppRegions:
+        type: RegionPointer[miRegionCount]*
+        doc: Every region of the tables above, at its `miRegionIndex`.
+        warn: misplaced((0..miRegionCount).find(i => mppRegions[i].miRegionIndex != i))
       miRegionCount: s32
   RegionPointer: { type: TriggerRegion*, target_align: 4 }
   GenericRegionPointer: { type: GenericRegion*, target_align: 4 }
@@ -86,7 +89,12 @@ types:
 
   AISectionsData:
     fields:
-      mpaSections: { type: 'AISection[muNumSections]*', key: mId }
+      mpaSections:
+        type: AISection[muNumSections]*
+        key: mId
+        warn: >-
+          if mpaSections.all(s => s.mpaPortals.all(p => p.mu16LinkSection < muNumSections)) then null
+          else "a portal's `mu16LinkSection` is past the last section; those numbers do not follow when sections go or move"
       mpaSectionResetPairs: SectionResetPair[muNumSectionResetPairs]*
       mafSectionMinSpeeds: f32[5]
       mafSectionMaxSpeeds: f32[5]
@@ -195,6 +203,9 @@ types:
   ZoneStart:
     doc: A zone up to its id. To show all of it would repeat the whole map at every neighbour.
     fields: { _: 'pad[16]', muZoneId: u64 }
+
+functions:
+  misplaced: 'i => if i == null then null else f"item {i} has another `miRegionIndex`, which must be its number here"'
 
 enums:
   RegionType: { type: u8, values: [E_TYPE_LANDMARK, E_TYPE_BLACKSPOT, E_TYPE_GENERIC_REGION, E_TYPE_VFXBOX_REGION] }

@@ -149,6 +149,22 @@ fn a_size_that_direct3d_refuses_is_warned_of() {
 }
 
 #[test]
+fn a_number_that_names_no_item_of_the_world_is_warned_of() {
+    let case = String::from_utf8(sample("tests/language/bundled_paradise_world.yaml")).unwrap();
+    let digits = case.lines().find_map(|line| line.strip_prefix("x-data: ")).unwrap();
+    let bytes = (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap());
+    let folder = Folder::with(&[("old", &Vec::from_iter(bytes))]);
+    for (array, path, name) in [
+        ("resources[0].data.mppRegions", "[0]", "miRegionIndex"),
+        ("resources[1].data.mpaSections", "[0].mpaPortals[0]", "mu16LinkSection"),
+    ] {
+        folder.ok(&format!("set old {array}{path}.{name}=0 -o right"));
+        let said = folder.ok(&format!("set right {array}{path}.{name}=1 -o wrong")).stderr;
+        assert!(said.contains(&format!("{array}: ")) && said.contains(&format!("`{name}`")), "{said}");
+    }
+}
+
+#[test]
 fn an_archive_gains_loses_and_renames_entries() {
     let folder = Folder::with(&[("a.zip", &zip_of(&[("a.txt", "same"), ("b/c.txt", "same"), ("d.txt", "gone")]))]);
     folder.ok("unpack a.zip -o d");
