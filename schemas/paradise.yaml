@@ -23,7 +23,9 @@ types:
   Name:
     doc: A CgsID that stands for up to 12 letters, as the digits of a number in base 40.
     type: u64
-    show: if _ == 0 or _ >= pow(40, 12) then null else (0..12).map(i => letter(_ / pow(40, 11 - i) % 40)).join("").trim
+    show: >- # A name starts with a letter, so no two numbers have the same.
+      if _ < pow(40, 11) or _ >= pow(40, 12) then null
+      else (0..12).map(i => letter(_ / pow(40, 11 - i) % 40)).join("").trim
   Hash32: { type: u32, show: hex }
   Hash64: { type: u64, show: hex }
   ResourceSize:
