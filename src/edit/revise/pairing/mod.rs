@@ -224,7 +224,8 @@ impl Pairing<'_, '_> {
     }
 
     fn refuse(&self, message: String, part: Tree) -> Refusal {
-        let help = "give the array a `key`, or go in steps: first edit items in place, then add, move or remove them";
+        let remedy = if part.is_table() { "keep a column that tells the rows apart" } else { "give the array a `key`" };
+        let help = format!("{remedy}, or go in steps: first edit items in place, then add, move or remove them");
         Refusal::new(message).with_help(help).about(&self.old.path()).at(part.span())
     }
 }
