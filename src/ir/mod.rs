@@ -214,7 +214,7 @@ pub(crate) enum StructKind {
 }
 
 /// The keys of an `image`, in slot order. The first three are shown; they and `data` are needed.
-pub(crate) const PICTURE_PARAMS: [&str; 11] = [
+pub(crate) const PICTURE_PARAMS: [&str; 12] = [
     "format",
     "width",
     "height",
@@ -226,6 +226,7 @@ pub(crate) const PICTURE_PARAMS: [&str; 11] = [
     "levels",
     "faces",
     "face_align",
+    "colors",
 ];
 
 #[derive(Clone, Debug)]

@@ -42,6 +42,8 @@ pub(crate) struct Picture<'a> {
     pub(crate) palette: Option<&'a [u8]>,
     /// RGBA16 if absent.
     pub(crate) palette_format: Option<&'a str>,
+    /// How many of the palette's entries are colours, where other data follows them; 0 for all.
+    pub(crate) colors: u32,
     /// Mip levels in each face, largest first; 0 counts as 1.
     pub(crate) levels: u32,
     /// 6 for a cube; 0 counts as 1.

@@ -18,6 +18,7 @@ type Tile = [Rgba; SIDE * SIDE];
 
 /// `data` must hold the surface's [`Surface::used_size`].
 pub(super) fn pixels(surface: &Surface, data: &mut [u8], pixels: &[Rgba]) -> Result<(), PictureError> {
+    let usable = usable_colors(surface, data);
     let mut change_each = |bits: u32, change: &mut dyn FnMut(u128, Rgba) -> u128| {
         for (bit, &color) in bit_offsets(surface, bits).zip(pixels) {
             let pixel = change(load(data, bit, bits), color);
@@ -33,7 +34,7 @@ pub(super) fn pixels(surface: &Surface, data: &mut [u8], pixels: &[Rgba]) -> Res
             let mut known: FxHashMap<Rgba, u128> = FxHashMap::default();
             change_each(bits, &mut |old, color| match surface.palette.get(old as usize) {
                 Some(&shown) if shown == color => old,
-                _ => *known.entry(color).or_insert_with(|| nearest(&surface.palette, color)),
+                _ => *known.entry(color).or_insert_with(|| nearest(usable, color)),
             });
         }
         Format::Compressed(blocks) => compress(surface, blocks, data, pixels)?,
@@ -55,6 +56,13 @@ fn store(data: &mut [u8], bit: u64, bits: u32, pixel: u128) {
     } else {
         data[at..at + size].copy_from_slice(&pixel.to_be_bytes()[size_of::<u128>() - size..]);
     }
+}
+
+/// The palette's entries that are known to be colours: those that the schema counts, and those that pixels use.
+fn usable_colors<'s>(surface: &'s Surface, data: &[u8]) -> &'s [Rgba] {
+    let Format::Indexed { bits } = surface.format else { return &[] };
+    let used = bit_offsets(surface, bits).map(|bit| load(data, bit, bits) as usize + 1).max().unwrap_or(0);
+    &surface.palette[..used.max(surface.colors).min(surface.palette.len())]
 }
 
 /// The index of the palette's nearest entry. Colours count as far as both can be seen, and then to break ties.

@@ -13,6 +13,8 @@ pub(super) struct Surface {
     pub(super) order: Order,
     /// Empty unless the format is indexed.
     pub(super) palette: Vec<Rgba>,
+    /// How many of its first entries are known to be colours.
+    pub(super) colors: usize,
     pitch: u32,
 }
 
@@ -39,7 +41,8 @@ impl Surface {
             _ => Vec::new(),
         };
         let pitch = if picture.order == Order::Morton { 0 } else { picture.pitch };
-        let surface = Surface { width, height, format, order, palette, pitch };
+        let colors = if picture.colors == 0 { palette.len() } else { picture.colors as usize };
+        let surface = Surface { width, height, format, order, palette, colors, pitch };
         let row = surface.row_bits().div_ceil(8);
         if pitch != 0 && u128::from(pitch) < row {
             return invalid(format!("the pitch is {pitch} bytes, but a row takes {row}"));

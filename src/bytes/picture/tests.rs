@@ -17,6 +17,7 @@ fn picture<'a>(format: &'a str, width: u32, height: u32, data: &'a [u8]) -> Pict
         pitch: 0,
         palette: None,
         palette_format: None,
+        colors: 0,
         levels: 1,
         faces: 1,
         face_align: 0,

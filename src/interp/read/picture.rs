@@ -63,6 +63,7 @@ impl Machine<'_, '_> {
             pitch: number("pitch")?,
             palette: palette.as_deref(),
             palette_format: palette_format.as_deref(),
+            colors: number("colors")?,
             levels: number("levels")?,
             faces: number("faces")?,
             face_align: number("face_align")?,

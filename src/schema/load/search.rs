@@ -20,7 +20,7 @@ impl Loading<'_> {
                 if path.components().count() == 1 && error.kind() == std::io::ErrorKind::NotFound =>
             {
                 // A short file name, such as `my.yaml`, is one letter away from some schema by chance.
-                let stem = name.strip_suffix(".yaml").filter(|stem| stem.len() > 3).unwrap_or(&name);
+                let stem = name.strip_suffix(".yaml").filter(|stem| stem.len() > 2).unwrap_or(&name);
                 let suggestion = source::closest(stem, self.known_names()).map(str::to_owned);
                 Err(LoadError::Unknown { name: name.into_owned(), suggestion })
             }

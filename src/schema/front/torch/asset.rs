@@ -91,7 +91,7 @@ pub(super) fn read(
                 let (width, height) = number(node, "width", cx).zip(number(node, "height", cx))?;
                 match format.starts_with("CI").then(|| palette(blocks)).flatten() {
                     Some(Palette { bytes, colours }) => {
-                        let colours = colours.unwrap_or(u32::MAX);
+                        let colours = colours.unwrap_or(0);
                         format!("n64.IndexedTexture('{format}', {width}, {height}, {bytes}, {colours})")
                     }
                     None => format!("n64.Texture('{format}', {width}, {height}, null)"),
