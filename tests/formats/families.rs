@@ -63,7 +63,7 @@ fn every_sample_is_picked_read_and_given_back() {
 fn a_folder_skips_common_formats_unless_asked() {
     for (name, samples) in formats().into_iter().filter(|(name, _)| name != "zip").take(3) {
         let folder = Folder::with(&[(&name_of(&samples[0]), &fs::read(&samples[0]).unwrap())]);
-        assert!(folder.run(&[".", "--format", "none"]).stderr.contains("cannot tell what format"), "{name}");
+        assert!(folder.run(&[".", "--format", "none"]).stderr.contains("`--all-formats`"), "{name}");
         assert_eq!(folder.run(&[".", "--format", "none", "--all-formats"]).status, 0, "{name}");
     }
 }
