@@ -23,7 +23,8 @@ const MOST_ITEMS: u64 = 256;
 
 pub(crate) struct NewField<'a> {
     pub(crate) name: &'a str,
-    /// As the language spells it. A name with a capital that the schema lacks becomes a struct as large as `bytes`.
+    /// A type as the language spells it, or a field's keys in braces. A name with a capital that the schema lacks
+    /// becomes a struct as large as `bytes`.
     pub(crate) ty: &'a str,
     pub(crate) bytes: Range<u64>,
 }
@@ -58,7 +59,10 @@ pub(super) fn type_name(field: &str) -> String {
 pub(crate) fn add_field(text: &str, root: Value, field: &NewField, trial: Trial) -> Result<(String, String), String> {
     check_name(field.name)?;
     let parse = |text: &str| yaml::parse(text, FileId::default()).map_err(|mistake| mistake.message);
-    let new_struct = new_struct(&parse(text)?, field);
+    let keys = field.ty.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    let map = keys.map(|_| parse(field.ty)).transpose()?;
+    let ty = map.as_ref().map_or(Some(field.ty), |map| map.get("type")?.as_str());
+    let new_struct = new_struct(&parse(text)?, ty.unwrap_or_default());
     let size = field.bytes.end - field.bytes.start;
     let text = &match (new_struct, parse(text)?.get("types")) {
         (Some(name), Some(types)) => {
@@ -77,15 +81,15 @@ pub(crate) fn add_field(text: &str, root: Value, field: &NewField, trial: Trial)
         .find_map(|(route, holder)| Some((route, holder, fields_of(&holder)?)))
         .ok_or("the root is no struct of this file, so there is nothing to add a field to")?;
     let (owner, stored) = holder.stored_fields().unwrap_or_default();
-    if fields.entry(field.name).is_some() {
-        return Err(format!("`{owner}` has a field `{}` already", field.name));
-    }
+    let numbered = (1..).map(|number| format!("_{number}")).take_while(|_| field.name == "_");
+    let name = [field.name.to_owned()].into_iter().chain(numbered).find(|name| fields.entry(name).is_none());
+    let name = name.ok_or_else(|| format!("`{owner}` has a field `{}` already", field.name))?;
 
     let errors = diff::problems(root).errors;
     let judge = |root: Value, must_start: bool| {
         let new = root.follow(&route).filter(|new| route.is_empty() || new.range() == holder.range());
         let mut now = new.and_then(|new| new.stored_fields()).ok_or("it would move its struct")?.1;
-        let own = now.iter().position(|(name, _)| *name == field.name).map(|at| now.remove(at).1);
+        let own = now.iter().position(|(known, _)| *known == name).map(|at| now.remove(at).1);
         if now != stored || must_start && own.is_none_or(|own| own.start != field.bytes.start) {
             return Err("it would move other fields".to_owned());
         }
@@ -94,14 +98,24 @@ pub(crate) fn add_field(text: &str, root: Value, field: &NewField, trial: Trial)
         error.map_or(Ok(()), |error| Err(error.to_string()))
     };
     let mut refusal = String::new();
-    for (position, place) in spellings(holder, route.is_empty(), fields, field.bytes.start) {
-        let (must_start, ty) = (place.is_none(), Yaml::text(field.ty));
-        let value = place.map_or(ty.clone(), |place| Yaml::map([("type", ty), place]));
-        let new = yaml_text::with_entries_at(text, fields, position, &[(yaml_text::scalar(field.name, true), value)]);
+    let has_place = map.iter().any(|map| ["at", "in", "value", "image"].iter().any(|key| map.entry(key).is_some()));
+    let spellings = match has_place {
+        true => vec![(fields.as_map().unwrap_or_default().len(), None)],
+        false => spellings(holder, route.is_empty(), fields, field.bytes.start),
+    };
+    for (position, place) in spellings {
+        let must_start = place.is_none() && !has_place;
+        let value = match (keys.map(|keys| keys.trim().trim_end_matches(',')), place) {
+            (None, None) => Yaml::text(field.ty),
+            (None, Some(place)) => Yaml::map([("type", Yaml::text(field.ty)), place]),
+            (Some(keys), None) => Yaml::Raw(format!("{{ {keys} }}")),
+            (Some(keys), Some((key, place))) => Yaml::Raw(format!("{{ {keys}, {key}: {} }}", place.flow())),
+        };
+        let new = yaml_text::with_entries_at(text, fields, position, &[(yaml_text::scalar(&name, true), value)]);
         match trial(&new, &|root| judge(root, must_start)) {
             Ok(()) => {
                 let made = new_struct.map(|name| format!(", and the struct `{name}` of {}", counted(size, "byte")));
-                return Ok((new, format!("Added `{}` to `{owner}`{}", field.name, made.unwrap_or_default())));
+                return Ok((new, format!("Added `{name}` to `{owner}`{}", made.unwrap_or_default())));
             }
             Err(why) => refusal = why,
         }
@@ -109,17 +123,17 @@ pub(crate) fn add_field(text: &str, root: Value, field: &NewField, trial: Trial)
     Err(refusal)
 }
 
-/// The name that the field's type starts with, if it is for a struct that the schema has yet to get.
-fn new_struct<'f>(top: &Node, field: &NewField<'f>) -> Option<&'f str> {
-    let name = field.ty.split('[').next()?.trim();
-    let is_new = name.starts_with(char::is_uppercase) && check_name(name).is_ok() && !field.ty.contains('*');
+/// The name that a type starts with, if it is for a struct that the schema has yet to get.
+fn new_struct<'t>(top: &Node, ty: &'t str) -> Option<&'t str> {
+    let name = ty.split('[').next()?.trim();
+    let is_new = name.starts_with(char::is_uppercase) && check_name(name).is_ok() && !ty.contains('*');
     (is_new && !declared(top).iter().any(|known| known == name)).then_some(name)
 }
 
 /// After how many of the struct's `fields` the new one may stand, and the key that then places it at `start`.
 fn spellings(holder: Value, is_root: bool, fields: &Node, start: u64) -> Vec<(usize, Option<(&'static str, Yaml)>)> {
     let (keys, stored) = (fields.as_map().unwrap_or_default(), holder.stored_fields().unwrap_or_default().1);
-    let before = stored.iter().take_while(|(_, bytes)| bytes.end <= start).last();
+    let before = stored.iter().take_while(|(_, bytes)| bytes.end <= start || bytes.contains(&start)).last();
     let position = before.and_then(|(name, _)| keys.iter().position(|(key, _)| key.as_str() == Some(name)));
     let position = position.map_or(0, |position| position + 1);
     let distance = holder.range().and_then(|bytes| start.checked_sub(bytes.start));
@@ -128,8 +142,10 @@ fn spellings(holder: Value, is_root: bool, fields: &Node, start: u64) -> Vec<(us
         None => Yaml::Raw(offset(start)),
     };
     let is_free = stored.iter().all(|(_, bytes)| !bytes.contains(&start));
-    let in_turn = distance.filter(|_| is_free).map(|distance| [None, Some(("offset", Yaml::Raw(offset(distance))))]);
-    in_turn.into_iter().flatten().map(|place| (position, place)).chain([(keys.len(), Some(("at", at)))]).collect()
+    let skipping =
+        distance.filter(|_| is_free).map(|distance| (position, Some(("offset", Yaml::Raw(offset(distance))))));
+    // Bytes that are taken may still have bits for one more bit field.
+    [(position, None)].into_iter().chain(skipping).chain([(keys.len(), Some(("at", at)))]).collect()
 }
 
 /// Finds the structs around some bytes of the file, each with its route.
@@ -213,6 +229,26 @@ mod tests {
     fn bytes_that_are_read_already_get_a_field_that_moves_nothing() {
         let text = "format: a\ntypes:\n  A:\n    fields:\n      a: u32\n      b: u32\n";
         assert_eq!(add(text, "low", "u8", 4..5), Ok(format!("{text}      low: {{ type: u8, at: 4 }}\n")));
+    }
+
+    #[test]
+    fn bit_fields_share_an_integer_and_unnamed_fields_get_numbers() {
+        let steps = [("_", "pad[1]", 0..1), ("a", "u8:3", 1..2), ("_", "pad[2]", 2..4), ("b", "u8:5", 1..2)];
+        let text = steps.into_iter().fold(blank("a"), |text, (name, ty, bytes)| add(&text, name, ty, bytes).unwrap());
+        assert!(text.ends_with("      _: pad[1]\n      a: u8:3\n      b: u8:5\n      _1: pad[2]\n"), "{text}");
+    }
+
+    #[test]
+    fn keys_in_braces_are_kept_and_may_place_the_field() {
+        let text = "format: a\ntypes:\n  A:\n    fields:\n      a: u8\n";
+        for (keys, bytes, added) in [
+            ("{type: u8, show: hex}", 1..2, "{ type: u8, show: hex }\n"),
+            ("{ type: u8, show: hex, }", 3..4, "{ type: u8, show: hex, offset: 3 }\n"),
+            ("{value: a + 1}", 0..1, "{ value: a + 1 }\n"),
+            ("{type: B, at: a + 8}", 8..12, "{ type: B, at: a + 8 }\n\n  B:\n    size: 4\n    fields: {}\n"),
+        ] {
+            assert_eq!(add(text, "b", keys, bytes), Ok(format!("{text}      b: {added}")));
+        }
     }
 
     #[test]

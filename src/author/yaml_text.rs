@@ -32,7 +32,7 @@ impl Yaml {
         Yaml::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
-    fn flow(&self) -> String {
+    pub(super) fn flow(&self) -> String {
         match self {
             Yaml::Text(text) => scalar(text, true),
             Yaml::Raw(text) => text.clone(),

@@ -174,6 +174,108 @@ test("an unknown file is taken to a schema with no gaps in the page alone", asyn
   equal(decode("--schema", `${data}.yaml`, data, "--get", "rows[2].id").stdout, "3\n");
 });
 
+/** Types over some words in the schema's editor. */
+async function retype(old, typed) {
+  const start = (await browser.all("textarea", "value"))[0].indexOf(old);
+  ok(start >= 0, old);
+  await browser.evaluate(`document.activeElement.setSelectionRange(${start}, ${start + old.length})`);
+  await browser.type(typed);
+}
+
+test("a big-endian table with bit fields and a pool of names is worked out in the page alone", async () => {
+  const hex = "504f4f4c 0002 0000 00000014 0000 21 00 0004 43 00 626f7700 72696e6700";
+  const data = save(Buffer.from(hex.replaceAll(" ", ""), "hex"));
+  await live(data);
+  await addField("@0-3", "tag", "");
+  equal(await selectedValue(), '"POOL"');
+  await browser.press("s");
+  await retype("\n\ntypes", "\nendian: big\n\ntypes");
+  await browser.press("Ctrl+s", "Escape");
+  // A click in a gap says where the field starts.
+  await browser.clickAt(await byte(8));
+  await browser.click(".field-name");
+  await browser.type("pool");
+  await browser.click(".field-type");
+  await browser.type("{type: u32, show: hex}");
+  await browser.press("Enter");
+  await addField("@4-5", "count", "");
+  await addField("@6-7", "_", "pad[2]");
+  await addField("@C-F", "rows", "Row[count]");
+  deepEqual(await offsets("selected"), [12, 13, 14, 15]);
+  await addField("@C-D", "name", "{type: char*, width: u16, base: _root.pool, none: 0xFFFF}");
+  await addField("@E", "low", "u8:4");
+  await addField("@E", "high", "u8:4");
+  await addField("@F", "_", "pad[1]");
+  const decoded = (...args) => decode("--schema", `${data}.yaml`, data, ...args).stdout;
+  match(decoded("--gaps"), /29 of 29 bytes covered .*no gaps; no overlaps/);
+  deepEqual(JSON.parse(decoded("--get", "rows", "--format", "json")), [
+    { name: "bow", low: 1, high: 2 },
+    { name: "ring", low: 3, high: 4 },
+  ]);
+});
+
+test("the schema's text is edited in the page, where a mistake is not written", async () => {
+  const before = PAIRS.replaceAll("\n", "\r\n");
+  const yaml = save(before, ".yaml");
+  await live(save(counting(120)), "--schema", yaml);
+  await browser.click(".tabs button", "Schema");
+  await browser.click(".tools button", "Edit schema");
+  await retype("a: u8", "first: u9x");
+  await browser.click(".tools button", "Apply");
+  match(await text(".schema-editor .error"), /^Line 9: .*u9x/);
+  equal(read(yaml), before);
+  await retype("u9x", "s8");
+  await browser.click(".tools button", "Apply");
+  equal(read(yaml), before.replace("a: u8", "first: s8"));
+  await browser.click(".tools button", "Close");
+  await browser.click("header button", "Undo");
+  equal(read(yaml), before);
+
+  await search("pairs[1].b");
+  await browser.press("Escape", "s", "Enter");
+  await browser.type("sum: { value: a + b }");
+  await browser.press("Ctrl+s", "Escape", "Escape", "ArrowDown");
+  deepEqual([await path(), await selectedValue()], ["pairs[1].sum", "5"]);
+});
+
+test("the schema's editor mends a broken file, and overwrites no other program's change", async () => {
+  const yaml = save(PAIRS.replace("a: u8", "a: u9x"), ".yaml");
+  await live(save(counting(120)), "--schema", yaml);
+  await browser.doubleClick(".mistake .offset");
+  await retype("u9x", "u8");
+  await browser.press("Ctrl+s");
+  deepEqual([read(yaml), await browser.all("#problems", "hidden")], [PAIRS, [true]]);
+  await retype("a: u8", "mine: u8");
+  const theirs = PAIRS.replace("pairs: ", "theirs: ");
+  writeFileSync(yaml, theirs);
+  await shows(".tree .name", "theirs");
+  await browser.press("Ctrl+s");
+  match(await text(".schema-editor .error"), /has changed since you began/);
+  equal(read(yaml), theirs);
+  match((await browser.all("textarea", "value"))[0], /mine: u8/);
+});
+
+test("markup in a file's name, its data, its schema and their errors stays text in every view", async () => {
+  const markup = "<img src=x onerror=ran=1>";
+  const fields = `      rows: { type: "Row[2]", doc: "${markup}" } # </textarea>${markup}\n`;
+  const good = `format: a\ntypes:\n  A:\n    fields:\n${fields}  Row: { fields: { text: cstring } }\n`;
+  const yaml = save(good, `${markup}.yaml`);
+  await live(save(`${markup}\0`.repeat(2), markup), "--schema", yaml);
+  await search("onerror");
+  await shows("#results .row", markup);
+  await browser.press("Escape", "F2");
+  await browser.type(`${markup}!`);
+  await browser.press("Enter");
+  for (const tab of ["Inspector", "Table", "Schema", "Scan", "Changes"]) {
+    await browser.click(".tabs button", tab);
+    await shows(".pane:not([hidden])", markup);
+  }
+  writeFileSync(yaml, good.replace("text:", `${markup}:`));
+  await shows("#problems", markup);
+  await browser.press("Escape", "s");
+  deepEqual(await browser.evaluate("[document.querySelectorAll('img[src]').length, typeof ran]"), [0, "undefined"]);
+});
+
 test("a field is added with the comments and the layout untouched, and taken out again", async () => {
   const before = PAIRS.replaceAll("\n", "\r\n");
   const yaml = save(before, ".yaml");
@@ -211,6 +313,8 @@ test("a bundled schema is not written to", async () => {
   await browser.click(".tree .name", "objectnum");
   await browser.click(".tools button", "Add field");
   match(await text(".obstacle"), /decode list NAME > mine.yaml/);
+  await browser.press("s");
+  match(await text("#message"), /cannot be edited/);
 });
 
 test("what `scan` finds is marked on the strip", async () => {
@@ -235,6 +339,7 @@ test("values are edited in place, undone, shown as a diff and saved as `set` sav
   match(await text(".pending"), /objects\[0\].xpos .*\n.*objects\[0\].ypos .* → 7.5/);
   await browser.click("header button", "Undo");
   ok(!(await text(".pending")).includes("xpos"));
+  deepEqual([await offsets("differs"), await text(".tree .change-changed .name")], [[0x2c, 0x2d, 0x2e, 0x2f], "ypos"]);
 
   await search("objects[0].type");
   await browser.press("Escape", "Enter");
@@ -248,6 +353,12 @@ test("values are edited in place, undone, shown as a diff and saved as `set` sav
   await browser.press("Ctrl+s");
   deepEqual([readFileSync(data), readFileSync(`${data}.bak`)], [readFileSync(expected), readFileSync(LEVEL)]);
   deepEqual(await browser.all("header button:disabled"), ["Undo", "Save"]);
+  deepEqual(await offsets("differs"), []);
+
+  await browser.press("F2");
+  await browser.type("Ring");
+  await browser.press("Ctrl+s");
+  equal(decode("--schema", "sadx_set", data, "--get", "objects[0].type").stdout, "Ring\n");
 });
 
 test("edited text stays text, and an edit reads no other file", async () => {
@@ -279,6 +390,7 @@ test("pending edits are discarded, or carried over to a file that another progra
   }
   writeFileSync(data, Buffer.alloc(120, 7));
   await shows(".pending", "7 → 99");
+  match(await text("#message"), /^Another program has changed/);
   await browser.press("Ctrl+s");
   deepEqual([...readFileSync(data).subarray(0, 3)], [7, 99, 7]);
 });
@@ -296,6 +408,29 @@ test("a pending edit of a field that has been renamed is named as the cause, and
   deepEqual(readFileSync(data), counting(120));
   await browser.click(".tools button", "Discard");
   deepEqual(await browser.all("#problems", "hidden"), [true]);
+});
+
+test("pending edits outlast a file that is gone for a while, and a mistake in the schema", async () => {
+  const [data, yaml] = [save(counting(120)), save(PAIRS, ".yaml")];
+  await live(data, "--schema", yaml);
+  await search("pairs[0].b");
+  await browser.press("Escape", "F2");
+  await browser.type("99");
+  await browser.press("Enter");
+  for (const [spoil, words, mend] of [
+    [() => renameSync(data, `${data}.away`), "cannot read", () => renameSync(`${data}.away`, data)],
+    [() => writeFileSync(yaml, PAIRS.replace("u8", "u9x")), "u9x", () => writeFileSync(yaml, PAIRS)],
+  ]) {
+    spoil();
+    await shows("#problems", words);
+    await browser.press("Ctrl+s");
+    match(await text("#message.error"), /do not load/);
+    mend();
+    await browser.waitFor(`document.querySelector("#problems").hidden`);
+    deepEqual([await text("#message"), readFileSync(data)], ["", counting(120)]);
+  }
+  await browser.click("header button", "Save");
+  deepEqual([...readFileSync(data).subarray(0, 3)], [0, 99, 2]);
 });
 
 test("bytes that hold a format open on a click or on Enter", async () => {

@@ -6,7 +6,21 @@ import { basename, dirname } from "node:path";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
-import { LEVEL, browser, byte, decode, details, offsets, open, path, save, schema, search, text } from "./pages.js";
+import {
+  LEVEL,
+  browser,
+  byte,
+  decode,
+  details,
+  offsets,
+  open,
+  path,
+  save,
+  schema,
+  search,
+  shows,
+  text,
+} from "./pages.js";
 
 function openDemo() {
   const types = {
@@ -88,6 +102,14 @@ test("search finds values, names, paths and offsets", async () => {
   deepEqual(await browser.all("#found"), ["No match"]);
 });
 
+test("search starts when typing pauses", async () => {
+  await openDemo();
+  await browser.click("#search");
+  await browser.type("RING");
+  await shows("#found", "1 of 2");
+  equal(await path(), "nodes[0].name");
+});
+
 test("the keyboard moves through the tree and the bytes", async () => {
   await open(LEVEL);
   await browser.press("End", "Home", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight");
@@ -167,6 +189,9 @@ test("a diff marks its changes in both files, whose items may have other numbers
   deepEqual(await browser.all("#changes .name"), ["items[0]", "items[2].level", ""]);
   deepEqual(await offsets("differs"), [0, 4, 0, 1, 2, 6]);
   equal(await path(), "items[0]");
+  deepEqual(await browser.all(".panel:first-child .altered", "style.left"), ["0%", "80%"]);
+  const [left, right] = await browser.all(".panel", "getBoundingClientRect().toJSON()");
+  deepEqual([right.left, right.top], [left.right, left.top]);
   await browser.press("n");
   equal(await path(), "items[1].level and items[2].level");
   deepEqual(await browser.all(".tree .change-changed .value"), ["20", "21"]);
@@ -235,8 +260,8 @@ test("in a diff the other side shows the aligned item, or says that it has none"
   await search("objects[0].xpos");
   match(await details(), /^objects\[0\].xpos is not in this file/);
   await browser.click("#changes .row", "added");
-  deepEqual(await browser.all("#changes + .panel .selected"), []);
-  await browser.click("#changes + .panel .byte.cursor");
+  deepEqual(await browser.all(".panel:first-child .selected"), []);
+  await browser.click(".panel:first-child .byte.cursor");
   await browser.press("ArrowDown", "ArrowDown");
   equal(await path(), "objects[4].xpos and objects[5].xpos");
 });

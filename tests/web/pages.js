@@ -73,8 +73,9 @@ export async function shows(selector, words) {
   await browser.idle();
 }
 
+/** The query is not typed, since a pause before Enter would start the search, and Enter would go to its second match. */
 export async function search(query) {
   await browser.press("Escape", "/");
-  await browser.type(query);
+  await browser.evaluate(`document.activeElement.value = ${JSON.stringify(query)}`);
   await browser.press("Enter");
 }

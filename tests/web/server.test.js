@@ -4,7 +4,7 @@ import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -51,13 +51,35 @@ test("it serves no file, and outlasts bad requests", async () => {
     depth: 1,
     stride: 0,
   };
-  for (const verb of ["bytes", "runs", "inside", "column", "picture", "add", "set", "undo", "nothing"]) {
+  for (const verb of ["bytes", "runs", "inside", "column", "picture", "add", "rewrite", "set", "undo", "nothing"]) {
     for (const body of ["{", "[]", JSON.stringify(huge), JSON.stringify({ ...huge, region: 0 })]) {
       const answer = await fetch(address + verb, { method: "POST", body });
       ok([200, 422].includes(answer.status) && !(await answer.text()).includes("thread"), `${verb} ${body}`);
     }
   }
   equal(await status(address), 200);
+});
+
+test("a schema from the page imports no file that the one on the disk does not", async () => {
+  const unnamed = save("format: other\ntypes: { Secret: u8 }\n", "other.yaml");
+  const known = save("format: known\ntypes: { Known: u8 }\n", "known.yaml");
+  const importing = (...names) => `format: a\nimports: ${JSON.stringify(names)}\ntypes: { A: { fields: {} } }\n`;
+  const old = importing(known);
+  const yaml = save(old, ".yaml");
+  const { address } = await serve([LEVEL, "--schema", yaml, "--no-browser"]);
+  const post = (verb, body) => fetch(address + verb, { method: "POST", body: JSON.stringify(body) });
+  for (const answer of [
+    await post("rewrite", { old, text: importing(known, unnamed) }),
+    await post("rewrite", { old, text: importing(basename(unnamed)) }),
+  ]) {
+    match(await answer.text(), /names no new file/);
+  }
+  equal(
+    (await post("add", { name: "a", type: `{type: "bytes[1]", holds: "${unnamed}"}`, start: 0, end: 1 })).status,
+    422,
+  );
+  equal(readFileSync(yaml, "utf8"), old);
+  equal((await post("rewrite", { old, text: importing(known, "png") })).status, 200);
 });
 
 test("it opens the browser at the address that it prints", async () => {

@@ -6,7 +6,21 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { LEVEL, browser, decode, folder, live, offsets, open, path, save, schema, search, text } from "./pages.js";
+import {
+  LEVEL,
+  browser,
+  byte,
+  decode,
+  folder,
+  live,
+  offsets,
+  open,
+  path,
+  save,
+  schema,
+  search,
+  text,
+} from "./pages.js";
 
 function testBoth(name, body) {
   test(`${name} (saved)`, () => body(open));
@@ -43,7 +57,7 @@ testBoth("the inspector reads texts and dates, and follows an offset", async (sh
   await browser.click(".inspector button", "0x8");
   equal((await readings()).filetime[0], "1970-01-01 00:00:00");
   await browser.go(-1);
-  await browser.press("1", "Enter");
+  await browser.press("1", "Tab", "Enter");
   deepEqual(await offsets("cursor"), [8]);
   for (const [offset, type, reading] of [
     ["@4", "unix_time", "2001-09-09 01:46:40"],
@@ -54,6 +68,14 @@ testBoth("the inspector reads texts and dates, and follows an offset", async (sh
     await search(offset);
     equal((await readings())[type][0], reading);
   }
+});
+
+testBoth("the inspector reads a range from its start, whichever way it was selected", async (show) => {
+  await show(save(Buffer.from([0, 1, 2, 3, 4, 5, 6, 7])));
+  await browser.drag(await byte(2), await byte(3));
+  deepEqual((await readings()).u16, ["770", "515"]);
+  await browser.press("ArrowRight", "Shift+ArrowRight");
+  deepEqual((await readings()).u16, ["1284", "1029"]);
 });
 
 testBoth("an array is a table that sorts, and whose cells select", async (show) => {
@@ -74,7 +96,11 @@ testBoth("an array is a table that sorts, and whose cells select", async (show) 
   await browser.click(".table .float", "140.0");
   equal(await path(), "objects[2].xpos");
   await browser.press("Escape", "2", "ArrowDown");
-  equal(await path(), "objects[3]");
+  equal(await path(), "objects[3].xpos");
+  await browser.press("ArrowRight");
+  deepEqual([await path(), await text(".table .current")], ["objects[3].ypos", objects[3].ypos.toFixed(1)]);
+  await browser.click(".table .offset", "1");
+  equal(await path(), "objects[1]");
 });
 
 testBoth("two columns are a plot whose points select their items", async (show) => {

@@ -44,6 +44,7 @@ const SCRIPT: &str = concat!(
     include_str!("page/plot.js"),
     include_str!("page/picture.js"),
     include_str!("page/schema.js"),
+    include_str!("page/form.js"),
     include_str!("page/layout.js"),
     include_str!("page/panel.js"),
     include_str!("page/changes.js"),

@@ -162,6 +162,12 @@ impl Loader {
         Loader { list: Arc::new(list), ..self }
     }
 
+    /// Gets each file's bytes from `read` instead.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_read(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Loader {
+        Loader { read: Arc::new(read), ..self }
+    }
+
     /// The user's own schemas, and then the bundled ones.
     pub(crate) fn library(&self) -> &[Entry] {
         self.library.get_or_init(|| library::entries(Vec::new()))

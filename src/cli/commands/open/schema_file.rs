@@ -1,17 +1,19 @@
-//! Adding to the schema's file: a field that the user has named, or what `infer` suggests.
+//! Changing the schema's file: a field that the user has named, what `infer` suggests, or a text that was typed.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::revision::View;
+use crate::Schema;
 use crate::author::annotate::{self, NewField};
 use crate::author::infer::{self, Opening};
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
-use crate::cli::library;
 use crate::cli::save::destination::Destination;
+use crate::cli::schema_args::SchemaArgs;
+use crate::cli::{library, watch};
 use crate::compare::diff;
 use crate::error::Error;
 use crate::value::{Document, Value};
@@ -68,6 +70,23 @@ impl SchemaFile {
         }
     }
 
+    /// Loads texts as if they were this file's. They come from a request, so they may import only the files that the
+    /// schema on the disk imports.
+    pub(super) fn loader(&self, args: &SchemaArgs) -> impl Fn(&str) -> Result<Schema, Error> {
+        let known = Vec::from_iter(watch::paths(&[], args).iter().flat_map(fs::canonicalize));
+        let loader = library::loader(&args.include);
+        move |text| {
+            let (own, text, known) = (self.path.clone(), text.to_owned(), known.clone());
+            let read = move |path: &Path| match fs::canonicalize(path) {
+                _ if path == own => Ok(text.clone().into_bytes()),
+                Ok(file) if known.contains(&file) => fs::read(file),
+                Ok(file) if file.is_file() => Err(io::Error::other("the page names no new file; use your editor")),
+                _ => Err(ErrorKind::NotFound.into()),
+            };
+            loader.clone().with_read(read).open(&self.path)
+        }
+    }
+
     /// Its text with a field for some bytes, and what to say of that. With no type, the field is inferred.
     pub(super) fn with_field(
         &self,
@@ -79,14 +98,13 @@ impl SchemaFile {
         let refuse = |why: String| Failure::usage(why, None);
         let data = view.bytes.get(bytes.start as usize..bytes.end as usize).filter(|data| !data.is_empty());
         let data = data.ok_or_else(|| refuse("select some bytes of the file first".to_owned()))?;
-        let beside = self.path.parent().map(Path::to_owned);
-        let loader = library::loader(&Vec::from_iter(beside.into_iter().chain(view.plan.args.include.clone())));
+        let load = self.loader(&view.plan.args);
         let trial = |text: &str, judge: &dyn Fn(Value) -> Result<(), String>| {
-            let schema = loader.parse(text).map_err(first_mistake)?;
+            let schema = load(text).map_err(first_mistake)?;
             judge(Document::new(&schema, view.bytes, &view.opened.options()).map_err(first_mistake)?.root())
         };
         let text = self.text();
-        let schema = loader.parse(&text).map_err(|error| refuse(first_mistake(error)))?;
+        let schema = load(&text).map_err(|error| refuse(first_mistake(error)))?;
         let document = Document::new(&schema, view.bytes, &view.opened.options())?;
         if !ty.is_empty() {
             return annotate::add_field(&text, document.root(), &NewField { name, ty, bytes }, &trial).map_err(refuse);

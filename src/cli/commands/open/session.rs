@@ -47,8 +47,17 @@ struct Work {
 
 /// Something that can be undone.
 enum Step {
-    Assignment,
-    Field { before: SchemaFile, after: SchemaFile },
+    Assignment { path: String },
+    Schema { before: SchemaFile, after: SchemaFile },
+}
+
+impl Step {
+    fn edited_path(&self) -> Option<&str> {
+        match self {
+            Step::Assignment { path } => Some(path),
+            Step::Schema { .. } => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -130,6 +139,7 @@ impl Session {
             "save" => Session::save,
             "enter" => Session::enter,
             "add" => Session::add,
+            "rewrite" => Session::rewrite,
             _ => {
                 let (revision, verb) = (self.revision(arguments.number("revision")?), verb.to_owned());
                 let Some(revision) = revision.filter(|it| !it.is_unreadable()) else { return Ok(Answer::Stale) };
@@ -192,6 +202,7 @@ impl Session {
                 }
             }
         }
+        let schema_file = work.schema_file();
         let published = &mut *lock(&self.published);
         published.serial += 1;
         if published.revisions.back().is_none_or(|last| !Arc::ptr_eq(&last.1, &work.revision)) {
@@ -203,12 +214,14 @@ impl Session {
             "revision": published.revisions.back().map(|last| last.0),
             "name": escaped(&plan.file.file_name().unwrap_or_default().to_string_lossy()),
             "about": facts.about,
-            "stamp": format!("{} {} {:?}", facts.size, facts.modified, plan.assignments),
+            "stamp": format!("{} {}", facts.size, facts.modified),
             "problems": work.failure.iter().flat_map(describe).collect::<Vec<_>>(),
             "sources": Vec::from_iter(sources.iter().map(|(name, text)| json!({ "name": name, "text": text }))),
             "schemaFile": work.schema_path.display().to_string(),
-            "obstacle": work.schema_file().err().as_ref().map(describe),
+            "schemaText": schema_file.as_ref().ok().map(SchemaFile::text),
+            "obstacle": schema_file.and_then(|_| work.check_loaded()).err().as_ref().map(describe),
             "assignments": plan.assignments,
+            "editedPaths": Vec::from_iter(work.history.iter().filter_map(Step::edited_path)),
             "change": facts.change,
             "warnings": facts.warnings,
             "canUndo": !work.history.is_empty(),
@@ -218,22 +231,22 @@ impl Session {
     }
 
     fn set(&self, work: &mut Work, arguments: Arguments) -> Result<String, Failure> {
-        let mut plan = work.plan.clone();
-        plan.assignments.push(format!("{}={}", arguments.text("path")?, arguments.text("value")?));
+        let (mut plan, path) = (work.plan.clone(), arguments.text("path")?.to_owned());
+        plan.assignments.push(format!("{path}={}", arguments.text("value")?));
         self.adopt(work, plan)?;
-        work.history.push(Step::Assignment);
+        work.history.push(Step::Assignment { path });
         Ok(String::new())
     }
 
     fn undo(&self, work: &mut Work, _: Arguments) -> Result<String, Failure> {
         let said = match work.history.pop().ok_or_else(|| Failure::usage("there is nothing to undo", None))? {
-            Step::Assignment => format!("Undid {}", work.plan.assignments.pop().unwrap_or_default()),
-            Step::Field { before, after } => {
+            Step::Assignment { .. } => format!("Undid {}", work.plan.assignments.pop().unwrap_or_default()),
+            Step::Schema { before, after } => {
                 after.replace(&before, self.console)?;
                 if is_unwritten(&before.path) {
                     (work.plan.is_blank, work.plan.args.schema) = (true, work.is_named.then(|| before.path.clone()));
                 }
-                format!("Took the last addition out of {}", before.path.display())
+                format!("Undid the last change to {}", before.path.display())
             }
         };
         self.load(work);
@@ -242,14 +255,14 @@ impl Session {
 
     fn discard(&self, work: &mut Work, _: Arguments) -> Result<String, Failure> {
         work.plan.assignments.clear();
-        work.history.retain(|step| !matches!(step, Step::Assignment));
+        work.history.retain(|step| step.edited_path().is_none());
         self.load(work);
         Ok("Discarded the pending changes".to_owned())
     }
 
     /// Writes what the page shows, and only over the file that those edits were made to.
     fn save(&self, work: &mut Work, arguments: Arguments) -> Result<String, Failure> {
-        work.failure.clone().map_or(Ok(()), Err)?;
+        work.check_loaded()?;
         let console = self.console;
         let is_written = work.revision.ask(move |view| {
             let (path, old) = (&view.plan.file, view.opened.file.bytes());
@@ -289,29 +302,51 @@ impl Session {
 
     fn add(&self, work: &mut Work, arguments: Arguments) -> Result<String, Failure> {
         let (before, (text, said)) = work.with_field(arguments)?;
-        let after = before.with_text(&text);
+        self.write_schema(work, before, &text, said)
+    }
+
+    /// Replaces the schema's `old` text with one that was typed, if that has no mistake.
+    fn rewrite(&self, work: &mut Work, arguments: Arguments) -> Result<String, Failure> {
+        let (before, text) = (work.schema_file()?, arguments.text("text")?);
+        let name = before.path.display().to_string();
+        if before.text() != arguments.text("old")? {
+            let help = "copy what you have typed, close the editor and open it again".to_owned();
+            return Err(Failure::usage(format!("{name} has changed since you began to edit it"), help));
+        }
+        before.loader(&work.plan.args)(text)?;
+        self.write_schema(work, before, text, "Saved the schema".to_owned())
+    }
+
+    fn write_schema(&self, work: &mut Work, before: SchemaFile, text: &str, said: String) -> Result<String, Failure> {
+        let after = before.with_text(text);
         before.replace(&after, self.console)?;
         let started = if before.exists() { String::new() } else { format!(". Started {}", after.path.display()) };
         work.plan.args.schema = Some(after.path.clone());
-        work.history.push(Step::Field { before, after });
+        work.history.push(Step::Schema { before, after });
         self.load(work);
         Ok(said + &started)
     }
 }
 
 impl Work {
-    /// The file that fields may be added to: the one that was named, or one that the page starts.
+    fn check_loaded(&self) -> Result<(), Failure> {
+        let refusal = || Failure::usage("the files do not load as they are", "mend that first".to_owned());
+        self.failure.as_ref().map_or(Ok(()), |_| Err(refusal()))
+    }
+
+    /// The schema that may be written to: the one that was named, or one that the page starts.
     fn schema_file(&self) -> Result<SchemaFile, Failure> {
         let (path, facts) = (self.schema_path.display(), &self.revision.facts);
         let refuse = |why: &str, help: &str| Err(Failure::usage(why, help.to_owned()));
+        let is_foreign = match facts.sources.is_empty() {
+            true => self.schema_path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ksy")),
+            false => !facts.is_native,
+        };
         match (facts.sources.first(), self.plan.args.schema.is_some()) {
-            _ if self.failure.is_some() => refuse("the files do not load as they are", "mend that first"),
             (None, false) if self.schema_path.symlink_metadata().is_ok() => {
                 refuse(&format!("{path} is there already"), &format!("to work on it, give `--schema {path}`"))
             }
-            (Some(_), _) if !facts.is_native => {
-                refuse("the schema is not a native one", "add the field in your editor")
-            }
+            _ if is_foreign => refuse("the schema is not a native one", "change it in your editor"),
             (Some(source), is_given) if !is_given || source.path.is_none() => refuse(
                 "only a file that `--schema` names is written to",
                 "`--schema mine.yaml` starts an empty one, and `decode list NAME > mine.yaml` copies a bundled one",
@@ -321,6 +356,7 @@ impl Work {
     }
 
     fn with_field(&self, arguments: Arguments) -> Result<(SchemaFile, (String, String)), Failure> {
+        self.check_loaded()?;
         let file = self.schema_file()?;
         self.revision.ask(move |view| {
             let (name, ty) = (arguments.text("name")?.trim(), arguments.text("type")?.trim());

@@ -146,7 +146,7 @@ class BytesView {
    * @param {Entry | null} cut
    */
   classes(offset, run, cut) {
-    const { cursor, range, entry } = this.panel;
+    const { cursor, range, entry, edited } = this.panel;
     const { region } = cursor;
     const reader = run && run.usage >= Usage.read ? run.entry : null;
     // What leads to an error, or only depends on one, is sound.
@@ -158,7 +158,8 @@ class BytesView {
       run?.usage === Usage.overlap && "overlap",
       (!run || run.usage === Usage.padding) && "padding",
       !reader && cut?.place?.region === region && offset >= cut.place.start && "cut",
-      this.differences.get(region)?.[offset] && "differs",
+      (this.differences.get(region)?.[offset] || edited.some(({ place }) => covers(place, region, offset))) &&
+        "differs",
       covers(range, region, offset) && "selected",
       covers(entry?.slot, region, offset) && "slot",
       offset === cursor.start && "cursor",
@@ -215,8 +216,12 @@ class BytesView {
         const run = runs[next]?.start <= offset ? runs[next] : undefined;
         const classes = byte === undefined ? "" : this.classes(offset, run, cut);
         const character = byte === undefined ? " " : byte >= 32 && byte < 127 ? String.fromCharCode(byte) : ".";
-        fill(number, `byte ${classes}`, byte === undefined ? "  " : hex(byte, 2).toLowerCase());
-        fill(letter, `letter ${classes}`, character);
+        fill(
+          number,
+          `byte ${byte === 0 ? "quiet " : ""}${classes}`,
+          byte === undefined ? "  " : hex(byte, 2).toLowerCase(),
+        );
+        fill(letter, `letter ${character === "." && byte !== 46 ? "quiet " : ""}${classes}`, character);
         number.dataset.offset = letter.dataset.offset = byte === undefined ? "" : `${offset}`;
       }
       return row;

@@ -45,6 +45,7 @@ class ChangesView {
     this.changes.forEach(({ kind, sides }, index) => {
       const { value, place } = sides[side];
       if (place) panel.bytes.markDifferent(place);
+      if (place) panel.strip.changes.push(place);
       if (value === null) return;
       const { parent, form, index: item } = outline.entry(value);
       if (parent && form.isItem && kind !== "changed") {

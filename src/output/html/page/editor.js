@@ -51,11 +51,18 @@ async function editValue(workbench, entry) {
   };
   input.addEventListener("blur", close, open);
   list.box.addEventListener("wheel", close, open);
-  onKeys(input, ["Enter", "Escape"], async (key) => {
-    // After a refusal the editor stays, with what was typed.
-    if (key === "Escape" || input.value === text) say("");
-    else await workbench.change("set", { path: entry.path, value: spell(input.value) });
+  // After a refusal the editor stays, with what was typed.
+  const finish = async (/** @type {boolean} */ isKept) => {
+    if (isKept && input.value !== text) await workbench.change("set", { path: entry.path, value: spell(input.value) });
+    else say("");
     close();
+  };
+  onKeys(input, ["Enter", "Escape"], (key) => finish(key === "Enter"));
+  input.addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+    event.preventDefault();
+    event.stopPropagation();
+    act(() => finish(true).then(() => workbench.change("save")));
   });
   panel.box.append(input);
   input.focus();

@@ -1,4 +1,4 @@
-// The bytes at the cursor, read as every type.
+// The bytes at the cursor, or at the start of a range that the user has selected, read as every type.
 /* exported Inspector, readUnsigned */
 
 /** @typedef {[type: string, size: number, read: (bytes: Uint8Array, isBig: boolean) => string | Node]} Reading */
@@ -94,7 +94,7 @@ class Inspector {
   /** @param {Panel} panel */
   constructor(panel) {
     this.panel = panel;
-    this.pane = element("div", "pane inspector");
+    this.pane = Object.assign(element("div", "pane inspector"), { tabIndex: 0 });
   }
 
   /** @returns {Record<string, Reading[]>} A size of 0 takes as many bytes as it needs. */
@@ -144,8 +144,9 @@ class Inspector {
   }
 
   async show() {
-    const { source, cursor } = this.panel;
-    const bytes = await source.bytes({ ...cursor, end: cursor.start + INSPECTED_BYTES });
+    const { source, cursor, range, entry, run } = this.panel;
+    const { region, start } = range && !entry && !run ? range : cursor;
+    const bytes = await source.bytes({ region, start, end: start + INSPECTED_BYTES });
     const tables = Object.entries(this.readings()).map(([group, readings]) => {
       const rows = readings.map(([type, size, read]) => {
         const cells = [false, true].map((isBig) => {
@@ -157,7 +158,7 @@ class Inspector {
       const heads = [group, "little-endian", "big-endian"].map((text) => element("th", "note", text));
       return element("table", "", element("tr", "", ...heads), ...rows);
     });
-    const hadFocus = this.pane.contains(document.activeElement);
+    const hadFocus = this.pane.querySelector(":focus") !== null;
     this.pane.replaceChildren(...tables);
     if (hadFocus) this.panel.bytes.list.box.focus();
   }

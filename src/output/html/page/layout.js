@@ -101,8 +101,8 @@ class Dock {
   async enter(name) {
     if (!name) return;
     await this.choose(name);
-    const { view, tab } = this.tabs.get(name) ?? {};
-    const target = view?.pane.querySelector('[tabindex="0"]') ?? view?.pane.querySelector("button") ?? tab;
+    const targets = this.box.querySelectorAll('.pane[tabindex="0"], .pane [tabindex="0"]');
+    const target = [...targets].find((it) => it.checkVisibility());
     if (target instanceof HTMLElement) target.focus();
   }
 

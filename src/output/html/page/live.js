@@ -1,5 +1,5 @@
 // The sources of a live page, which ask the program that serves it. `cli/commands/open` answers.
-/* exported ask, change, spellProblems, LiveSource, ExcerptSource */
+/* exported ask, change, Refusal, spellProblems, LiveSource, ExcerptSource */
 
 /**
  * @typedef {{ message: string, help: string | null, file: string | null, line: number | null }} Problem
@@ -8,13 +8,15 @@
  * @property {number} revision The number of the last good decoding.
  * @property {string} name
  * @property {string} about
- * @property {string} stamp It changes with the bytes.
+ * @property {string} stamp It changes with the file on the disk.
  * @property {Problem[]} problems Why the files as they are now cannot be decoded.
  * @property {{ name: string, text: string }[]} sources The schema's texts.
  * @property {string} schemaFile
+ * @property {string | null} schemaText That file's, if the page may write to it.
  * @property {Problem[] | null} obstacle Why no field can be added.
  * @property {string[]} assignments The pending edits.
- * @property {string} change Those as a diff.
+ * @property {string[]} editedPaths What they are made to.
+ * @property {string} change The edits as a diff.
  * @property {string[]} warnings
  * @property {boolean} canUndo
  * @typedef {{ outline: PackedOutline, isComplete: boolean, counts: Counts | null }} Excerpt
@@ -37,6 +39,15 @@ function spellProblems(problems) {
   return problems.map(({ message, help }) => (help ? `${message}; ${help}` : message)).join("\n");
 }
 
+/** Why the program has not done what it was asked. */
+class Refusal extends Error {
+  /** @param {Problem[]} problems */
+  constructor(problems) {
+    super(spellProblems(problems));
+    this.problems = problems;
+  }
+}
+
 /**
  * @param {string} verb
  * @param {object} parameters
@@ -46,7 +57,7 @@ async function ask(verb, parameters) {
   if (!response || response.status === 403)
     throw new Error("`decode open` has stopped, so this page is no longer live");
   if (response.status === 409) throw new Stale();
-  if (!response.ok) throw new Error(spellProblems(await response.json()));
+  if (!response.ok) throw new Refusal(await response.json());
   return response;
 }
 

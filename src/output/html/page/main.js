@@ -4,7 +4,7 @@ class Page {
   /** @param {FileSource[]} sources */
   constructor(sources) {
     const template = part(part(document, "#panel", HTMLTemplateElement).content, ".panel", HTMLElement);
-    const main = part(document, "main", HTMLElement);
+    const main = part(document, "#panels", HTMLElement);
     this.panels = sources.map(
       (source) => new Panel(main.appendChild(document.importNode(template, true)), source, sources.length === 1),
     );
@@ -45,8 +45,9 @@ class Page {
     page.workbench = new Workbench(page.panel, state, () => page.search.refresh());
     dock.offer("Changes", state.assignments.length > 0);
     if (state.problems.length > 0) dock.offered = "Schema";
+    await page.workbench.markEdits(page.panel.source);
     await page.open();
-    page.workbench.show();
+    await page.workbench.show();
     page.workbench.listen();
   }
 
@@ -60,7 +61,7 @@ class Page {
   /** @param {KeyboardEvent} event */
   press(event) {
     const { workbench, panel } = this;
-    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    const isTyping = event.target instanceof Element && event.target.matches("input, select, textarea");
     const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.key.toLowerCase()}`;
     if (event.altKey || (isTyping && key !== "Ctrl+s") || (key === "Ctrl+c" && `${getSelection()}`)) return;
     const direction = event.shiftKey ? -1 : 1;
@@ -87,6 +88,7 @@ class Page {
       ...(workbench && {
         f2: () => workbench.edit(),
         a: () => workbench.form.focus(),
+        s: () => workbench.schema.edit(),
         f: () => workbench.scan.list.next(direction),
         "Ctrl+z": event.shiftKey ? undefined : () => workbench.change("undo"),
         "Ctrl+s": () => workbench.change("save"),

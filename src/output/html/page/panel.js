@@ -37,6 +37,8 @@ class Panel {
     this.run = null;
     /** In a diff, the path of the other file's selection, if this file lacks it. */
     this.absent = "";
+    /** @type {Entry[]} The values that have an edit which is not saved. */
+    this.edited = [];
     /** @type {Spot} */
     this.spot = { route: [], within: 0, cursor: this.cursor, range: null };
 

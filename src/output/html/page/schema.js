@@ -1,5 +1,5 @@
-// The schema in a live page: its text, and the form that adds a field to it.
-/* exported SchemaView, FieldForm */
+// The schema in a live page: its lines, and an editor for them.
+/* exported SchemaView */
 
 class SchemaView {
   /** @param {Workbench} workbench */
@@ -9,19 +9,45 @@ class SchemaView {
     this.lines = [];
     /** @type {Problem[]} Those of the text that is shown. */
     this.problems = [];
-    this.title = element("div", "tools");
+    /** Whether the lines are those of the file that can be edited. */
+    this.isOwn = true;
+    this.title = element("span", "note");
+    this.editor = new SchemaEditor(workbench, () => this.stopEditing());
     const box = Object.assign(element("div", "list schema"), { role: "listbox", tabIndex: 0, ariaLabel: "Schema" });
-    this.pane = element("div", "pane", this.title, box);
+    const edit = button("Edit schema", "Edit the schema's text (s)", () => this.edit());
+    this.reader = element("div", "schema-reader", element("div", "tools", edit, this.title), box);
+    this.pane = element("div", "pane", this.reader, this.editor.box);
     this.list = new ChoiceList(
       box,
       (index) => this.row(index),
       () => {},
     );
+    onKeys(box, ["Enter"], () => this.edit());
+    box.addEventListener("mousedown", (event) => event.detail === 2 && act(() => this.edit()));
+  }
+
+  /** Opens the editor at the selected line. */
+  async edit() {
+    const { state, panel } = this.workbench;
+    if (state.schemaText === null)
+      throw new Error(`The schema cannot be edited: ${spellProblems(state.obstacle ?? [])}`);
+    const line = panel.dock.shown === "Schema" && !this.reader.hidden ? this.list.selected : null;
+    await panel.dock.choose("Schema");
+    if (!this.reader.hidden) this.editor.reset();
+    [this.reader.hidden, this.editor.box.hidden] = [true, false];
+    this.editor.goTo(this.isOwn ? (line ?? this.list.selected) + 1 : 1);
+  }
+
+  async stopEditing() {
+    [this.reader.hidden, this.editor.box.hidden] = [false, true];
+    await this.show();
+    this.list.box.focus();
   }
 
   /** Shows the line of the first mistake, or else that of the selected field. */
   async show() {
     const { state, panel } = this.workbench;
+    if (!this.editor.isChanged) this.editor.reset();
     const field = panel.entry?.lineage.findLast(({ form }) => form.line)?.form.line;
     const mistake = state.problems.find(({ file }) => state.sources.some(({ name }) => name === file));
     const source = mistake
@@ -29,6 +55,7 @@ class SchemaView {
       : state.sources[field?.source ?? 0];
     this.title.textContent =
       source?.name ?? `There is no schema yet. The first field that you add starts ${state.schemaFile}`;
+    this.isOwn = source?.name === state.schemaFile;
     this.lines = source?.text.trimEnd().split("\n") ?? [];
     this.problems = state.problems.filter(({ file }) => file === source?.name);
     this.list.spacer.style.width = `${this.lines.reduce((most, { length }) => Math.max(most, length), 0) + 10}ch`;
@@ -51,123 +78,87 @@ class SchemaView {
   }
 }
 
-/**
- * The types that fit so many bytes, the likeliest first.
- * @param {number} size
- */
-function fittingTypes(size) {
-  const numbers = [1, 2, 4, 8].flatMap((width) => {
-    const kinds = (width < 4 ? ["u", "s"] : ["u", "s", "f"]).map((kind) => `${kind}${8 * width}`);
-    const types = width > 1 ? [...kinds, ...kinds.map((kind) => `${kind}be`)] : kinds;
-    return size % width === 0 ? types.map((type) => (size > width ? `${type}[${size / width}]` : type)) : [];
-  });
-  const isSingle = (/** @type {string} */ type) => !type.includes("[");
-  return [
-    ...numbers.filter(isSingle),
-    `bytes[${size}]`,
-    `char[${size}]`,
-    `pad[${size}]`,
-    "cstring",
-    ...numbers.filter((it) => !isSingle(it)),
-  ];
-}
-
-class FieldForm {
+/** The schema's own file in a box, while the user types in it. */
+class SchemaEditor {
   /**
-   * @param {HTMLFormElement} form
    * @param {Workbench} workbench
+   * @param {() => unknown} close
    */
-  constructor(form, workbench) {
-    this.form = form;
+  constructor(workbench, close) {
     this.workbench = workbench;
-    this.name = part(form, ".field-name", HTMLInputElement);
-    this.type = part(form, ".field-type", HTMLInputElement);
-    this.outcome = part(form, ".outcome", HTMLElement);
-    /** The bytes that the outcome is about, as JSON. */
-    this.shownFor = "";
-    /** The user has asked for the form over bytes that a field reads. */
-    this.isWanted = false;
-    part(form, ".tools", HTMLElement).append(
-      button("Suggest", "What `infer` makes of these bytes", () => this.suggest()),
-    );
-    form.addEventListener("submit", (event) => {
+    /** The file's text that the typing started from. */
+    this.old = "";
+    this.input = Object.assign(element("textarea", ""), { ariaLabel: "The schema's text", spellcheck: false });
+    Object.assign(this.input, { wrap: "off", tabIndex: 0 });
+    this.apply = button("Apply", "Write the schema's file, and decode again (Ctrl+S)", () => this.save());
+    this.close = button("", "Stop editing", close);
+    this.outcome = Object.assign(element("span", "error"), { role: "alert" });
+    const tools = element("div", "tools", this.apply, this.close, this.outcome);
+    this.box = Object.assign(element("div", "schema-editor", tools, this.input), { hidden: true });
+    this.input.addEventListener("input", () => this.showButtons());
+    this.input.addEventListener("keydown", (event) => {
+      const isCommand = event.ctrlKey || event.metaKey;
+      if (isCommand && ["s", "Enter"].includes(event.key)) act(() => this.save());
+      else if (event.key === "Escape") act(() => (this.isChanged ? workbench.panel.tree.list.box.focus() : close()));
+      else if (event.key === "Enter" && !event.isComposing) this.breakLine();
+      else return;
       event.preventDefault();
-      act(() => this.add(this.type.value.trim() || this.type.placeholder));
+      event.stopPropagation();
     });
-    onKeys(form, ["Escape"], () => workbench.panel.bytes.list.box.focus());
   }
 
-  show() {
-    const { panel } = this.workbench;
-    const { entry, source } = panel;
-    const range = panel.range && panel.range.end > panel.range.start ? panel.range : null;
-    if (JSON.stringify(range) !== this.shownFor) {
-      [this.shownFor, this.isWanted] = [JSON.stringify(range), false];
-      this.outcome.replaceChildren();
-    }
-    this.form.hidden = !this.isWanted && source.root.hasChildren && (!range || entry !== null);
-    const obstacle = this.obstacle(range);
-    part(this.form, ".tools", HTMLElement).hidden = Boolean(obstacle);
-    part(this.form, ".obstacle", HTMLElement).textContent = obstacle;
-    if (!range) return;
-    const types = fittingTypes(range.end - range.start);
-    this.type.placeholder = types[0];
-    part(this.form, "datalist", HTMLElement).replaceChildren(...types.map((type) => new Option(type)));
+  get isChanged() {
+    return this.input.value !== this.old;
   }
 
-  /**
-   * Why no field can be added for some bytes; empty if one can.
-   * @param {Place | null} range
-   */
-  obstacle(range) {
-    const { panel, state } = this.workbench;
-    if (state.obstacle) return `No field can be added: ${spellProblems(state.obstacle)}`;
-    if (!range) return "Select some bytes, to give them a name and a type";
-    return range.region === panel.source.file.id ? "" : "No field can be added: these bytes are in an unpacked block";
+  /** Takes the file's text, and forgets what was typed. */
+  reset() {
+    const { input } = this;
+    const { selectionStart, scrollTop } = input;
+    this.old = this.workbench.state.schemaText ?? "";
+    if (this.isChanged) Object.assign(input, { value: this.old, selectionEnd: selectionStart, scrollTop });
+    this.outcome.textContent = "";
+    this.showButtons();
   }
 
-  focus() {
-    this.isWanted = true;
-    this.show();
-    this.name.focus();
+  showButtons() {
+    this.apply.disabled = !this.isChanged;
+    this.close.textContent = this.isChanged ? "Discard" : "Close";
+  }
+
+  /** The new line has the same indent. Only `execCommand` keeps the box's own undo. */
+  breakLine() {
+    const line = this.input.value.slice(0, this.input.selectionStart).split("\n").at(-1) ?? "";
+    document.execCommand("insertText", false, `\n${/^ */.exec(line)}`);
   }
 
   /**
-   * @param {string} type With none, the field is inferred.
+   * Puts the caret at the end of a line.
+   * @param {number} number
    */
-  request(type) {
-    const { start, end } = this.workbench.panel.range ?? { start: 0, end: 0 };
-    return { name: this.name.value, type, start, end };
+  goTo(number) {
+    const { input } = this;
+    const end = input.value.split("\n").slice(0, number).join("\n").length;
+    input.focus();
+    input.setSelectionRange(end, end);
+    input.scrollTop = (number - 0.5) * ROW_HEIGHT - input.clientHeight / 2;
   }
 
-  /** @param {unknown} error */
-  refuse(error) {
-    this.outcome.replaceChildren(element("p", "error", error instanceof Error ? error.message : `${error}`));
-    this.outcome.scrollIntoView({ block: "nearest" });
-  }
-
-  async suggest() {
+  async save() {
+    if (!this.isChanged) return;
+    const text = this.input.value;
     try {
-      /** @type {{ said: string, lines: string }} */
-      const { said, lines } = await (await ask("suggest", this.request(""))).json();
-      const accept = button("Accept", "Add these lines to the schema", () => this.add(""));
-      this.outcome.replaceChildren(element("p", "", accept, ` ${said}`), element("pre", "", lines));
-      accept.focus();
+      await this.workbench.change("rewrite", { old: this.old, text });
+      this.old = this.workbench.state.schemaText ?? text;
+      this.outcome.textContent = "";
+      this.showButtons();
     } catch (error) {
-      this.refuse(error);
+      if (!(error instanceof Refusal)) throw error;
+      const [first] = error.problems;
+      const line = first.file === this.workbench.state.schemaFile ? first.line : null;
+      this.outcome.textContent = (line ? `Line ${line}: ` : "") + spellProblems([first]);
+      say("");
+      if (line) this.goTo(line);
     }
-  }
-
-  /** @param {string} type */
-  async add(type) {
-    const { panel } = this.workbench;
-    const request = this.request(type);
-    const said = await this.workbench.change("add", request).catch((error) => this.refuse(error));
-    if (!said) return;
-    this.form.reset();
-    this.outcome.replaceChildren();
-    panel.bytes.list.box.focus();
-    await panel.pick({ region: panel.source.file.id, start: request.start });
-    say(said);
   }
 }

@@ -3,7 +3,7 @@
 
 /** @typedef {{ start: number, end: number, kind: string, note: string, isSure: boolean }} Finding */
 
-/** Gaps are drawn at this many places along the strip. */
+/** Gaps and changes are drawn at this many places along the strip. */
 const STRIP_CELLS = 1000;
 
 class Strip {
@@ -17,6 +17,8 @@ class Strip {
     this.gaps = part(box, ".gaps", HTMLElement);
     this.findings = part(box, ".findings", HTMLElement);
     this.view = part(box, ".in-view", HTMLElement);
+    /** @type {Place[]} What a diff marks. */
+    this.changes = [];
     /** @type {Region | null} The one whose gaps are drawn. */
     this.drawn = null;
     box.addEventListener("pointerdown", (event) => {
@@ -61,13 +63,31 @@ class Strip {
     const runs = source.isWhole ? source.outline.runs.get(region.id) : null;
     /** @type {{ start: number, end: number }[]} */
     const gaps = [];
-    runs?.usages.forEach((usage, run) => {
-      const last = gaps.at(-1);
-      if (usage !== Usage.gap) return;
-      if (last && runs.starts[run] - last.end < region.size / STRIP_CELLS) last.end = runs.ends[run];
-      else gaps.push({ start: runs.starts[run], end: runs.ends[run] });
-    });
-    this.gaps.replaceChildren(...gaps.map((gap) => this.place(element("span", "unread"), gap, region.size)));
+    runs?.usages.forEach(
+      (usage, run) => usage === Usage.gap && gaps.push({ start: runs.starts[run], end: runs.ends[run] }),
+    );
+    const changes = this.changes.filter((it) => it.region === region.id).sort((a, b) => a.start - b.start);
+    this.gaps.replaceChildren(
+      ...this.marks("unread", gaps, region.size),
+      ...this.marks("altered", changes, region.size),
+    );
+  }
+
+  /**
+   * Ranges that lie too close to be told apart share a mark.
+   * @param {string} className
+   * @param {{ start: number, end: number }[]} ranges By their starts.
+   * @param {number} size
+   */
+  marks(className, ranges, size) {
+    /** @type {{ start: number, end: number }[]} */
+    const joined = [];
+    for (const { start, end } of ranges) {
+      const last = joined.at(-1);
+      if (last && start - last.end < size / STRIP_CELLS) last.end = Math.max(last.end, end);
+      else joined.push({ start, end });
+    }
+    return joined.map((range) => this.place(element("span", className), range, size));
   }
 }
 

@@ -103,8 +103,14 @@ class TableView {
     this.list = new ChoiceList(
       box,
       (row) => this.row(row),
-      (row, target) => this.choose(row, Number(target?.dataset.column)),
+      (row, target) => this.choose(row, target ? Number(target.dataset.column) : this.column()),
     );
+    onKeys(box, ["ArrowLeft", "ArrowRight"], (key) => {
+      const column = clamp(this.column() + (key === "ArrowLeft" ? -1 : 1), -1, (this.sheet?.columns.length ?? 0) - 1);
+      this.list.mark(Math.max(0, this.list.selected));
+      this.header.children[column + 1].scrollIntoView({ block: "nearest", inline: "nearest" });
+      return this.choose(this.list.selected, column);
+    });
     box.addEventListener("scroll", () => (this.header.scrollLeft = box.scrollLeft));
     this.header.addEventListener("scroll", () => (box.scrollLeft = this.header.scrollLeft));
   }
@@ -118,6 +124,13 @@ class TableView {
     }
     const item = sheet?.itemOf(this.panel.entry) ?? -1;
     this.list.mark(this.order?.indexOf(item) ?? item);
+  }
+
+  /** The column of the selected value, or -1. */
+  column() {
+    const [{ sheet }, { entry }] = [this, this.panel];
+    if (!sheet || !entry || sheet.itemOf(entry) < 0) return -1;
+    return sheet.columns.findIndex(({ steps }) => `${steps}` === `${entry.route.slice(sheet.route.length + 1)}`);
   }
 
   /** Sorts the rows, and makes the header. */
@@ -187,9 +200,11 @@ class TableView {
   /** @param {number} row */
   async row(row) {
     const item = await this.item(row);
+    const current = row === this.list.selected ? this.column() : -1;
     const cells = (this.sheet?.columns ?? []).map(({ steps, width }, column) => {
       const entry = item?.follow(steps);
       const cell = element("span", entry?.form.kind ?? "", entry ? entry.text || entry.caption.note || "…" : "");
+      cell.classList.toggle("current", column === current);
       cell.dataset.column = `${column}`;
       return this.sized(cell, width);
     });
@@ -203,11 +218,12 @@ class TableView {
 
   /**
    * @param {number} row
-   * @param {number} column NaN for the whole item.
+   * @param {number} column Any that is none selects the whole item.
    */
   async choose(row, column) {
     const item = await this.item(row);
     const cell = item?.follow(this.sheet?.columns[column]?.steps ?? []) ?? item;
     if (cell) await this.panel.select(cell, null, this);
+    await this.list.draw();
   }
 }

@@ -288,7 +288,8 @@ class TreeView {
     const spelled = place ? `${isInBlock ? "+" : ""}${hex(place.start, digits)}` : "";
     const offset = element("span", isInBlock ? "offset in-block" : "offset", spelled.padStart(digits + 1));
     if (isInBlock) offset.title = source.spell(place);
-    const row = element("div", `row ${this.marks.get(entry.id) ?? ""}`, offset, toggle);
+    const isEdited = this.panel.edited.some(({ path }) => path === entry.path);
+    const row = element("div", `row ${isEdited ? "change-changed" : (this.marks.get(entry.id) ?? "")}`, offset, toggle);
     /** @type {(className: string, content: string | Node) => void} */
     const add = (className, content) => void (content && row.append(element("span", className, content)));
     add(shown ? "name" : "name unshown", entry.name);

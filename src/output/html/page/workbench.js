@@ -19,7 +19,8 @@ class Workbench {
     this.timer = 0;
     this.scan = new ScanView(panel);
     this.form = new FieldForm(part(panel.box, "form", HTMLFormElement), this);
-    panel.dock.add("Schema", new SchemaView(this));
+    this.schema = new SchemaView(this);
+    panel.dock.add("Schema", this.schema);
     panel.dock.add("Scan", this.scan);
     panel.dock.add("Changes", new PendingView(this));
     panel.listeners.push(() => this.form.show());
@@ -30,7 +31,7 @@ class Workbench {
       button("Add field", "Add a field for the selected bytes to the schema (a)", () => this.form.focus()),
     );
 
-    this.undo = button("Undo", "Undo the last edit or added field (Ctrl+Z)", () => this.change("undo"));
+    this.undo = button("Undo", "Undo the last edit, or change to the schema (Ctrl+Z)", () => this.change("undo"));
     this.save = button("Save", "Write the edits to the file, and keep a backup (Ctrl+S)", () => this.change("save"));
     part(document, "#found", HTMLElement).after(this.undo, this.save);
     this.check = button("Check all", "Read the whole file, to count its gaps and errors", () => void this.audit());
@@ -69,16 +70,27 @@ class Workbench {
     if (state.serial <= this.state.serial) return;
     const source = state.revision === this.state.revision ? null : await LiveSource.open(state.revision);
     const hadProblems = this.state.problems.length > 0;
+    const isCarriedOver = state.stamp !== this.state.stamp && state.assignments.length > 0;
     this.state = state;
+    if (isCarriedOver) say(`Another program has changed ${state.name}. The pending edits now apply to its new content`);
+    else if (hadProblems && state.problems.length === 0) say("");
     if (state.problems.some(({ line }) => line !== null)) panel.dock.offered = "Schema";
     else if (hadProblems) panel.dock.offered = "";
     panel.dock.offer("Changes", state.assignments.length > 0);
+    if (source) await this.markEdits(source);
     await (source ? panel.adopt(source) : panel.show(false));
-    this.show();
+    await this.show();
     if (source) this.onRevision();
   }
 
-  show() {
+  /** @param {FileSource} source */
+  async markEdits(source) {
+    const paths = [...new Set(this.state.editedPaths)];
+    const entries = await Promise.all(paths.map((path) => findPath(source, path)));
+    this.panel.edited = entries.filter((entry) => entry !== null);
+  }
+
+  async show() {
     const { panel, state } = this;
     const isEdited = state.assignments.length > 0;
     panel.entitle(state.name, state.about);
@@ -86,7 +98,6 @@ class Workbench {
     this.undo.disabled = !state.canUndo;
     this.save.disabled = !isEdited;
     this.check.hidden = panel.source.summary !== null;
-    this.form.show();
     const lines = state.problems.slice(0, 3).map((problem) => {
       const where = problem.line === null ? "" : `${problem.file}:${problem.line}: `;
       return element("p", "", where + spellProblems([problem]));
@@ -96,9 +107,11 @@ class Workbench {
       lines.length > 0 ? [...lines, element("p", "note", `${more}The tree is the last good one.`)] : [],
     );
 
-    if (this.scan.stamp !== state.stamp) this.scan.reset(state.stamp);
+    const stamp = JSON.stringify([state.stamp, state.assignments]);
+    if (this.scan.stamp !== stamp) this.scan.reset(stamp);
     clearTimeout(this.timer);
     if (panel.source.file.size <= LARGEST_SURVEYED) this.timer = setTimeout(() => this.survey(), SURVEY_PAUSE);
+    await this.form.show();
   }
 
   /** @param {HTMLElement[]} lines */
