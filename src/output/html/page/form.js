@@ -134,7 +134,7 @@ class FieldForm {
     const place = { region: panel.source.file.id, start: request.start, end: request.end };
     await panel.pick({ region: place.region, start: place.start });
     // A new struct reads nothing yet.
-    if (!panel.entry) await panel.selectRange(place);
+    if (panel.run?.usage === Usage.gap) await panel.selectRange(place);
     say(said);
   }
 }
