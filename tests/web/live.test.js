@@ -294,10 +294,15 @@ test("a field is added with the comments and the layout untouched, and taken out
 test("what `infer` suggests for a range is shown, and accepted", async () => {
   const data = save(Buffer.concat([counting(120), readFileSync(LEVEL).subarray(32), readFileSync(LEVEL).subarray(32)]));
   const yaml = save(PAIRS, ".yaml");
+  await browser.resize(640, 720);
   await live(data, "--schema", yaml);
   await browser.click(".next-gap");
   await browser.click("form button", "Suggest");
   match(await text(".outcome pre"), /gap_78:/);
+  const [lines, pane] = await Promise.all(
+    [".outcome pre", ".scroller"].map(async (it) => (await browser.all(it, "getBoundingClientRect().toJSON()"))[0]),
+  );
+  ok(lines.top + 66 < pane.bottom, "its first lines are in view");
   equal(read(yaml), PAIRS);
   await browser.click(".outcome button", "Accept");
   match(await path(), /^gap_78/);
