@@ -18,7 +18,7 @@ use crate::output::html::live;
 use crate::value::{Document, Opening, Options, PathLog};
 
 /// A smaller file is copied, since another program may rewrite it at any time.
-const LARGEST_COPIED: u64 = 16 << 20;
+pub(super) const LARGEST_COPIED: u64 = 16 << 20;
 /// As much as a program's main thread has.
 const STACK: usize = 8 << 20;
 

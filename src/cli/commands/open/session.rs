@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 
 use super::queries::{self, Answer, Arguments};
-use super::revision::{Plan, Revision};
+use super::revision::{LARGEST_COPIED, Plan, Revision};
 use super::schema_file::SchemaFile;
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
@@ -151,11 +151,13 @@ impl Session {
         Ok(Answer::Json(json!({ "said": said, "state": self.publish(work) })))
     }
 
-    /// Once a page asks about a revision, it has done with the older ones.
+    /// Once a page asks about a revision, it has done with the older ones. The last of those stays for another page,
+    /// unless it is large.
     fn revision(&self, number: u64) -> Option<Arc<Revision>> {
         let revisions = &mut lock(&self.published).revisions;
         let at = revisions.iter().position(|known| known.0 == number)?;
-        revisions.drain(..at.saturating_sub(1));
+        let stays = at.checked_sub(1).filter(|&last| revisions[last].1.facts.size <= LARGEST_COPIED);
+        revisions.drain(..stays.unwrap_or(at));
         revisions.iter().find(|known| known.0 == number).map(|known| known.1.clone())
     }
 
