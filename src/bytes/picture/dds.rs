@@ -1,4 +1,6 @@
-//! Writes DirectDraw Surface files, with the header that every reader knows.
+//! Writes DirectDraw Surface files, with the header that every reader knows, and the DX10 one for blocks that need it.
+
+use ::dds::header::DxgiFormat;
 
 use super::format::{Blocks, Format, swap_red_and_blue};
 use super::surface::{Surface, end_of};
@@ -17,6 +19,8 @@ const CAPS_COMPLEX: u32 = 0x8;
 const CAPS_TEXTURE: u32 = 0x1000;
 const CAPS_MIPMAP: u32 = 0x40_0000;
 const CAPS2_WHOLE_CUBE: u32 = 0xFE00;
+const DX10_TEXTURE_2D: u32 = 3;
+const DX10_CUBE: u32 = 0x4;
 
 pub(super) fn write(picture: &Picture<'_>, largest: Surface) -> Result<Vec<u8>, PictureError> {
     let (levels, faces) = (picture.levels.max(1), picture.faces.max(1));
@@ -29,7 +33,7 @@ pub(super) fn write(picture: &Picture<'_>, largest: Surface) -> Result<Vec<u8>, 
     let mut file = header(&largest, levels, faces == CUBE_FACES);
     for (start, surface) in surfaces.into_iter().flatten() {
         let data = &picture.data[start as usize..];
-        if let Format::Compressed(Blocks { tag: Some(_), .. }) = surface.format {
+        if let Format::Compressed(_) = surface.format {
             file.extend(surface.block_rows(data).flatten());
         } else {
             file.extend(draw::pixels(&surface, data)?.into_iter().flat_map(swap_red_and_blue));
@@ -41,10 +45,10 @@ pub(super) fn write(picture: &Picture<'_>, largest: Surface) -> Result<Vec<u8>, 
 fn header(largest: &Surface, levels: u32, cube: bool) -> Vec<u8> {
     let when = |condition: bool, flags: u32| if condition { flags } else { 0 };
     let (size_flag, size, pixel_format) = match largest.format {
-        Format::Compressed(Blocks { tag: Some(tag), .. }) => (
+        Format::Compressed(Blocks { tag, .. }) => (
             FLAG_LINEAR_SIZE,
             largest.row_bits() / 8 * u128::from(largest.rows()),
-            [32, PIXELS_TAGGED, u32::from_le_bytes(tag), 0, 0, 0, 0, 0],
+            [32, PIXELS_TAGGED, u32::from_le_bytes(tag.unwrap_or(*b"DX10")), 0, 0, 0, 0, 0],
         ),
         _ => (
             FLAG_PITCH,
@@ -62,5 +66,9 @@ fn header(largest: &Surface, levels: u32, cube: bool) -> Vec<u8> {
     words.extend([0; 11]);
     words.extend(pixel_format);
     words.extend([caps, when(cube, CAPS2_WHOLE_CUBE), 0, 0, 0]);
+    if let Format::Compressed(Blocks { tag: None, dxgi, .. }) = largest.format {
+        let format = DxgiFormat::try_from(dxgi).expect("each format of blocks has a number");
+        words.extend([format.into(), DX10_TEXTURE_2D, when(cube, DX10_CUBE), 1, 0]);
+    }
     words.into_iter().flat_map(u32::to_le_bytes).collect()
 }
