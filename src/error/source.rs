@@ -79,7 +79,6 @@ impl Sources {
         })
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter()
     }
