@@ -121,7 +121,33 @@ pub(super) fn split(rows: &[&[u8]], span: Range<usize>, endian: Endian) -> (Vec<
     let last = best[span.end].1;
     let mut columns = Vec::from_iter(std::iter::successors(last, |column| best[column.offset].1));
     columns.reverse();
+    let columns = columns.into_iter().flat_map(|column| narrowed(rows, column, endian)).collect();
     (columns, noise_bits * span.len() as f32 - best[span.end].0)
+}
+
+/// An integer column as the narrower ones that it is made of, if any.
+///
+/// Fields that change together share one dictionary, and so pass for one. Its entries tell them apart: one number
+/// would use all of its low half, and in `0x0402`, `0x0301` and `0x0104` five bits of that are never set.
+fn narrowed(rows: &[&[u8]], column: Column, endian: Endian) -> Vec<Column> {
+    if column.kind != Kind::Unsigned || !matches!(column.size, 2 | 4) {
+        return vec![column];
+    }
+    let mut entries = Vec::from_iter(rows.iter().map(|row| unsigned(&row[column.range()], endian)));
+    entries.sort_unstable();
+    entries.dedup();
+    let all = entries.iter().fold(0, |all, entry| all | entry);
+    let has_boundary = |width: u32| {
+        let unused = (all << (64 - width)).leading_zeros();
+        let witnesses = entries.iter().filter(|&entry| entry >> width != 0).count();
+        (2..width).contains(&unused) && (unused as usize * witnesses) as f32 > FIELD_BITS
+    };
+    let size = column.size / 2;
+    let is_bytes = size == 2 && has_boundary(8) && has_boundary(24);
+    if !is_bytes && !has_boundary(8 * size as u32) {
+        return vec![column];
+    }
+    [0, size].map(|at| narrowed(rows, Column { offset: column.offset + at, size, ..column }, endian)).concat()
 }
 
 /// A field that is not on a multiple of its size is the less likely.
@@ -237,7 +263,8 @@ pub(super) fn letter_bits(byte: u8) -> Option<f32> {
 
 /// Adds each size at which the rows are letters and then zeros. What lies after the first zero may be leftovers.
 ///
-/// A letter is predicted from those that followed the same start in earlier rows, as in a trie.
+/// A letter is predicted from those that followed the same start in earlier rows, as in a trie, and failing that
+/// from the other letters at its place.
 fn texts(rows: &[&[u8]], span: Range<usize>, found: &mut Vec<(usize, Kind, f32)>) {
     const END_BITS: f32 = 3.0;
     if rows.iter().all(|row| row[span.start] == 0) {
@@ -252,6 +279,8 @@ fn texts(rows: &[&[u8]], span: Range<usize>, found: &mut Vec<(usize, Kind, f32)>
     let (mut nodes, mut bits, mut longest, mut ascii_lead) = (vec![Some(0); rows.len()], late, 0, 0);
     for (before, at) in span.clone().take(LONGEST_TEXT).enumerate() {
         let (mut children, mut visits) = (FxHashMap::default(), vec![(0.0_f32, 0.0_f32); rows.len()]);
+        // The letters that were new to their nodes, and how many those are.
+        let (mut novel, mut novelties) = ([0.0_f32; 256], 0.0);
         for (row, node) in rows.iter().zip(&mut nodes) {
             let Some(parent) = *node else {
                 bits += if row[at] == 0 { 0.0 } else { 11.0 };
@@ -263,7 +292,12 @@ fn texts(rows: &[&[u8]], span: Range<usize>, found: &mut Vec<(usize, Kind, f32)>
             // The more kinds of letter have followed, the likelier is another kind.
             let (visited, kinds) = &mut visits[parent];
             let novelty = if *kinds > 1.0 { *kinds / 2.0 } else { 0.1 };
-            bits -= ((*seen + novelty * (-prior).exp2()) / (*visited + novelty)).log2();
+            let as_novel = &mut novel[usize::from(row[at])];
+            let backoff = (*as_novel + 8.0 * (-prior).exp2()) / (novelties + 8.0);
+            bits -= ((*seen + novelty * backoff) / (*visited + novelty)).log2();
+            if *seen == 0.0 {
+                (*as_novel, novelties) = (*as_novel + 1.0, novelties + 1.0);
+            }
             (*kinds, *visited) = (*kinds + f32::from(*seen == 0.0), *visited + 1.0);
             (*seen, *node) = (*seen + 1.0, (row[at] != 0).then_some(*child));
             ascii_lead += i32::from(is_printable(row[at])) - 3 * i32::from(!row[at].is_ascii());

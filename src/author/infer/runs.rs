@@ -56,6 +56,13 @@ pub(super) fn find_runs(sample: &Sample, seed: usize, bounds: Range<usize>, runs
     }
 }
 
+/// Whether `stride` is the period at the start, in the middle and at the end of a range.
+pub(super) fn keeps_period(sample: &Sample, range: Range<usize>, stride: usize) -> bool {
+    let size = (32 * stride).clamp(WINDOWS[2], WINDOWS[3]).min(range.len());
+    let starts = [2, 1, 0].map(|half| range.start + (range.len() - size) * half / 2);
+    size >= 8 * stride && starts.into_iter().all(|start| best_stride(sample, start..start + size) == Some(stride))
+}
+
 fn best_stride(sample: &Sample, window: Range<usize>) -> Option<usize> {
     let bytes = &sample.bytes[window.clone()];
     let classes = Vec::from_iter(bytes.iter().map(|&byte| class(byte) as u8));

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::entropy::saved_as_table;
-use super::runs::Run;
+use super::runs::{Run, keeps_period};
 use super::sample::{Sample, is_printable, log2};
 
 /// How many samples a guess is scored on. It has to lie inside all of them.
@@ -150,7 +150,8 @@ impl Search<'_> {
 
     fn likeliest(&self, run: &Run, starts: Vec<Start>, most: usize) -> Vec<Table> {
         let (size, mut found) = (self.samples[0].bytes.len(), Vec::new());
-        let mut ends = Vec::from_iter(self.pointers().map(|(_, at)| at).filter(|at| run.range.contains(at)));
+        let reached = run.range.start..run.range.end + run.slack();
+        let mut ends = Vec::from_iter(self.pointers().map(|(_, at)| at).filter(|at| reached.contains(at)));
         ends.push(run.range.end);
         for start in starts {
             let at = self.offset(start, 0);
@@ -170,7 +171,14 @@ impl Search<'_> {
                 let Some(range) = self.range(start, length, stride, 0).filter(|range| range.end <= size) else {
                     continue;
                 };
-                let beyond = range.end.saturating_sub(run.range.end + run.slack()) as f32;
+                let beyond = range.end.saturating_sub(reached.end);
+                // A run's model fails where offsets or ids have drifted, though the period goes on.
+                let goes_on = || {
+                    matches!(length, Length::Count(_))
+                        && self.meets_next(&range, 0)
+                        && keeps_period(&self.samples[0], reached.end..range.end, run.stride)
+                };
+                let beyond = if beyond > 0 && goes_on() { 0.0 } else { beyond as f32 };
                 let share = 1.0 - beyond / range.len() as f32;
                 let mut table = Table {
                     start,
@@ -214,11 +222,17 @@ impl Search<'_> {
         let mut found = Vec::new();
         for start in self.pointers().map(|(word, _)| Start::Pointer(word)).chain(inline) {
             let at = self.offset(start, 0);
-            let room = self.pointers().map(|(_, end)| end).filter(|&end| end > at).min().unwrap_or(size) - at;
+            let next = self.pointers().map(|(_, end)| end).filter(|&end| end > at).min().unwrap_or(size);
             let counts = self.words.iter().enumerate().filter(|(_, word)| word.end <= at && word.values[0] >= 2);
             let is_beside =
                 |word: &Word| matches!(start, Start::Pointer(own) if self.words[own].end.abs_diff(word.end) <= 4);
-            for (index, word) in counts.filter(|(_, word)| room <= SMALL_TABLE || is_beside(word)) {
+            // A directory at the end of a file may have false pointers into it.
+            let rooms = counts.flat_map(|(index, word)| {
+                let near = (next - at <= SMALL_TABLE || is_beside(word)).then_some(next - at);
+                let last = (next < size && is_beside(word)).then_some(size - at);
+                near.into_iter().chain(last).map(move |room| (index, word, room))
+            });
+            for (index, word, room) in rooms {
                 let stride = room / word.values[0];
                 if (4..=SMALL_TABLE).contains(&stride)
                     && room - stride * word.values[0] < if let Start::Pointer(_) = start { 16 } else { 1 }
@@ -306,7 +320,13 @@ impl Search<'_> {
         let scored = scored.enumerate().filter(|(index, (_, range))| *index == 0 || range.len() >= 4 * table.period);
         scored
             .map(|(_, (sample, rows))| {
-                saved_as_table(sample.bytes, sample.baseline(), rows.start, rows.end, table.period)
+                let saved = |start| saved_as_table(sample.bytes, sample.baseline(), start, rows.end, table.period);
+                // A first row is often unlike the others, and in a short table that would outweigh its count.
+                if matches!(table.length, Length::Count(_)) && (4..64).contains(&(rows.len() / table.stride)) {
+                    saved(rows.start).max(saved(rows.start + table.stride) - 16.0)
+                } else {
+                    saved(rows.start)
+                }
             })
             .sum()
     }
