@@ -117,11 +117,15 @@ fn an_edited_rom_is_compared_by_the_folder_of_its_original() {
     let mut expected = rom(0);
     expected[0x211] = 9;
     assert_eq!(folder.read("mod.z64"), expected);
-    assert!(says(&folder, "diff -s port us.z64 mod.z64", 1, "").contains("speeds[1]  5 → 9"));
+    let shows_the_edit = |command| {
+        let changes = says(&folder, command, 1, "");
+        assert!(changes.lines().any(|line| line.contains("speeds[1]") && line.contains("5 → 9")), "{changes}");
+    };
+    shows_the_edit("diff -s port us.z64 mod.z64");
 
     says(&folder, "snapshot -s port us.z64", 0, "");
     folder.write("us.z64", expected);
-    assert!(says(&folder, "snapshot --check us.z64", 1, "").contains("speeds[1]  5 → 9"));
+    shows_the_edit("snapshot --check us.z64");
 }
 
 #[test]

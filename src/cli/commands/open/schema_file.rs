@@ -6,7 +6,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::revision::View;
-use crate::Schema;
 use crate::author::annotate::{self, NewField};
 use crate::author::infer::{self, Opening};
 use crate::cli::console::Console;
@@ -16,6 +15,7 @@ use crate::cli::schema_args::SchemaArgs;
 use crate::cli::{library, watch};
 use crate::compare::diff;
 use crate::error::Error;
+use crate::schema::Schema;
 use crate::value::{Document, Value};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
