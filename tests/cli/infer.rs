@@ -50,6 +50,17 @@ fn a_table_and_its_names_are_read_in_a_file_that_was_not_seen() {
 }
 
 #[test]
+fn bytes_that_change_together_are_not_one_number() {
+    let kinds = [[2, 4], [1, 3], [4, 1], [3, 2], [2, 1], [4, 4]];
+    let row = |number: usize| {
+        [&weight(number).to_le_bytes()[..], &kinds[number * number % 17 % 6], &(number as u16).to_le_bytes()].concat()
+    };
+    let file = [b"TBL1".to_vec(), 200_u32.to_le_bytes().to_vec()].into_iter().chain((0..200).map(row));
+    let (schema, tree) = inferred(&[file.flatten().collect()], &[]);
+    assert_eq!(tree["items"][1], json!({"float_00": weight(1), "kind_04": 1, "kind_05": 3, "int_06": 1}), "{schema}");
+}
+
+#[test]
 fn noise_stays_bytes() {
     for seed in 0..5 {
         let (_, tree) = inferred(&[noise(seed, 1500)], &[]);
