@@ -125,9 +125,8 @@ impl Manifest {
     fn read(root: Tree) -> Result<Manifest, Diagnostic> {
         let missing = || Diagnostic::new(root.span(), format!("it must start with `{VERSION_KEY}: {VERSION}`"));
         let version = root.get(VERSION_KEY).ok_or_else(missing)?;
-        if let found = number(version)?
-            && found != VERSION
-        {
+        let found = number(version)?;
+        if found != VERSION {
             let message = format!("its format is version {found}, and this program reads version {VERSION}");
             return Err(Diagnostic::new(version.span(), message));
         }
