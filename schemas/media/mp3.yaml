@@ -6,7 +6,8 @@ detect:
   magic: [[ID3, 2], [ID3, 3], [ID3, 4], [0xFF, 0xFB], [0xFF, 0xFA], [0xFF, 0xF3], [0xFF, 0xF2], [0xFF, 0xE3], [0xFF, 0xFD], [0xFF, 0xFC], [0xFF, 0xF5]]
   names: ['*.mp3', '*.mp2', '*.mpga']
   size: >-
-    [frames.find(_._bytes[0] != 0xFF and not _._bytes.starts_with("APETAGEX"))]
+    if id3v2 == null and (frames.size < 2 or frames[0].layer == null or frames[1].layer == null) then null
+    else [frames.find(_._bytes[0] != 0xFF and not _._bytes.starts_with("APETAGEX"))]
     .map(if _ == null then _io.size else _._offset + (if _._bytes.starts_with("TAG") then 128 else 0))[0]
 imports: [id3]
 endian: big
@@ -28,7 +29,6 @@ types:
     fields:
       id3v2: { if: '_io.peek(3) == "ID3"', type: id3.Tag }
       padding: { hidden: true, type: 'u8[]', while: '_io.peek(1) == [0]', default: [] }
-      first: { hidden: true, if: id3v2 == null, at: padding._end, type: 'Frame[2]', doc: Tells sound from noise. }
       rest: { hidden: true, value: _io.peek }
       id3v1_size: { hidden: true, value: 'if rest.size >= 128 and rest.slice(rest.size - 128).starts_with("TAG") then 128 else 0' }
       frames: { type: 'Item[]', size: _io.size - _io.pos - id3v1_size }
@@ -51,15 +51,21 @@ types:
       copyright: bool:1
       original: bool:1
       emphasis: u8:2
-      crc: { if: unprotected == 0, type: u16, show: hex }
+      crc:
+        if: unprotected == 0
+        type: u16
+        show: hex
+        write: { first_of: ['if layer == III then crc16_cms(bitrate_index._bytes, mode._bytes, data._bytes.slice(0, side_info_size)) else _'] }
+        warn: if layer == III then null else f"the CRC of a frame of layer {layer} does not follow an edit (contents {crc32(bitrate_index._bytes, mode._bytes, data):08X})"
       data:
         size: length - (if unprotected == 0 then 6 else 4)
-        switch: layer == III and _io.pos < 8 and ["Xing", "Info"].any(_io.peek(side_info_size + 4).ends_with(_))
-        cases: { true: { first_of: [Xing(side_info_size), 'bytes[]'] }, false: 'bytes[]' }
+        switch: layer == III and _io.pos < 8 and ["Xing", "Info"].any(_io.peek(xing_offset + 4).ends_with(_))
+        cases: { true: { first_of: [Xing(xing_offset), 'bytes[]'] }, false: 'bytes[]' }
 
       bitrate: { hidden: true, value: '(if version == mpeg1 then mpeg1_bitrates else mpeg2_bitrates)[layer.to_i - 1][bitrate_index]' }
       sample_rate: { hidden: true, value: 'sample_rates[version.to_i][sample_rate_index]' }
       side_info_size: { hidden: true, value: 'if version == mpeg1 then (if mode == mono then 17 else 32) else if mode == mono then 9 else 17' }
+      xing_offset: { hidden: true, value: side_info_size - (if unprotected == 0 then 2 else 0) }
       length:
         hidden: true
         value: >-
@@ -68,11 +74,15 @@ types:
 
   Xing:
     doc: A silent first frame that describes the stream.
-    params: { side_info_size: u8 }
+    params: { offset: u8 }
     fields:
-      _: pad[side_info_size]
+      _: pad[offset]
       id: char[4]
-      flags: XingFlags
+      flags:
+        type: XingFlags
+        warn: >-
+          [_root.frames.filter(_._bytes[0] == 0xFF)]
+          .map(sound => f"the sound now has {sound.size} frames in {sound.map(_._sizeof).sum} bytes, and Xing's counts do not follow")[0]
       frame_count: { if: flags.frame_count, type: u32 }
       byte_count: { if: flags.byte_count, type: u32 }
       seek_table: { if: flags.seek_table, type: 'bytes[100]' }

@@ -64,6 +64,7 @@ static HASHES: &[Definition] = &[
     crc!("crc16_xmodem", u16, CRC_16_XMODEM),
     crc!("crc16_modbus", u16, CRC_16_MODBUS),
     crc!("crc16_kermit", u16, CRC_16_KERMIT),
+    crc!("crc16_cms", u16, CRC_16_CMS),
     crc!("crc16_flac", u16, CRC_16_UMTS),
     // Also the one of FLAC's frame headers.
     crc!("crc8", u8, CRC_8_SMBUS),
@@ -197,6 +198,7 @@ mod tests {
             ("crc16_xmodem", 0x31C3),
             ("crc16_modbus", 0x4B37),
             ("crc16_kermit", 0x2189),
+            ("crc16_cms", 0xAEE7),
             ("crc32_ogg", 0x89A1_897F),
             ("crc16_flac", 0xFEE8),
             ("xxh32", 0x937B_AD67),

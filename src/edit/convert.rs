@@ -2,7 +2,7 @@
 
 use super::refusal::Result;
 use super::tree::{self, Content, Tree, TreeBuf};
-use crate::interp::{Child, Datum, Node, Site, with_stack};
+use crate::interp::{Child, Datum, FaultId, Machine, Node, Site, with_stack};
 use crate::ir::{Const, Expr, Program, Scalar};
 use crate::value::{Document, Value};
 
@@ -13,8 +13,26 @@ pub(super) fn value_at<'d>(document: &'d Document<'d>, node: Node, site: Site) -
 
 /// What an expression gives, with `local` as its `_`.
 pub(super) fn evaluate<'d>(document: &'d Document<'d>, expr: &Expr, site: &Site, local: Datum) -> Result<Value<'d>> {
+    result_of(document, site, |machine| machine.with_local(local, |machine| machine.eval(expr, site)))
+}
+
+/// The same for an expression about a `value` that has been read, which also sees the items after its own.
+pub(super) fn evaluate_about<'d>(
+    document: &'d Document<'d>,
+    expr: &Expr,
+    site: &Site,
+    value: Datum,
+) -> Result<Value<'d>> {
+    result_of(document, site, |machine| machine.eval_about(value, expr, site))
+}
+
+fn result_of<'d>(
+    document: &'d Document<'d>,
+    site: &Site,
+    eval: impl FnOnce(&mut Machine) -> Result<Datum, FaultId>,
+) -> Result<Value<'d>> {
     let node = document.try_run(|machine| {
-        let value = machine.with_local(local, |machine| machine.eval(expr, site))?;
+        let value = eval(machine)?;
         let node = machine.store(value, site)?;
         machine.need(node)
     });

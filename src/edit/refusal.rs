@@ -18,6 +18,10 @@ impl Refusal {
         Refusal { message: message.into(), help: None, span: None }
     }
 
+    pub(super) fn message(&self) -> &str {
+        &self.message
+    }
+
     pub(super) fn with_help(self, help: impl Into<String>) -> Refusal {
         Refusal { help: Some(help.into()), ..self }
     }

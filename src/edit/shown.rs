@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::convert::evaluate;
+use super::convert::evaluate_about;
 use super::guess;
 use super::refusal::{Refusal, Result};
 use super::tree::{Content, Tree, TreeBuf};
@@ -151,7 +151,7 @@ impl Search<'_> {
     fn evaluate<T>(&self, expr: &Expr, number: i128, take: impl FnOnce(Kind) -> Option<T>) -> Option<T> {
         let document = self.value.document;
         let local = self.names.map_or_else(|| self.numbers.nth(number).1, |id| Datum::Enum(id, number));
-        document.scoped(|| take(evaluate(document, expr, &self.site, local).ok()?.kind()))
+        document.scoped(|| take(evaluate_about(document, expr, &self.site, local).ok()?.kind()))
     }
 
     fn shown(&self, number: i128) -> Option<String> {

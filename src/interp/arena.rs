@@ -200,7 +200,7 @@ impl ArrayId {
 }
 
 /// Where in the tree a value is read, and all that its expressions can see from there.
-#[derive(Copy, Clone, Debug)]
+#[derive(Copy, Clone, Debug, PartialEq)]
 pub(crate) struct Site {
     /// The struct and which of its fields; none for the root.
     pub(crate) frame: FrameId,

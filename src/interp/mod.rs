@@ -58,6 +58,8 @@ pub(crate) struct Machine<'a, 'm> {
     subject: code::Word,
     picked: Node,
     text: String,
+    /// The site of an expression that is not part of reading, and so sees the arrays around it whole.
+    hindsight: Option<Site>,
     /// Set during a survey.
     journal: Option<Box<Journal>>,
 }
@@ -77,6 +79,7 @@ impl<'a, 'm> Machine<'a, 'm> {
             subject,
             picked,
             text,
+            hindsight: None,
             journal: None,
         }
     }

@@ -162,9 +162,7 @@ impl<'d> Value<'d> {
             let shown =
                 match (self.computed_show(machine).or_else(|| show_of(machine, &node, &self.child.site)), node.val) {
                     (_, Val::Fault(_) | Val::Null | Val::Ref(_)) => return None,
-                    (Some((Show::Expr(expr), site)), _) => {
-                        machine.with_local(Datum::Node(node), |machine| machine.eval(expr, &site))
-                    }
+                    (Some((Show::Expr(expr), site)), _) => machine.eval_about(Datum::Node(node), expr, &site),
                     (Some((style, _)), _) => return styled(machine, style, &node),
                     (None, Val::Struct(frame)) => {
                         machine.eval(machine.program[machine.arena[frame].id].show.as_ref()?, &machine.inside(frame))

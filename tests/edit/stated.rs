@@ -161,6 +161,27 @@ fn only_a_new_warning_is_given() {
 }
 
 #[test]
+fn a_warning_that_fails_says_so() {
+    let schema = with_root(r#"a: { type: u8, warn: 'if 6 / _ > 9 then "high" else null' }"#, "");
+    assert!(edit(&schema, &[1], "a=0").warnings[0].starts_with("a: its `warn` fails: "));
+}
+
+#[test]
+fn an_item_is_written_with_all_of_its_array_in_view() {
+    let schema = with_root(
+        "parts: 'Part[]'",
+        r#"Part: { fields: {
+            name: { type: cstring, warn: 'if _root.parts.last.name == "z" then null else "z must be last"' },
+            total: { type: u8, write: _root.parts.size },
+            before: { type: u8, checksum: _root.parts.size } } }"#,
+    );
+    let tree = json!({ "parts": [{ "name": "a" }, { "name": "z" }, { "name": "b" }] }).to_string();
+    let edited = schema.encode(&tree, Some(b"a\0\x02\0z\0\x02\x01"), &Options::default()).unwrap();
+    assert_eq!(edited.bytes, b"a\0\x03\0z\0\x03\x01b\0\x03\x02");
+    assert_eq!(edited.warnings, ["parts[0].name: z must be last"]);
+}
+
+#[test]
 fn a_default_is_only_for_new_values() {
     let schema =
         with_root("all: 'Item[u8]'", "Item: { fields: { id: u8, copy: { type: u8, hidden: true, default: id + 1 } } }");

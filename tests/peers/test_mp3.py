@@ -1,7 +1,9 @@
 import io
+import json
+import subprocess
 
 import pytest
-from kit import assigned, encoded, tree
+from kit import DECODE, assigned, encoded, made, tree
 from media import TONE, ffmpeg, played, probed, tagged
 from mutagen import apev2, id3
 from pictures import gradient, saved
@@ -46,6 +48,26 @@ def test_a_title_grows(name):
     content["text"] = [title]
     file = encoded(f"mp3/{name}", values)
     assert (tagged(file)["TIT2"].text, played(file)) == ([title], played(f"mp3/{name}"))
+
+
+def lame(*options):
+    return made("a.mp3", "lame", *options, "a.wav", "a.mp3", files={"a.wav": ffmpeg("a.wav", *TONE)})
+
+
+def test_the_crc_of_a_frame_follows_its_header(tmp_path):
+    (tmp_path / "a.mp3").write_bytes(lame("-p", "-t"))
+    assert assigned(tmp_path / "a.mp3", "frames[*].copyright=true") == lame("-p", "-t", "-c")
+
+
+@pytest.mark.parametrize("options", [[], ["-p"]])
+def test_a_lost_frame_brings_a_warning_of_xings_counts(tmp_path, options):
+    (tmp_path / "a.mp3").write_bytes(lame("--resample", "44.1", *options))
+    values = tree(tmp_path / "a.mp3")
+    assert values["frames"][0]["data"]["frame_count"] == len(values["frames"]) - 1
+    del values["frames"][2]
+    words = [DECODE, "encode", "-", "--like", tmp_path / "a.mp3", "-o", tmp_path / "b.mp3"]
+    done = subprocess.run(words, input=json.dumps(values), text=True, capture_output=True, check=True)
+    assert f"now has {len(values['frames'])} frames" in done.stderr
 
 
 def test_the_other_tags_are_set():

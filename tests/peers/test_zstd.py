@@ -15,5 +15,10 @@ def test_values():
     assert tree("zstd/streamed.zst")["data"] == 2 * TEXT.hex()
 
 
+def test_the_size_that_pzstd_puts_before_a_frame_follows(tmp_path):
+    (tmp_path / "a.zst").write_bytes(run("pzstd", "-c", given=TEXT))
+    assert run("pzstd", "-d", "-c", given=assigned(tmp_path / "a.zst", "data=6869")) == b"hi"
+
+
 def test_edit():
     assert run("zstd", "-d", given=assigned("zstd/notes.txt.zst", "data=6869")) == b"hi"

@@ -62,7 +62,7 @@ pub(super) fn pack<M: Member>(_: &Arguments, plain: &[u8], old: &[u8]) -> Packin
     let head = before.iter().zip(plain).take_while(|(old, new)| old == new).count();
     let tail = before[head..].iter().rev().zip(plain[head..].iter().rev()).take_while(|(old, new)| old == new).count();
     let (mut packed, mut old_start, mut start) = (Vec::new(), 0, 0);
-    for (index, (member, old_end)) in members.into_iter().enumerate() {
+    for (index, &(member, old_end)) in members.iter().enumerate() {
         let Some(old_end) = old_end else {
             if member.ends_with(&SEEK_TABLE_MAGIC) && before != plain {
                 return Err("it has a seek table, which would no longer be right".to_owned());
@@ -77,11 +77,22 @@ pub(super) fn pack<M: Member>(_: &Arguments, plain: &[u8], old: &[u8]) -> Packin
         };
         match &plain[start..end] {
             content if *content == before[old_start..old_end] => packed.extend_from_slice(member),
-            content => packed.extend(M::pack(content, member)?),
+            content => {
+                let new = M::pack(content, member)?;
+                if index > 0 && members[index - 1].0 == size_frame(member) {
+                    packed.splice(packed.len() - size_frame(member).len().., size_frame(&new));
+                }
+                packed.extend(new);
+            }
         }
         (old_start, start) = (old_end, end);
     }
     Ok(packed)
+}
+
+/// The skippable frame by which pzstd tells the size of the next one.
+fn size_frame(next: &[u8]) -> Vec<u8> {
+    [0x184D_2A50, 4, next.len() as u32].map(u32::to_le_bytes).concat()
 }
 
 /// It ends the skippable frame in which zstd's seekable format lists the sizes of the other frames.

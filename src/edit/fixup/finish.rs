@@ -9,7 +9,7 @@ use super::focus::Focus;
 use super::sites::Sites;
 use crate::edit::Edited;
 use crate::edit::area::Area;
-use crate::edit::convert::evaluate;
+use crate::edit::convert::evaluate_about;
 use crate::edit::draft::Part;
 use crate::edit::guess::Attempt;
 use crate::edit::refusal::{Refusal, Result};
@@ -53,9 +53,13 @@ impl Remarks {
 /// Its path and its text.
 fn warning(document: &Document, reading: &Reading) -> Option<(String, String)> {
     let warn = document.schema.program()[reading.shape].hints.as_ref()?.warn.as_ref()?;
-    let value = evaluate(document, warn, &reading.site, Datum::Node(reading.node)).ok()?;
-    let Kind::Text(text) = value.kind() else { return None };
-    Some((value.path(), text.into_owned()))
+    let text = match evaluate_about(document, warn, &reading.site, Datum::Node(reading.node)).map(|value| value.kind())
+    {
+        Ok(Kind::Text(text)) => text.into_owned(),
+        Ok(_) => return None,
+        Err(refusal) => format!("its `warn` fails: {}", refusal.message()),
+    };
+    Some((document.run(|machine| machine.path(&reading.site)), text))
 }
 
 /// Each text once, unless `source` has it too. Its long arrays are read only if the rest leaves some.

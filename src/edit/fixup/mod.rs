@@ -19,7 +19,7 @@ use self::focus::Focus;
 use self::sites::{Coverage, Sites};
 use super::Edited;
 use super::check::compare::{is_same, is_worked_out};
-use super::convert::{evaluate, tree_of, value_at};
+use super::convert::{evaluate, evaluate_about, tree_of, value_at};
 use super::guess::Attempt;
 use super::refusal::{Refusal, Result};
 use super::revise::Reviser;
@@ -142,6 +142,9 @@ fn correction<'d>(
     let seek =
         |to: u64| document.run(|machine| std::mem::replace(&mut machine.stream_mut(reading.site.stream).position, to));
     let position = seek(reading.end);
+    // A checksum must see what it sees on reading.
+    let is_write = document.schema.program()[reading.shape].hints.as_ref().is_some_and(|hints| !hints.write.is_empty());
+    let evaluate = if is_write { evaluate_about } else { evaluate };
     let right = evaluate(document, formula, &reading.site, Datum::Node(reading.node));
     let number = reading.node.val.number();
     let is_plainly_right =

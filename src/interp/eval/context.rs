@@ -3,7 +3,7 @@
 use super::{Datum, Evaluated};
 use crate::interp::arena::{ArrayId, FrameId, OwnedId, Places, Site};
 use crate::interp::{Keep, Machine, Node, Val};
-use crate::ir::{Role, ShapeKind, StructId};
+use crate::ir::{Expr, Role, ShapeKind, StructId};
 
 /// How many levels up an item looks for an array that is still being read.
 const REACH: usize = 32;
@@ -93,11 +93,19 @@ impl Machine<'_, '_> {
         self.item_of(&source, index, Keep::Yes)
     }
 
+    /// Evaluates an expression about a value that has been read, such as its `show` or its `write`. The value is `_`.
+    pub(crate) fn eval_about(&mut self, value: Datum, expr: &Expr, site: &Site) -> Evaluated {
+        let outer = self.hindsight.replace(*site);
+        let result = self.with_local(value, |this| this.eval(expr, site));
+        self.hindsight = outer;
+        result
+    }
+
     /// How many items an array had when `site` was first read. Items that are read one after
     /// another see only those before them, and must see the same when they are read again.
     pub(in crate::interp) fn length_seen(&self, array: ArrayId, site: &Site) -> u64 {
         let record = &self.arena[array];
-        if record.is_judging || matches!(record.places, Places::Strided { .. }) {
+        if record.is_judging || matches!(record.places, Places::Strided { .. }) || self.hindsight == Some(*site) {
             return record.length;
         }
         let read_in_turn = |site: &Site| {
