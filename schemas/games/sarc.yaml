@@ -21,7 +21,7 @@ types:
       header_size: { type: u16, valid: 0x14, default: 0x14 }
       _1: { type: u16, valid: 0xFEFF }
       file_size: { type: u32, write: _io.size }
-      data_offset: u32
+      data_offset: { type: u32, hidden: true }
       version: { type: u16, default: 0x100, show: hex }
       _2: pad[2]
       _3: { magic: SFAT }

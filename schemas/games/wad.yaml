@@ -16,7 +16,7 @@ types:
 
   Lump:
     fields:
-      position: { type: u32, hidden: true }
+      position: { type: u32, hidden: true, default: 0 }
       size: u32
       name: char[8]
       data:

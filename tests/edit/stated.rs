@@ -182,6 +182,12 @@ fn an_item_is_written_with_all_of_its_array_in_view() {
 }
 
 #[test]
+fn a_nameless_number_is_what_its_valid_allows() {
+    let schema = with_root("_: { type: u8, valid: 7 }, a: 'u8:3', _1: { type: 'u8:5', valid: 0x1F }", "");
+    assert_eq!(encode(&schema, &json!({ "a": 1 }), None).unwrap(), [7, 0xF9]);
+}
+
+#[test]
 fn a_default_is_only_for_new_values() {
     let schema =
         with_root("all: 'Item[u8]'", "Item: { fields: { id: u8, copy: { type: u8, hidden: true, default: id + 1 } } }");

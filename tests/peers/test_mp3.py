@@ -3,8 +3,8 @@ import json
 import subprocess
 
 import pytest
-from kit import DECODE, assigned, encoded, made, tree
-from media import TONE, ffmpeg, played, probed, tagged
+from kit import DECODE, assigned, built, encoded, made, tree
+from media import TONE, content, ffmpeg, played, probed, tagged
 from mutagen import apev2, id3
 from pictures import gradient, saved
 
@@ -43,11 +43,15 @@ def test_frames(name):
 @pytest.mark.parametrize("name", ["id3v2.4.mp3", "with-id3v2.2.mp3", "with-id3v2.3-and-1.mp3"])
 def test_a_title_grows(name):
     values, title = tree(f"mp3/{name}"), "Größer " * 30
-    content = values["id3v2"]["body"]["frames"][0]["content"]
-    assert content["text"] == tagged(f"mp3/{name}")["TIT2"].text
-    content["text"] = [title]
+    text = values["id3v2"]["body"]["frames"][0]["content"]
+    assert text["text"] == tagged(f"mp3/{name}")["TIT2"].text
+    text["text"] = [title]
     file = encoded(f"mp3/{name}", values)
     assert (tagged(file)["TIT2"].text, played(file)) == ([title], played(f"mp3/{name}"))
+
+
+def test_frames_are_written_from_a_tree_alone():
+    assert built("mp3", tree("mp3/layer2.mp2")) == content("mp3/layer2.mp2")
 
 
 def lame(*options):

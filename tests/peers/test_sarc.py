@@ -44,3 +44,7 @@ def test_new_files():
     assert files_in(encoded("sarc/big.sarc", values)) == {**FILES, "new.txt": b"\1\2"}
     alone = built("sarc", {"files": [new]})
     assert bytes(oead.Sarc(alone).get_file("new.txt").data) == b"\1\2"
+
+
+def test_an_archive_is_built_from_its_own_tree():
+    assert files_in(built("sarc", tree("sarc/big.sarc"))) == FILES

@@ -2,7 +2,7 @@ import struct
 import tempfile
 from pathlib import Path
 
-from kit import assigned, tree
+from kit import assigned, built, tree
 from omg.wadio import WadIO
 
 LUMPS = {"E1M1": b"", "NOTES": b"ring", "THINGS": struct.pack("<5h", 64, -32, 90, 1, 7)}
@@ -26,3 +26,9 @@ def test_edit(tmp_path):
     (tmp_path / "a.wad").write_bytes(assigned("wad/room.wad", f"lumps[1].data={b'spring'.hex()}"))
     wad = WadIO(str(tmp_path / "a.wad"))
     assert {name: wad.read(name) for name in LUMPS} == {**LUMPS, "NOTES": b"spring"}
+
+
+def test_a_tree_alone_may_have_empty_lumps(tmp_path):
+    (tmp_path / "a.wad").write_bytes(built("wad", tree("wad/room.wad")))
+    wad = WadIO(str(tmp_path / "a.wad"))
+    assert {name: wad.read(name) for name in LUMPS} == LUMPS

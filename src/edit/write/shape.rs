@@ -119,6 +119,7 @@ impl<'a> Writer<'a> {
                 allowed.first().and_then(|value| self.run(|machine| machine.eval_int(value, site).ok()))
             && let Some(variable) = self.run(|machine| Variable::of(machine, &node, site))
         {
+            self.unsaid_numbers.insert(variable.key(), self.lack(site, wanted));
             self.constraints.constraints.push(Constraint::new(
                 Term::variable(variable),
                 Term::Constant(value),
