@@ -82,7 +82,7 @@ impl Young {
 
 const MOST_FACTS_KEPT: usize = 1 << 16;
 /// A shorter array is surveyed whole, and its items are kept.
-const FEWEST_PASSED_OVER: u64 = 1024;
+const FEWEST_PASSED_OVER: u64 = if cfg!(fuzzing) { 4 } else { 1024 };
 /// Arrays that lie in so many short ones are surveyed whole too, or each level would read all below it again.
 const MOST_REREAD: u32 = 4;
 

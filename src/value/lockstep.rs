@@ -13,7 +13,7 @@ use crate::interp::{Child, Cycles, Datum, Keep, Lifetime, Machine, Node, Travers
 use crate::ir::StructKind;
 
 /// A shorter array is as quickly read by each check.
-const FEWEST_ITEMS: u64 = 1024;
+const FEWEST_ITEMS: u64 = if cfg!(fuzzing) { 4 } else { 1024 };
 /// An item that is larger counts as differing. These bounds also end cycles.
 const MOST_VALUES: u32 = 4096;
 const DEEPEST: u64 = 16;

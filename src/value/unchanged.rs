@@ -5,7 +5,7 @@ use crate::interp::{BufferId, Cursor, Datum, Places, Val};
 use crate::ir::StructKind;
 
 /// A shorter array is as quickly read.
-const FEWEST_ITEMS: u64 = 32;
+const FEWEST_ITEMS: u64 = if cfg!(fuzzing) { 4 } else { 32 };
 
 /// Two arrays in which equal bytes are equal items.
 pub(crate) struct Unchanged<'u> {

@@ -9,7 +9,7 @@ use crate::stack::with_stack;
 use crate::value::{Content, Entry, Identity, Kind, Place, Value};
 
 /// A shorter array is not worth streaming.
-const FEWEST_STREAMED: u64 = 256;
+const FEWEST_STREAMED: u64 = if cfg!(fuzzing) { 4 } else { 256 };
 
 /// A value, ready to be written.
 ///

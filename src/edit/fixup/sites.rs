@@ -13,7 +13,7 @@ use crate::ir::{Program, Role, ShapeId, ShapeKind, StructId, StructKind};
 use crate::value::Document;
 
 /// The items of a shorter array are all visited and all kept.
-const FEWEST_STREAMED: u64 = 1024;
+const FEWEST_STREAMED: u64 = if cfg!(fuzzing) { 4 } else { 1024 };
 
 /// Is given each value that is sought, and says whether that must stay in the arena.
 pub(super) type Take<'t> = &'t mut dyn FnMut(Reading) -> Result<bool>;

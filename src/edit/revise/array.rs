@@ -17,7 +17,7 @@ use crate::ir::{self, Length, Role};
 use crate::value::{Unchanged, Value};
 
 /// The items of a shorter array are all kept at hand, and all read back.
-const FEWEST_SKIMMED: usize = 1024;
+const FEWEST_SKIMMED: usize = if cfg!(fuzzing) { 4 } else { 1024 };
 
 /// One of the items that an array is to have.
 #[derive(Copy, Clone)]

@@ -332,7 +332,21 @@ fn random_items_are_written_alike() {
     assert!(emitted.get() > plain.get(), "only {emitted:?} items were emitted, and {plain:?} did not");
 }
 
-/// Or else the test above would hold the general code against itself.
+#[test]
+fn items_of_one_size_end_where_the_data_is_cut() {
+    let schemas = parsed(
+        "format: t
+types:
+  Root: { fields: { wide: u8, items: 'Item[3000]', last: u8 } }
+  Item: { fields: { a: u8, b: { if: _root.wide == 1, type: u8 } } }",
+    );
+    let data = [1; 4002];
+    assert_same(&schemas, &data, &FORMATS).unwrap();
+    let document = Document::new(&schemas[0], &data, &Options::default()).unwrap();
+    assert!(document.query("items[2500]").is_err());
+}
+
+/// Or else the test of random items would hold the general code against itself.
 #[test]
 fn passes_take_the_items_that_real_formats_have() {
     let kinds = ["Counted", "Packed", "Ordered(n)", "Maybe", "Tree(n)", "Scaled", "Listed", "Tagged", "Child", "Loose"];

@@ -75,6 +75,8 @@ impl<'a> Machine<'a, '_> {
                     let count = (most - starts.len() as u64).min(stream.remaining() / stride);
                     starts.extend((0..count).map(|index| Cursor::at(stream.position + index * stride)));
                     (stream.position, steps) = (stream.position + count * stride, steps + count);
+                    // The runner's own cursor has stayed behind.
+                    return false;
                 }
                 (starts.len() as u64) < most && steps < MOST_SKIMMED_STEPS && !stream.is_at_end()
             });
