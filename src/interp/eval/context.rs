@@ -90,6 +90,10 @@ impl Machine<'_, '_> {
     fn variable(&mut self, found: Option<(OwnedId, u64)>, site: &Site) -> Evaluated {
         let Some((source, index)) = found else { return Err(self.fault(site, "the `for` variable has no value here")) };
         let source = self.arena[source].clone();
+        // A tree that is being written may have more items than what its `for` goes through.
+        if index >= self.length_of(&source, site)? {
+            return Err(self.fault(site, "the `for` variable has no value for this item"));
+        }
         self.item_of(&source, index, Keep::Yes)
     }
 
