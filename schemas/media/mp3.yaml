@@ -7,7 +7,7 @@ detect:
   names: ['*.mp3', '*.mp2', '*.mpga']
   size: >-
     if id3v2 == null and (frames.size < 2 or frames[0].layer == null or frames[1].layer == null) then null
-    else [frames.find(_._bytes[0] != 0xFF and not _._bytes.starts_with("APETAGEX"))]
+    else [frames.find((_._bytes[0] != 0xFF or _._sizeof == 1) and not _._bytes.starts_with("APETAGEX"))]
     .map(if _ == null then _io.size else _._offset + (if _._bytes.starts_with("TAG") then 128 else 0))[0]
 imports: [id3]
 endian: big

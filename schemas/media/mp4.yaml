@@ -16,7 +16,7 @@ types:
   Boxes:
     params: { parent: any }
     type: Box(parent)[]
-    while: _io.size - _io.pos >= 8
+    while: _io.size - _io.pos >= 8 and (parent != "" or _io.peek(8).max > 0)
     key: type
   Box:
     params: { parent: any }

@@ -65,7 +65,8 @@ pub fn engine(input: &[u8]) {
         let (mut walk, mut text) = (Walk::new(document.root()), Vec::new());
         let subject = Subject { value: document.root(), title: None, among_others: None };
         Format::Json.write(subject, Style::default(), &mut walk, &mut text).ok()?;
-        Some(String::from_utf8(text).expect("JSON is text")).filter(|text| !document.is_exhausted() && !text.contains("limit"))
+        Some(String::from_utf8(text).expect("JSON is text"))
+            .filter(|text| !document.is_exhausted() && !text.contains("limit"))
     };
     if let (Some(compiled), Some(general)) = (written(compiled), written(general)) {
         assert_eq!(compiled, general);

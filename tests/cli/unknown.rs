@@ -51,6 +51,20 @@ fn scan_gives_the_true_size_of_each_file_and_stream() {
 }
 
 #[test]
+fn neither_padding_nor_a_file_without_an_end_hides_what_follows() {
+    let paths = ["formats/mp4/audio.m4a", "formats/mp3/id3v2.4.mp3", "formats/wav/piped.wav"];
+    let [mp4, mp3, wav] = paths.map(|path| std::fs::read(format!("examples/{path}")).unwrap());
+    let blob = [&mp4[..], &[0; 512], &mp3, &[0xFF; 512], &wav, &noise(500, 1), &zlib(b"level")].concat();
+    let mut found = listed(&Folder::with(&[("blob", &blob)]), "scan blob", &["kind", "size"]);
+    found.as_array_mut().unwrap().retain(|item| item[0] != "text");
+    let stream = zlib(b"level").len();
+    assert_eq!(
+        found,
+        json!([["mp4", mp4.len()], ["mp3", mp3.len()], ["wav", wav.len() + 500 + stream], ["zlib", stream]])
+    );
+}
+
+#[test]
 fn scan_finds_texts_and_textures() {
     let wide = Vec::from_iter("Game over, man".encode_utf16().flat_map(u16::to_be_bytes));
     let japanese = b"\x82\xb1\x82\xf1\x82\xc9\x82\xbf\x82\xcd";

@@ -64,7 +64,7 @@ impl<'l> Scanner<'l> {
         Scanner { loader, limits, automaton, signatures, schemas }
     }
 
-    /// The files and streams in a range, by offset. What lies inside one is left out, unless that is all of `data`.
+    /// The files and streams in a range, by offset. What lies inside one is left out, unless that is open.
     pub(super) fn embedded(&self, data: &[u8], range: Range<usize>) -> Vec<Item> {
         let bytes = &data[range.clone()];
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
@@ -88,11 +88,10 @@ impl<'l> Scanner<'l> {
             let found = rivals.iter().find_map(|&(_, entry)| {
                 let Some(entry) = entry else { return self.stream(rest) };
                 let later = ends[ends.partition_point(|&end| end <= (entry, start))..].iter();
-                self.file(entry, rest, later.take_while(|end| end.0 == entry).map(|(_, end)| end - start))
+                self.file(entry, rest, data.len(), later.take_while(|end| end.0 == entry).map(|(_, end)| end - start))
             });
             if let Some((size, content)) = found {
-                let is_whole = size == data.len() && matches!(content, Content::File { .. });
-                next = if is_whole { next } else { start + size };
+                next = if content.is_open() { next } else { start + size };
                 items.push(Item { range: range.start + start..range.start + start + size, content });
             }
         }
@@ -123,8 +122,14 @@ impl<'l> Scanner<'l> {
         Some((stream.consumed, Content::Stream { codec, unpacked: stream.bytes.len() }))
     }
 
-    /// The file that `rest` starts with. `ends` are the sizes that the format's closing signatures offer.
-    fn file(&self, entry: usize, rest: &[u8], ends: impl Iterator<Item = usize>) -> Option<(usize, Content)> {
+    /// The file that `rest` starts with, in data of `total` bytes. `ends` are the sizes that its closing signatures offer.
+    fn file(
+        &self,
+        entry: usize,
+        rest: &[u8],
+        total: usize,
+        ends: impl Iterator<Item = usize>,
+    ) -> Option<(usize, Content)> {
         let schema = self.schemas[entry].get_or_init(|| self.loader.load(Origin::Entry(entry), &[]).ok()).as_ref()?;
         let detect = self.detect(entry);
         let whole = detect.end.is_empty().then_some(rest.len());
@@ -133,7 +138,10 @@ impl<'l> Scanner<'l> {
             let bytes = rest.get(..size).filter(|bytes| bytes.len() >= SMALLEST_FILE)?;
             let document = Document::on_trial(schema, "", bytes).filter(|_| !detect.evidence(None, bytes).is_none())?;
             let (name, summary) = (&self.loader.library()[entry].name, document.summary());
-            document.fits().then(|| (size, Content::File { schema: name.clone(), summary }))
+            let half = size / 8 * 4;
+            let takes_any_rest = || size == rest.len() && self.size(schema, detect, &rest[..half]) == Some(half);
+            let file = || Content::File { schema: name.clone(), summary, is_open: size == total || takes_any_rest() };
+            document.fits().then(|| (size, file()))
         })
     }
 

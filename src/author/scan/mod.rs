@@ -26,6 +26,8 @@ pub(crate) enum Content {
     File {
         schema: String,
         summary: Option<String>,
+        /// It is all of the data, or takes whatever follows its start. So other things are looked for in it.
+        is_open: bool,
     },
     /// A stream that this codec unpacks, to so many bytes.
     Stream {
@@ -35,6 +37,12 @@ pub(crate) enum Content {
     Text(Encoding),
     /// Only a hint: its bounds are rough, and nothing confirms it.
     Stretch(Texture),
+}
+
+impl Content {
+    fn is_open(&self) -> bool {
+        matches!(self, Content::File { is_open: true, .. })
+    }
 }
 
 impl Item {
@@ -66,10 +74,8 @@ pub(crate) fn scan(scanner: &Scanner, data: &[u8], ranges: &[Range<usize>], with
     for range in ranges {
         let mut start = range.start;
         for item in scanner.embedded(data, range.clone()) {
-            if item.range != (0..data.len()) || matches!(item.content, Content::Stream { .. }) {
-                rest.push(start..item.range.start);
-                start = item.range.end;
-            }
+            rest.push(start..item.range.start);
+            start = if item.content.is_open() { item.range.start } else { item.range.end };
             items.push(item);
         }
         rest.push(start..range.end);
