@@ -346,14 +346,15 @@ fn store(value: Value) {
         let text = String::from_utf8(text).expect("a snapshot is text");
         let (_, again) =
             snapshot::parse(&text).unwrap_or_else(|bad| panic!("{} at {:?} in\n{text}", bad.message, bad.span));
-        assert_eq!(compare(&again, value), 0, "{text}");
+        assert_eq!(compare(&again, value), None);
     }
 }
 
-/// Gives the number of changes.
-fn compare<'a>(old: impl Into<diff::Node<'a>>, new: impl Into<diff::Node<'a>>) -> usize {
+/// Gives the text of the changes, if there are any.
+fn compare<'a>(old: impl Into<diff::Node<'a>>, new: impl Into<diff::Node<'a>>) -> Option<String> {
     let changes = diff::compare(old, new, &diff::Options::default()).unwrap_or_default();
-    _ = output::changes::write_text(&changes, false, &mut sink());
+    let mut text = Vec::new();
+    _ = output::changes::write_text(&changes, false, &mut text);
     _ = output::changes::write_json(&changes, None, &mut sink());
-    changes.len()
+    (!changes.is_empty()).then(|| String::from_utf8_lossy(&text).into_owned())
 }
