@@ -15,7 +15,7 @@ types:
       second: { hidden: true, type: u8, at: 'if first == 0xB8 then 2 else if first == 0xB9 then 3 else 1' }
 
   Item:
-    switch: _io.peek(1).first
+    switch: if _io.eof then 0 else _io.peek(1).first
     cases:
       0x00..=0x17: u8
       0x18..=0x1B: Argument
@@ -49,7 +49,7 @@ types:
   Indefinite<T>:
     fields:
       _: u8
-      items: { type: 'T[]', while: _io.peek(1).first != 0xFF }
+      items: { type: 'T[]', while: '_io.peek(1) != [0xFF]' }
       _1: { magic: [0xFF] }
 
   Tag:

@@ -13,7 +13,7 @@ types:
       first: { hidden: true, type: u8, at: 0 }
 
   Value:
-    switch: _io.peek(1).first
+    switch: if _io.eof then 0 else _io.peek(1).first
     cases:
       0x00..=0x7F: u8
       0xE0..=0xFF: s8

@@ -28,7 +28,7 @@ types:
 
   Compound:
     fields:
-      tags: { type: 'Tag[]', while: _io.peek(1).first != 0, key: name }
+      tags: { type: 'Tag[]', while: '_io.peek(1) != [0]', key: name }
       _: { magic: [0] }
 
   Tag:

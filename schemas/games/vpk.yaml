@@ -33,7 +33,7 @@ types:
   Names<T>:
     doc: An empty name ends them.
     fields:
-      items: { type: 'T[]', while: _io.peek(1).first != 0, key: name }
+      items: { type: 'T[]', while: '_io.peek(1) != [0]', key: name }
       _: { magic: [0] }
 
   Extension:

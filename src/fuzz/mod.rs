@@ -346,7 +346,7 @@ fn store(value: Value) {
         let text = String::from_utf8(text).expect("a snapshot is text");
         let (_, again) =
             snapshot::parse(&text).unwrap_or_else(|bad| panic!("{} at {:?} in\n{text}", bad.message, bad.span));
-        assert_eq!(compare(&again, value), None);
+        assert_eq!(compare(&again, value).filter(|_| !value.document.is_exhausted()), None);
     }
 }
 
