@@ -25,7 +25,8 @@ pub fn program(folder: &Path, args: &[impl AsRef<OsStr>]) -> Command {
 }
 
 pub fn run(mut command: Command, input: &[u8]) -> Run {
-    let mut child = command.spawn().unwrap();
+    // Now and then, Wine fails to start a process.
+    let mut child = command.spawn().or_else(|error| if cfg!(windows) { command.spawn() } else { Err(error) }).unwrap();
     // The program may end without reading its input.
     _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();

@@ -4,9 +4,15 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::sleep;
+use std::time::Duration;
 
 use super::signals;
 use crate::cli::console::Console;
+
+/// On Windows, a rename fails while a virus scanner or another edit has the target open for a moment.
+const RENAMES_TRIED: u32 = 100;
+const RENAME_PAUSE: Duration = Duration::from_millis(20);
 
 /// The paths of all temporary files. Making, renaming and removing one all hold this lock.
 static PENDING: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -67,10 +73,15 @@ impl AtomicFile {
 
     /// Renames it to its target. A symbolic link there is itself replaced, and never what it leads to.
     pub(super) fn commit(self) -> io::Result<()> {
-        self.rename(|path, target| fs::rename(path, target)).map_err(|error| match error.raw_os_error() {
-            // Access is denied, or sharing is violated.
-            Some(5 | 32) if cfg!(windows) => io::Error::other("another program may have it open"),
-            _ => error,
+        self.rename(|path, target| {
+            for _ in 0..RENAMES_TRIED {
+                match fs::rename(path, target) {
+                    // Access is denied, or sharing is violated.
+                    Err(error) if cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32)) => sleep(RENAME_PAUSE),
+                    outcome => return outcome,
+                }
+            }
+            Err(io::Error::other("another program may have it open"))
         })
     }
 
