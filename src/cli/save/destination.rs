@@ -178,7 +178,8 @@ pub(super) fn refuse_read_only(path: &Path, metadata: &fs::Metadata) -> io::Resu
 }
 
 pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
-    regular_file(a).is_some_and(|a| Some(a) == regular_file(b))
+    // Another edit may replace the file between two looks at one path.
+    regular_file(a).is_some_and(|file| a == b || Some(file) == regular_file(b))
 }
 
 /// The file that `path` leads to if it is a link, which need not exist yet.
