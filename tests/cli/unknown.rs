@@ -65,6 +65,17 @@ fn neither_padding_nor_a_file_without_an_end_hides_what_follows() {
 }
 
 #[test]
+fn a_long_file_in_longer_data_has_its_true_size() {
+    let mp3 = std::fs::read("examples/formats/mp3/id3v2.4.mp3").unwrap();
+    let sound = &mp3[mp3.windows(2).position(|pair| pair == [0xFF, 0xE3]).unwrap()..];
+    let long = [mp3.clone(), sound.repeat(600)].concat();
+    let blob = [&long[..], &[0; 100], &mp3, &[0; 300_000]].concat();
+    let mut found = listed(&Folder::with(&[("blob", &blob)]), "scan blob", &["kind", "size"]);
+    found.as_array_mut().unwrap().retain(|item| item[0] != "text");
+    assert_eq!(found, json!([["mp3", long.len()], ["mp3", mp3.len()]]));
+}
+
+#[test]
 fn scan_finds_texts_and_textures() {
     let wide = Vec::from_iter("Game over, man".encode_utf16().flat_map(u16::to_be_bytes));
     let japanese = b"\x82\xb1\x82\xf1\x82\xc9\x82\xbf\x82\xcd";

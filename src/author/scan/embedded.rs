@@ -22,6 +22,8 @@ const CHUNK: usize = 4 << 20;
 const SMALLEST_FILE: usize = 22;
 /// How many closing signatures are tried for one start. The first ones may be those of files inside it.
 const ENDS_TRIED: usize = 64;
+/// A schema may read all that it is given before it can say its `size`, so it gets this much first, and then more.
+const FIRST_WINDOW: usize = 256 << 10;
 
 pub(crate) struct Scanner<'l> {
     loader: &'l Loader,
@@ -132,9 +134,9 @@ impl<'l> Scanner<'l> {
     ) -> Option<(usize, Content)> {
         let schema = self.schemas[entry].get_or_init(|| self.loader.load(Origin::Entry(entry), &[]).ok()).as_ref()?;
         let detect = self.detect(entry);
-        let whole = detect.end.is_empty().then_some(rest.len());
-        let windows = whole.into_iter().chain(ends.take(ENDS_TRIED)).filter_map(|size| rest.get(..size));
-        windows.filter_map(|window| self.size(schema, detect, window)).find_map(|size| {
+        let unclosed = detect.end.is_empty().then(|| self.size_in_rest(schema, detect, rest)).flatten();
+        let closed = ends.take(ENDS_TRIED).filter_map(|size| self.size(schema, detect, rest.get(..size)?));
+        unclosed.into_iter().chain(closed).find_map(|size| {
             let bytes = rest.get(..size).filter(|bytes| bytes.len() >= SMALLEST_FILE)?;
             let document = Document::on_trial(schema, "", bytes).filter(|_| !detect.evidence(None, bytes).is_none())?;
             let (name, summary) = (&self.loader.library()[entry].name, document.summary());
@@ -143,6 +145,15 @@ impl<'l> Scanner<'l> {
             let file = || Content::File { schema: name.clone(), summary, is_open: size == total || takes_any_rest() };
             document.fits().then(|| (size, file()))
         })
+    }
+
+    /// A size that is found in a part of `rest` counts only if it ends well inside that part.
+    fn size_in_rest(&self, schema: &Schema, detect: &Detect, rest: &[u8]) -> Option<usize> {
+        let lengths = std::iter::successors(detect.size.as_ref().map(|_| FIRST_WINDOW), |length| length.checked_mul(8));
+        let mut windows = lengths.map_while(|length| rest.get(..length));
+        let early =
+            windows.find_map(|window| self.size(schema, detect, window).filter(|&size| size < window.len() / 2));
+        early.or_else(|| self.size(schema, detect, rest))
     }
 
     /// The size of the file that `window` starts with, if it does start with one.
