@@ -157,6 +157,7 @@ impl<'a> Schemas<'a> {
         let candidates = self.loader.candidates(file_name, bytes, |entry| takes_common || !entry.is_common());
         if candidates.is_empty()
             && !takes_common
+            && !self.passed_over_common()
             && self.loader.candidates(file_name, bytes, |_| true).iter().any(|candidate| candidate.is_sure)
         {
             self.passed_over_common.store(true, Ordering::Relaxed);

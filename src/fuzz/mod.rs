@@ -5,6 +5,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
 use std::convert::Infallible;
 use std::io::sink;
 use std::path::Path;
@@ -160,8 +161,8 @@ pub fn snapshot(input: &[u8]) {
 pub fn encode(input: &[u8]) {
     let (source, rest) = split(input);
     let (tree, original) = split(rest);
-    let own = if bundled_schema(source).is_none() { load(source) } else { None };
-    let (Some(schema), Ok(tree)) = (bundled_schema(source).or(own.as_ref()), str::from_utf8(tree)) else { return };
+    let own = OnceCell::new();
+    let (Some(schema), Ok(tree)) = (schema_of(source, &own), str::from_utf8(tree)) else { return };
     let options = Options { limits: Limits { values: Some(100_000), ..LIMITS }, ..Options::default() };
     let results = [
         schema.encode(tree, None, &options),
@@ -175,8 +176,8 @@ pub fn encode(input: &[u8]) {
 pub fn csv(input: &[u8]) {
     let (source, rest) = split(input);
     let (table, original) = split(rest);
-    let own = if bundled_schema(source).is_none() { load(source) } else { None };
-    let (Some(schema), Ok(table)) = (bundled_schema(source).or(own.as_ref()), str::from_utf8(table)) else { return };
+    let own = OnceCell::new();
+    let (Some(schema), Ok(table)) = (schema_of(source, &own), str::from_utf8(table)) else { return };
     let options = Options { limits: Limits { values: Some(20_000), ..LIMITS }, ..Options::default() };
     if let Err(error) = schema.encode_csv(table, None, original, &options) {
         explain(&error, schema.sources());
@@ -208,7 +209,7 @@ fn files_of(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn pack(contents: &Contents) -> Result<(), Error> {
     let manifest = contents.manifest()?;
-    let (name, loaded) = (manifest.schema.as_deref().unwrap_or_default(), std::cell::OnceCell::new());
+    let (name, loaded) = (manifest.schema.as_deref().unwrap_or_default(), OnceCell::new());
     let schema = match bundled_schema(name.as_bytes()) {
         Some(schema) => schema,
         None => {
@@ -251,8 +252,8 @@ fn assert_inside(path: &Path) {
 pub fn patch(input: &[u8]) {
     let (source, rest) = split(input);
     let (text, data) = split(rest);
-    let own = if bundled_schema(source).is_none() { load(source) } else { None };
-    let Some(schema) = bundled_schema(source).or(own.as_ref()) else { return };
+    let own = OnceCell::new();
+    let Some(schema) = schema_of(source, &own) else { return };
     let options = Options { limits: Limits { values: Some(100_000), ..LIMITS }, ..Options::default() };
     let input = |bytes| Input { schema, bytes, options: options.clone() };
     let Ok(text) = str::from_utf8(text) else { return };
@@ -277,6 +278,11 @@ fn split(input: &[u8]) -> (&[u8], &[u8]) {
 
 fn load(text: &[u8]) -> Option<Schema> {
     Schema::parse(&text_file::decode(text).ok()?).inspect_err(|error| explain(error, &Sources::default())).ok()
+}
+
+/// The bundled schema that `source` names, or else the one that it spells, which is kept in `own`.
+fn schema_of<'s>(source: &[u8], own: &'s OnceCell<Option<Schema>>) -> Option<&'s Schema> {
+    bundled_schema(source).or_else(|| own.get_or_init(|| load(source)).as_ref())
 }
 
 fn all_bundled() -> impl Iterator<Item = Schema> {

@@ -39,6 +39,17 @@ const counting = (length) => Buffer.from(Array.from({ length }, (_, at) => at));
 const selectedValue = () => text('.tree [aria-selected="true"] .value');
 const read = (file) => readFileSync(file, "utf8");
 
+/** Opens a file of pairs, and sets `pairs[0].b` to 99 without saving. Gives the file and its schema. */
+async function withPendingEdit() {
+  const [data, yaml] = [save(counting(120)), save(PAIRS, ".yaml")];
+  await live(data, "--schema", yaml);
+  await search("pairs[0].b");
+  await browser.press("Escape", "F2");
+  await browser.type("99");
+  await browser.press("Enter");
+  return [data, yaml];
+}
+
 test("saving the schema or the data updates the page, which keeps its place", async () => {
   const [yaml, data] = [save(PAIRS, ".yaml"), save(counting(130))];
   await live(data, "--schema", yaml);
@@ -401,12 +412,7 @@ test("pending edits are discarded, or carried over to a file that another progra
 });
 
 test("a pending edit of a field that has been renamed is named as the cause, and is not saved", async () => {
-  const [data, yaml] = [save(counting(120)), save(PAIRS, ".yaml")];
-  await live(data, "--schema", yaml);
-  await search("pairs[0].b");
-  await browser.press("Escape", "F2");
-  await browser.type("99");
-  await browser.press("Enter");
+  const [data, yaml] = await withPendingEdit();
   writeFileSync(yaml, PAIRS.replace("b: u8", "c: u8"));
   await shows("#problems", "a pending edit no longer applies: `Pair` has no field `b`");
   await browser.press("Ctrl+s");
@@ -416,12 +422,7 @@ test("a pending edit of a field that has been renamed is named as the cause, and
 });
 
 test("pending edits outlast a file that is gone for a while, and a mistake in the schema", async () => {
-  const [data, yaml] = [save(counting(120)), save(PAIRS, ".yaml")];
-  await live(data, "--schema", yaml);
-  await search("pairs[0].b");
-  await browser.press("Escape", "F2");
-  await browser.type("99");
-  await browser.press("Enter");
+  const [data, yaml] = await withPendingEdit();
   for (const [spoil, words, mend] of [
     [() => renameSync(data, `${data}.away`), "cannot read", () => renameSync(`${data}.away`, data)],
     [() => writeFileSync(yaml, PAIRS.replace("u8", "u9x")), "u9x", () => writeFileSync(yaml, PAIRS)],

@@ -113,9 +113,7 @@ impl Machine<'_, '_> {
             return record.length;
         }
         let read_in_turn = |site: &Site| {
-            let field = (site.frame != FrameId::NONE)
-                .then(|| self.program[self.arena[site.frame].id].fields.get(site.field as usize));
-            field.flatten().is_some_and(|field| {
+            self.field_at(site).is_some_and(|field| {
                 (field.role == Role::Stored || site.array == array)
                     && !matches!(self.program[field.shape].kind, ShapeKind::Pointer(_))
             })
